@@ -1,0 +1,13 @@
+"""How a command fails: with one clear line and an exit code, never a traceback."""
+
+
+class Refusal(Exception):
+    """A check failed, or something said no."""
+
+    exit_code = 1
+
+
+class WrongCall(Refusal):
+    """The command line itself is at fault."""
+
+    exit_code = 2

@@ -1,0 +1,55 @@
+"""The `ladder` command. A subcommand's module is imported only when it is wanted."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+import typer
+from typer.core import TyperGroup
+
+from engines import SetupError
+from ladder.cli.errors import Refusal, WrongCall
+
+# Each names a module of this package that has a Typer `app`.
+COMMANDS = [
+    "new",
+    "play",
+    "compare",
+    "replay",
+    "login",
+    "submit",
+    "connect",
+    "standings",
+    "up",
+    "serve",
+    "user",
+    "manage",
+]
+
+
+class LazyCommands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            return None
+        command = typer.main.get_command(import_module(f"ladder.cli.{cmd_name}").app)
+        command.name = cmd_name
+        return command
+
+
+app = typer.Typer(cls=LazyCommands, no_args_is_help=True, add_completion=False)
+
+
+@app.callback()
+def ladder() -> None:
+    """Elo ladders and tournaments for board-game bots."""
+
+
+def main() -> None:
+    try:
+        app()
+    except (Refusal, SetupError) as error:
+        print(f"ladder: {error}", file=sys.stderr)
+        sys.exit(error.exit_code if isinstance(error, Refusal) else WrongCall.exit_code)
