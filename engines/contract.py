@@ -1,0 +1,235 @@
+"""What a game must offer. `docs/adding-a-game.md` walks through it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Generic, Self, TypeVar, Union
+
+import msgspec
+
+from engines.chance import Chance
+from engines.records import Event, Move, Outcome, Played, PlayedInSecret, Secret
+
+
+class IllegalMove(ValueError):
+    """The move is not among the legal moves. The state is as it was."""
+
+
+class SetupError(ValueError):
+    """A game cannot be set up as asked: an unknown game or option, or faulty components."""
+
+
+class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A game's settings. Every field has a default."""
+
+
+class View(msgspec.Struct, kw_only=True):
+    """What one seat, or a spectator (`seat` is null), knows. Games add to it field by field."""
+
+    seat: int | None
+    to_act: int | None
+    turn: int
+
+
+ViewT = TypeVar("ViewT", bound=View)
+OptionsT = TypeVar("OptionsT", bound=Options)
+ComponentsT = TypeVar("ComponentsT", bound=msgspec.Struct)
+
+
+class State(ABC, Generic[ViewT]):
+    """A game in progress, hidden cards and all. Only its views are ever sent to a bot."""
+
+    __slots__ = ("_log", "_moves", "players", "to_act", "turn")
+
+    def __init__(self, players: int) -> None:
+        self.players = players
+        # The seat that decides next, which need not own the turn; None once the game is over.
+        self.to_act: int | None = None
+        # Counts players' turns. A replay keeps a snapshot whenever it changes.
+        self.turn = 0
+        self._moves: Sequence[Move] | None = None
+        self._log: list[Event | Secret] = []
+
+    def legal_moves(self) -> Sequence[Move]:
+        """Short, in a stable order, and empty only once the game is over. Do not change it."""
+        if self._moves is None:
+            self._moves = () if self.to_act is None else self._list_moves()
+        return self._moves
+
+    def apply(self, move: Move) -> None:
+        """Play the move in place, and then every step that leaves no choice."""
+        if move not in self.legal_moves():
+            raise IllegalMove(f"{move!r} is not a legal move now.")
+        self._log = []
+        self._step(move)
+        self.play_forced_steps()
+
+    def play_forced_steps(self) -> None:
+        while len(moves := self.legal_moves()) == 1 and not self._must_ask():
+            self._step(moves[0])
+
+    def _step(self, move: Move) -> None:
+        seat = self.to_act
+        assert seat is not None
+        played = Played(seat, move)
+        self._log.append(Secret(seat, played, PlayedInSecret(seat)) if move.secret else played)
+        self._moves = None
+        self._play(move)
+
+    def announce(self, event: Event) -> None:
+        """For the rules: record an event that everyone sees."""
+        self._log.append(event)
+
+    def confide(self, seat: int, event: Event, public: Event | None = None) -> None:
+        """For the rules: record an event that one seat sees; the others get `public`."""
+        self._log.append(Secret(seat, event, public))
+
+    def events(self, seat: int | None) -> list[Event]:
+        """What the last `apply`, or the set-up, showed to a seat or to a spectator (None)."""
+        seen = []
+        for entry in self._log:
+            if not isinstance(entry, Secret):
+                seen.append(entry)
+            elif entry.seat == seat:
+                seen.append(entry.event)
+            elif entry.public is not None:
+                seen.append(entry.public)
+        return seen
+
+    def all_events(self) -> list[Event]:
+        """The same with nothing withheld, for the replay."""
+        return [entry.event if isinstance(entry, Secret) else entry for entry in self._log]
+
+    def view(self, seat: int | None) -> ViewT:
+        """What a seat, or a spectator (None), may know. It shares nothing mutable with us."""
+        return self._view(seat, revealed=() if seat is None else (seat,))
+
+    def snapshot(self) -> ViewT:
+        """A spectator's view with every seat's secrets face up, for the replay."""
+        return self._view(None, revealed=range(self.players))
+
+    def default_move(self) -> Move:
+        """The move that plays on a forfeited seat: harmless, and never stalling the game."""
+        return self.legal_moves()[0]
+
+    def _bare_clone(self) -> Self:
+        """The start of every `clone`: a new object with only this class's fields set."""
+        twin = object.__new__(type(self))
+        twin.players = self.players
+        twin.to_act = self.to_act
+        twin.turn = self.turn
+        twin._moves = self._moves
+        twin._log = []
+        return twin
+
+    @abstractmethod
+    def clone(self) -> Self:
+        """An independent copy, with the same luck ahead of it and no events behind it."""
+
+    @abstractmethod
+    def outcome(self) -> Outcome:
+        """The result. Before the end it ranks the seats as they stand, as "unfinished"."""
+
+    @abstractmethod
+    def _list_moves(self) -> Sequence[Move]:
+        """The moves of the seat to act, every one of which can be completed."""
+
+    @abstractmethod
+    def _play(self, move: Any) -> None:
+        """Carry out a legal move, and set `to_act`."""
+
+    @abstractmethod
+    def _view(self, seat: int | None, revealed: Sequence[int]) -> ViewT:
+        """Build a view from an allow-list, with the secrets of the `revealed` seats only."""
+
+    def _must_ask(self) -> bool:
+        """Whether skipping this one-move decision would tell rivals something hidden."""
+        return False
+
+
+class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
+    """A game's facts and types, and the ways to get a state of it."""
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    player_counts: ClassVar[range]
+    # Raised by any change to how the game plays, its components included.
+    rules_version: ClassVar[int]
+    move_types: ClassVar[tuple[type[Move], ...]]
+    event_types: ClassVar[tuple[type[Event], ...]]
+    options_type: type[OptionsT]
+    view_type: type[ViewT]
+
+    def __init__(self, components: ComponentsT) -> None:
+        self.components = components
+
+    def start(
+        self, players: int, seed: str, options: Mapping[str, Any] | None = None
+    ) -> State[ViewT]:
+        self.check_players(players)
+        state = self._set_up(players, seed, self.parse_options(options or {}))
+        state.play_forced_steps()
+        return state
+
+    def imagine(self, view: ViewT | Mapping[str, Any], seed: str) -> State[ViewT]:
+        """A full state that agrees with the view of the seat to act; `seed` deals the rest."""
+        typed = msgspec.convert(view, self.view_type) if isinstance(view, Mapping) else view
+        if typed.to_act is None or typed.seat != typed.to_act:
+            raise SetupError("Only the view of the seat to act can be imagined.")
+        return self._imagine(typed, seed)
+
+    def check_players(self, players: int) -> None:
+        counts = self.player_counts
+        if players not in counts:
+            raise SetupError(f"{self.title} seats {counts[0]} to {counts[-1]}, not {players}.")
+
+    def parse_options(self, options: Mapping[str, Any]) -> OptionsT:
+        """Options with their defaults filled in. Numbers may come as text, as flags do."""
+        try:
+            return msgspec.convert(options, self.options_type, strict=False)
+        except msgspec.ValidationError as error:
+            raise SetupError(f"{error}. {self.title} takes {self._options_help()}.") from None
+
+    def _options_help(self) -> str:
+        fields = msgspec.json.schema(self.options_type)["$defs"][self.options_type.__name__]
+        described = [
+            f"{name}={'|'.join(map(str, field.get('enum', ['N'])))}"
+            for name, field in fields["properties"].items()
+        ]
+        return ", ".join(described) or "no options"
+
+    @cached_property
+    def move_type(self) -> Any:
+        """The union of this game's moves, as msgspec wants it for decoding."""
+        return Union[self.move_types]  # noqa: UP007
+
+    @cached_property
+    def event_type(self) -> Any:
+        played: Any = Played
+        return Union[(played[self.move_type], PlayedInSecret, *self.event_types)]
+
+    def schemas(self) -> dict[str, Any]:
+        """A self-contained JSON Schema for each kind of game data that a bot meets."""
+        types = {
+            "options": self.options_type,
+            "components": type(self.components),
+            "view": self.view_type,
+            "move": self.move_type,
+            "event": self.event_type,
+        }
+        return {name: msgspec.json.schema(kind) for name, kind in types.items()}
+
+    @abstractmethod
+    def greedy(self, view: ViewT, moves: Sequence[Move], chance: Chance) -> Move:
+        """The `greedy` house bot's choice, from the view alone."""
+
+    @abstractmethod
+    def evaluate(self, state: Any) -> list[float]:
+        """Each seat's prospects in a state, in about the game's own points, for search."""
+
+    @abstractmethod
+    def _set_up(self, players: int, seed: str, options: OptionsT) -> State[ViewT]: ...
+
+    @abstractmethod
+    def _imagine(self, view: ViewT, seed: str) -> State[ViewT]: ...

@@ -1,0 +1,68 @@
+"""The conversation between the referee and a bot, as `docs/protocol.md` specifies it."""
+
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from engines.records import Outcome
+
+PROTOCOL_VERSION = 1
+
+ViewT = TypeVar("ViewT")
+MoveT = TypeVar("MoveT")
+EventT = TypeVar("EventT")
+
+
+class Clock(Struct, frozen=True):
+    start_ms: int = 10_000
+    bank_ms: int = 30_000
+    increment_ms: int = 100
+    # Free time per decision for remote seats, to cover the network.
+    lag_ms: int = 300
+    # What a seat may use in the whole match, however much its increments have added.
+    total_ms: int = 600_000
+
+
+class Limits(Struct, frozen=True):
+    memory_mb: int = 512
+
+
+class Message(Struct, tag_field="type"):
+    pass
+
+
+class Start(Message, tag="start", kw_only=True):
+    protocol: int = PROTOCOL_VERSION
+    match: str
+    game: str
+    seat: int
+    players: int
+    options: dict[str, Any]
+    rules_version: int
+    components: Any
+    clock: Clock
+    limits: Limits
+    seed_hash: str
+
+
+class Ready(Message, tag="ready"):
+    pass
+
+
+class Decide(Message, Generic[ViewT, MoveT, EventT], tag="decide"):
+    id: int
+    view: ViewT
+    events: list[EventT]
+    moves: Sequence[MoveT]
+    time_left_ms: int
+
+
+class Choice(Message, tag="move"):
+    id: int
+    index: int
+
+
+class End(Message, Generic[EventT], tag="end"):
+    events: list[EventT]
+    outcome: Outcome

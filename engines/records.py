@@ -1,0 +1,80 @@
+"""The typed records that every game shares: moves, events and outcomes."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+
+def _snake_case(class_name: str) -> str:
+    return re.sub(r"(?<=.)(?=[A-Z])", "_", class_name).lower()
+
+
+class Record(Struct, frozen=True, tag=_snake_case, tag_field="type"):
+    """Travels as a JSON object whose `type` is the class's name in snake case."""
+
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Move(Record, frozen=True):
+    # Of a secret move, rivals and spectators learn only that the seat chose something.
+    secret: ClassVar[bool] = False
+
+    def text(self) -> str:
+        """What follows the seat's name in a line of narration: "builds bomb U11"."""
+        raise NotImplementedError
+
+
+class Event(Record, frozen=True):
+    def text(self) -> str:
+        """A sentence. It calls a player "seat 2", which a viewer swaps for the bot's name."""
+        raise NotImplementedError
+
+
+MoveT = TypeVar("MoveT", bound=Move)
+
+
+class Played(Event, Generic[MoveT], frozen=True):
+    """A seat made a move, or the engine made its only move for it."""
+
+    seat: int
+    move: MoveT
+
+    def text(self) -> str:
+        return f"Seat {self.seat} {self.move.text()}."
+
+
+class PlayedInSecret(Event, frozen=True):
+    """Another seat made a move that you may not see."""
+
+    seat: int
+
+    def text(self) -> str:
+        return f"Seat {self.seat} chooses in secret."
+
+
+class Secret(NamedTuple):
+    """An event for one seat's eyes, and what everyone else is told in its place."""
+
+    seat: int
+    event: Event
+    public: Event | None
+
+
+class Outcome(Struct, frozen=True):
+    """By seat: `places` (1 is best, ties share) and `scores`; and why the game ended."""
+
+    places: list[int]
+    scores: list[int]
+    reason: str
+
+
+UNFINISHED = "unfinished"
+
+
+def places_by(merits: Sequence[Any]) -> list[int]:
+    """Places from anything comparable, higher being better: 9, 7, 7, 3 give 1, 2, 2, 4."""
+    return [1 + sum(other > merit for other in merits) for merit in merits]

@@ -1,0 +1,80 @@
+"""A whole game as text. After a deliberate rule change: python -m tests.engines.record GAME"""
+
+import hashlib
+import sys
+from pathlib import Path
+
+import msgspec
+
+from engines import get_game
+from engines.chance import Chance
+from tests.engines.playing import option_sets
+
+PLAYERS = 3
+
+
+def record_path(game):
+    return Path(__file__).parent / game.id.replace("-", "_") / "recorded_game.txt"
+
+
+def recorded_moves(game):
+    """The moves stand in the record, so that tuning `greedy` does not change it."""
+    lines = record_path(game).read_text(encoding="utf-8").splitlines()
+    return [
+        msgspec.json.decode(line.partition(": ")[2], type=game.move_type)
+        for line in lines
+        if line.startswith("> ")
+    ]
+
+
+def narrate(game, choose):
+    options = option_sets(game)[-1]
+    state = game.start(PLAYERS, "recorded", options)
+    lines = [f"{game.id}, rules version {game.rules_version}, {PLAYERS} players, {options}"]
+    while True:
+        lines += [f"  {event.text()}" for event in state.all_events()]
+        if state.to_act is None:
+            break
+        move = choose(state)
+        count = len(state.legal_moves())
+        lines.append(f"> seat {state.to_act}, 1 of {count}: {msgspec.json.encode(move).decode()}")
+        state.apply(move)
+    lines.append(str(state.outcome()))
+    return "\n".join(lines) + "\n"
+
+
+def new_record(game):
+    chance = Chance("recorded", "moves")
+
+    def mostly_greedy(state):
+        if chance.below(8) == 0:
+            return chance.choice(state.legal_moves())
+        return game.greedy(state.view(state.to_act), state.legal_moves(), chance)
+
+    return narrate(game, mostly_greedy)
+
+
+def fingerprint(game, players, options):
+    """A hash of all that the seats are sent in the first 200 decisions of a fixed game."""
+    state, chance = game.start(players, "fingerprint", options), Chance("fingerprint", "moves")
+    digest = hashlib.sha256()
+    for _ in range(200):
+        if state.to_act is None:
+            break
+        seen = [state.snapshot(), state.view(state.to_act), state.legal_moves(), state.all_events()]
+        digest.update(msgspec.json.encode(seen))
+        state.apply(chance.choice(state.legal_moves()))
+    return digest.hexdigest()
+
+
+def fingerprints(game):
+    return [
+        fingerprint(game, players, options)
+        for players in game.player_counts
+        for options in option_sets(game)
+    ]
+
+
+if __name__ == "__main__":
+    chosen = get_game(sys.argv[1])
+    record_path(chosen).write_text(new_record(chosen), encoding="utf-8")

@@ -1,0 +1,25 @@
+from collections import Counter
+
+from engines.chance import Chance
+
+
+def draws(chance, count=8):
+    return [chance.below(1000) for _ in range(count)]
+
+
+def test_streams_differ_by_seed_and_by_purpose():
+    streams = [Chance("a", "dice"), Chance("b", "dice"), Chance("a", "deck")]
+    assert len({tuple(draws(stream)) for stream in streams}) == 3
+
+
+def test_a_clone_draws_the_same_without_advancing_the_original():
+    chance = Chance("a", "dice")
+    draws(chance)
+    assert draws(chance.clone()) == draws(chance)
+
+
+def test_every_order_of_a_shuffle_is_about_as_likely():
+    chance = Chance("a", "deck")
+    counts = Counter("".join(chance.shuffled("abc")) for _ in range(6000))
+    assert len(counts) == 6
+    assert all(900 < count < 1100 for count in counts.values())

@@ -1,0 +1,1 @@
+"""Plays matches. Nothing here imports Django or reaches a database."""

@@ -1,0 +1,59 @@
+"""What the referee asks of a seat, whoever sits in it."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from engines.faults import Cause, Fault
+from engines.messages import Decide, End, Start
+
+
+class BotFault(Exception):
+    """The bot is to blame: its seat forfeits, and the match has a result."""
+
+    def __init__(self, cause: Cause, detail: str) -> None:
+        super().__init__(cause, detail)
+        self.fault = Fault(cause, detail)
+
+
+class PlatformFault(Exception):
+    """We are to blame: the attempt is dropped, and nobody wins or loses by it."""
+
+    def __init__(self, detail: str, seat: int | None = None) -> None:
+        super().__init__(detail)
+        # The seat that we were serving at the time, if any.
+        self.seat = seat
+
+
+class Answer(NamedTuple):
+    # As the bot gave it: the referee checks it against the moves.
+    move_index: int
+    # The time to charge. Waits that were our fault are left out.
+    seconds: float
+
+
+class Seat(ABC):
+    """One bot in one match. The referee calls it from a single thread.
+
+    `start` and `decide` raise BotFault or PlatformFault, and never wait much longer than the
+    `seconds` that the bot is given.
+    """
+
+    # A remote seat gets the clock's allowance for lag.
+    remote = False
+
+    @abstractmethod
+    def start(self, message: Start, seconds: float) -> None:
+        """Return once the bot is ready."""
+
+    @abstractmethod
+    def decide(self, message: Decide, seconds: float) -> Answer: ...
+
+    def end(self, message: End) -> None:  # noqa: B027
+        """Tell the bot the outcome, if it still listens, even after a fault. Never raises."""
+
+    def close(self) -> None:  # noqa: B027
+        """Release everything. Called once, last, however far the match got. Never raises."""
+
+    def log(self) -> str:
+        """The end of what the bot printed, complete once the seat is closed."""
+        return ""
