@@ -1,0 +1,115 @@
+"""Turns one match's messages into calls of a bot's `choose`, whatever carried them."""
+
+import reprlib
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from msgspec.json import Decoder
+
+from engines import Game, State, get_game
+from engines.messages import Choice, Decide, End, Ready, Start
+
+Json = bytes | str
+
+
+class Turn(msgspec.Struct):
+    """One decision. The view, moves and events are the game's own types."""
+
+    view: Any
+    moves: list[Any]
+    # What this seat has seen happen since its last decision.
+    events: list[Any]
+    time_left_ms: int
+    game: Game
+    # The message that opened the match: `match`, `seat`, `players`, `options`, `clock` and so on.
+    start: Start
+    # Counts this seat's decisions, from 1.
+    id: int
+    _imagined: int = 0
+
+    @property
+    def seat(self) -> int:
+        return self.start.seat
+
+    def imagine(self, seed: str | None = None) -> State:
+        """A full game state that agrees with the view, with what is hidden dealt at random.
+
+        Each call deals anew, and the same calls deal the same under `ladder replay debug`.
+        """
+        if seed is None:
+            self._imagined += 1
+            seed = f"{self.start.seed_hash} {self.seat} {self.id} {self._imagined}"
+        return self.game.imagine(self.view, seed)
+
+
+Choose = Callable[[Turn], Any]
+
+
+class Session:
+    """One seat of one match. Give it whole messages with `receive`, or their parts."""
+
+    def __init__(self, choose: Choose) -> None:
+        self._choose = choose
+        self._messages: Decoder[Any] = Decoder(Start | End)
+        self.over = False
+
+    def receive(self, message: Json) -> Ready | Choice | None:
+        """The reply to a JSON message of the protocol; `end` has none."""
+        decoded = self._messages.decode(message)
+        if isinstance(decoded, Decide):
+            return Choice(decoded.id, self._answer(decoded))
+        if isinstance(decoded, Start):
+            self.start(decoded)
+            return Ready()
+        self.over = True
+        return None
+
+    def start(self, message: Start) -> None:
+        self._start = message
+        self._game = game = get_game(message.game)
+        if message.rules_version != game.rules_version:
+            print(
+                f"This match has version {message.rules_version} of the rules of {game.title}, "
+                f"and the SDK has version {game.rules_version}. "
+                "Install the release of tabletop-ladder that the site runs.",
+                file=sys.stderr,
+            )
+        decide: Any = Decide
+        self._messages = Decoder(
+            decide[game.view_type, game.move_type, game.event_type] | Start | End
+        )
+
+    def decide(self, id: int, view: Json, events: Json, moves: Json, time_left_ms: int) -> int:
+        """The index of the bot's move, given the view and the two lists as JSON texts."""
+        raw = (msgspec.Raw(part) for part in (view, events, moves))
+        message = msgspec.json.encode(Decide(id, *raw, time_left_ms))  # type: ignore[call-arg,arg-type]
+        return self._answer(self._messages.decode(message))
+
+    def _answer(self, message: Decide) -> int:
+        # The bot gets its own list, which it may sort or shuffle.
+        moves = list(message.moves)
+        time_left_ms, game, start = message.time_left_ms, self._game, self._start
+        turn = Turn(message.view, moves, message.events, time_left_ms, game, start, message.id)
+        chosen = self._choose(turn)
+        try:
+            return message.moves.index(chosen)
+        except ValueError:
+            print(_not_a_move(chosen, message), file=sys.stderr, flush=True)
+            # One past the end, so that the forfeit's cause is an illegal move.
+            return len(message.moves)
+
+
+def _not_a_move(chosen: Any, message: Decide) -> str:
+    hint = ""
+    if chosen is None:
+        hint = " Is a `return` missing?"
+    elif isinstance(chosen, int):
+        hint = " Return the move itself, not its index."
+    brief = reprlib.Repr()
+    brief.maxother = 200
+    return (
+        f"choose() returned {brief.repr(chosen)}, which is not one of turn.moves.{hint} "
+        f"The moves of decision {message.id} were {brief.repr(list(message.moves))}."
+    )

@@ -1,0 +1,30 @@
+"""Plays one match over standard input and output."""
+
+import os
+import sys
+
+import msgspec
+
+from ladder.sdk.session import Choose, Session
+
+STDOUT, STDERR = 1, 2
+
+
+def run(choose: Choose) -> None:
+    """Answer each decision with `choose(turn)`. Whatever the bot prints goes to its log."""
+    if sys.stdin.isatty():
+        sys.exit(f"This is a bot, which needs a referee: ladder play GAME {sys.argv[0]} greedy")
+    # Moving the descriptor also catches what C libraries and child processes print.
+    replies = os.fdopen(os.dup(STDOUT), "wb", buffering=0)
+    os.dup2(STDERR, STDOUT)
+    sys.stdout.flush()
+    sys.stdout = sys.stderr
+
+    session = Session(choose)
+    encode = msgspec.json.Encoder().encode
+    with replies:
+        for line in sys.stdin.buffer:
+            reply = session.receive(line)
+            if session.over:
+                return
+            replies.write(encode(reply) + b"\n")
