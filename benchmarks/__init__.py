@@ -1,0 +1,1 @@
+"""Measurements and simulations; run each as `python -m benchmarks.NAME`."""

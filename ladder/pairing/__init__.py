@@ -1,0 +1,1 @@
+"""Who plays whom, as pure functions: time and chance are arguments."""

@@ -1,0 +1,1 @@
+"""Ratings and their uncertainty, as pure functions."""
