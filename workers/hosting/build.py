@@ -1,0 +1,115 @@
+"""Compiling a bot once, within limits, and keeping the result."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from subprocess import TimeoutExpired
+from time import monotonic
+
+import msgspec
+
+from workers.hosting.archive import recipe_of, unpack
+from workers.hosting.cache import Cache
+from workers.hosting.errors import BuildFailed
+from workers.hosting.languages import LANGUAGES, Command, Language
+from workers.hosting.program import Program, build_command, program_in, run_bare
+from workers.hosting.sources import Member
+from workers.seats.child import Child, describe_exit
+from workers.seats.pipes import open_pipes
+from workers.seats.tail import Tail
+
+BUILD_SECONDS = 180
+MAX_BUILD_OUTPUT_BYTES = 16 * 1024 * 1024
+
+# Runs a build command on a folder of sources, and leaves the result in their place.
+Compiler = Callable[[Command, Path, Language | None], None]
+
+
+class _Record(msgspec.Struct):
+    command: Command
+    language: str | None
+    toolchain: str | None
+
+
+class Builds:
+    def __init__(self, cache: Cache, compiler: Compiler) -> None:
+        self.cache = cache
+        self._compiler = compiler
+
+    def find(self, key: str) -> Program | None:
+        entry = self.cache.find(key)
+        if entry is None:
+            return None
+        record = msgspec.json.decode((entry / "record.json").read_bytes(), type=_Record)
+        if record.toolchain != _toolchain(record.language):
+            # The language was upgraded since. A worker that just lacks it spoils nothing.
+            if _toolchain(record.language):
+                self.cache.drop(key)
+            return None
+        return Program(entry / "bot", record.command, record.language)
+
+    def add(self, key: str, files: Mapping[str, Member]) -> Program:
+        recipe = recipe_of(files)
+
+        def fill(entry: Path) -> None:
+            unpack(files, entry / "bot")
+            program = program_in(entry / "bot", recipe)
+            if command := build_command(recipe, list(files)):
+                for name in files:
+                    (program.folder / name).chmod(0o755)
+                self._compiler(command, program.folder, recipe.language)
+            record = _Record(program.command, program.language, _toolchain(program.language))
+            (entry / "record.json").write_bytes(msgspec.json.encode(record))
+
+        self.cache.add(key, fill)
+        program = self.find(key)
+        assert program
+        return program
+
+
+def _toolchain(language: str | None) -> str | None:
+    return LANGUAGES[language].version if language else None
+
+
+def fingerprint(files: Mapping[str, Member]) -> str:
+    digest = hashlib.sha256()
+    for name, member in files.items():
+        digest.update(f"{name}\0{member.size}\0".encode())
+        digest.update(member.read())
+    return digest.hexdigest()
+
+
+def compile_bare(command: Command, folder: Path, environment: Mapping[str, str]) -> None:
+    try:
+        child = run_bare(command, folder, environment)
+    except OSError as error:
+        raise BuildFailed(f"The build could not be run: {error}") from None
+    finish_build(child)
+
+
+def finish_build(child: Child) -> None:
+    """Wait for a build to succeed, or raise BuildFailed. Either way nothing of it runs on."""
+    deadline = monotonic() + BUILD_SECONDS
+    log, printed = Tail(), 0
+    pipes = open_pipes(child.process)
+    pipes.finish_input()
+    try:
+        while pipes.open_outputs and monotonic() < deadline:
+            exited = child.process.poll() is not None
+            received = pipes.receive(0.1)
+            for _, data in received:
+                log.add(data)
+                printed += len(data)
+            if printed > MAX_BUILD_OUTPUT_BYTES:
+                limit = MAX_BUILD_OUTPUT_BYTES // 1024**2
+                raise BuildFailed(f"The build printed more than {limit} MB.", log.text())
+            if exited and not received:
+                break
+        code = child.process.wait(max(0.0, deadline - monotonic()))
+    except TimeoutExpired:
+        raise BuildFailed(f"The build took more than {BUILD_SECONDS} s.", log.text()) from None
+    finally:
+        child.kill()
+        pipes.close()
+    if child.breach or code:
+        raise BuildFailed(f"The build {child.breach or describe_exit(code)}.", log.text())

@@ -1,0 +1,70 @@
+"""A bot that is ready to run, the commands that get it there, and running them bare."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from workers.hosting.errors import BadBot
+from workers.hosting.languages import LANGUAGES, Command
+from workers.hosting.manifest import MANIFEST, Recipe
+from workers.seats.child import Child
+
+# A Python bot that forgets to flush, or prints an accent on Windows, still plays.
+PYTHON_SETTINGS = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+_SHELL = ("cmd", "/c") if sys.platform == "win32" else ("sh", "-c")
+
+
+class Program(NamedTuple):
+    folder: Path
+    command: Command
+    # An id in LANGUAGES. A local bot may be in any other language.
+    language: str | None
+
+
+def program_in(folder: Path, recipe: Recipe) -> Program:
+    manifest, language, entry = recipe
+    if manifest.run:
+        command = _parse_command(manifest.run)
+    else:
+        assert language and entry
+        command = language.run_command(entry, folder)
+    return Program(folder, command, language.id if language else None)
+
+
+def build_command(recipe: Recipe, files: Sequence[str]) -> Command:
+    """Empty if there is nothing to build."""
+    manifest, language, entry = recipe
+    if manifest.build:
+        return _parse_command(manifest.build)
+    return language.build_command(entry, files) if language and entry else ()
+
+
+def _parse_command(written: str | list[str]) -> Command:
+    if isinstance(written, list):
+        return tuple(written)
+    if re.search(r"[&|;<>*$\n]|^\w+=", written):
+        return (*_SHELL, written)
+    try:
+        # A backslash within a word is a Windows path.
+        return tuple(shlex.split(re.sub(r"\\(?=[\w.])", "/", written)))
+    except ValueError as error:
+        raise BadBot(f"{MANIFEST} has a command that cannot be read: {error}.") from None
+
+
+def run_bare(command: Command, folder: Path, environment: Mapping[str, str]) -> Child:
+    """With no sandbox. `python` means our own, which has the SDK."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), environment.get("PATH", os.defpath)])
+    tool, *arguments = command
+    if tool in LANGUAGES["python"].tools:
+        tool = sys.executable
+    elif tool.startswith("./"):
+        # Windows would look in our folder, not the bot's.
+        tool = str(folder / tool)
+    else:
+        tool = shutil.which(tool, path=path) or tool
+    return Child([tool, *arguments], folder, {**environment, **PYTHON_SETTINGS, "PATH": path})

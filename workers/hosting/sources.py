@@ -1,0 +1,240 @@
+"""The files of a bot, from a single file, a folder, a zip or a tar.gz, within the limits."""
+
+import gzip
+import lzma
+import os
+import re
+import stat
+import tarfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from fnmatch import translate
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any, NamedTuple
+
+from workers.hosting.errors import BadBot
+from workers.seats.tail import printable
+
+MB = 1024 * 1024
+MAX_UPLOAD_BYTES = 128 * MB
+MAX_UNPACKED_BYTES = 256 * MB
+MAX_FILES = 5_000
+# Counting folders and litter, such as a .git that was zipped along.
+MAX_ENTRIES = 50_000
+MAX_PATH_BYTES = 240
+_MAX_TAR_HEADER_BYTES = 64 * 1024
+
+_LITTER_NAMES = (
+    "__MACOSX .DS_Store ._* Thumbs.db desktop.ini .git .hg .svn .idea .vscode .vs *~ .*.sw? "
+    ".#* #*# __pycache__ .*_cache .ipynb_checkpoints .venv venv .env .bin"
+)
+_is_litter = re.compile("|".join(map(translate, _LITTER_NAMES.split())), re.IGNORECASE).match
+# What the standard library raises on a damaged archive.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    ValueError,
+    OverflowError,
+    RuntimeError,
+)
+
+
+class Member(NamedTuple):
+    name: str
+    size: int
+    # None for a link or a device.
+    open: Callable[[], Any] | None
+
+    def read(self) -> bytes:
+        assert self.open
+        with _reading(), self.open() as stream:
+            return stream.read(self.size)
+
+
+def is_archive(path: Path) -> bool:
+    return path.is_file() and _archive_reader(path) is not None
+
+
+@contextmanager
+def open_bot(source: Path) -> Iterator[dict[str, Member]]:
+    """The bot's files by their clean names, without litter or a wrapper folder."""
+    if not (source.is_dir() or source.is_file()):
+        raise BadBot(f"There is no file or folder {printable(str(source))}.")
+    with ExitStack() as stack:
+        if source.is_dir():
+            members = _folder_members(source)
+        elif (size := source.stat().st_size) > MAX_UPLOAD_BYTES:
+            raise BadBot(f"The upload is over the limit of {MAX_UPLOAD_BYTES // MB} MB.")
+        elif reader := _archive_reader(source):
+            members = reader(source, stack)
+        else:
+            members = iter([Member(source.name, size, partial(source.open, "rb"))])
+        yield _unwrap(_admit(members))
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        cause = printable(str(error)[:200]) or type(error).__name__
+        raise BadBot(f"The bot's files are damaged or unreadable: {cause}.") from None
+
+
+def _archive_reader(path: Path) -> Callable[[Path, ExitStack], Iterator[Member]] | None:
+    with _reading(), path.open("rb") as stream:
+        head = stream.read(262)
+    if head.startswith((b"PK\3\4", b"PK\5\6")):
+        return _zip_members
+    if head.startswith(b"\x1f\x8b"):
+        return _gzipped_tar_members
+    # Safari unzips a .tar.gz as it downloads it.
+    if head[257:] == b"ustar" and b"\0" in head:
+        return lambda path, stack: _tar_members(stack.enter_context(path.open("rb")))
+    if path.suffix.lower() in (".zip", ".gz", ".tgz", ".rar", ".7z", ".xz", ".bz2"):
+        raise BadBot(f"{printable(path.name)} is not a zip or a tar.gz, or it is damaged.")
+    return None
+
+
+def _folder_members(root: Path) -> Iterator[Member]:
+    with _reading():
+        for parent, folders, files in os.walk(root):
+            built = {"target"} if "Cargo.toml" in files else set()
+            folders[:] = [name for name in folders if not _is_litter(name) and name not in built]
+            for path in (Path(parent, name) for name in folders + files):
+                status = path.lstat()
+                if not stat.S_ISDIR(status.st_mode):
+                    opener = partial(path.open, "rb") if stat.S_ISREG(status.st_mode) else None
+                    yield Member(path.relative_to(root).as_posix(), status.st_size, opener)
+
+
+def _zip_members(path: Path, stack: ExitStack) -> Iterator[Member]:
+    with _reading():
+        # ZipFile loads the whole index at once, so its records are counted first.
+        with path.open("rb") as stream:
+            blocks = iter(partial(stream.read, MB), b"")
+            _check_entries(sum(block.count(b"PK\1\2") for block in blocks))
+        archive = stack.enter_context(zipfile.ZipFile(path))
+    for info in archive.infolist():
+        name = _zip_name(info)
+        if info.flag_bits & 1:
+            raise BadBot("The zip is protected by a password. Make it again without one.")
+        # The other methods are unpacked with no bound on memory.
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise BadBot("The zip uses an unusual compression method. Make it again with Deflate.")
+        if not name.endswith(("/", "\\")):
+            link = stat.S_ISLNK(info.external_attr >> 16)
+            yield Member(name, info.file_size, None if link else partial(archive.open, info))
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str:
+    # Finder and Info-ZIP write UTF-8 names without the flag that says so.
+    if not info.flag_bits & 0x800:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
+
+
+def _gzipped_tar_members(path: Path, stack: ExitStack) -> Iterator[Member]:
+    # Unzipped first: that bounds the work, and lets members be read in any order.
+    plain = stack.enter_context(TemporaryFile())  # noqa: SIM115
+    zipped = stack.enter_context(gzip.open(path))  # noqa: SIM115
+    while block := _read_block(zipped):
+        plain.write(block)
+        _check_unpacked(plain.tell() - 1024 * MAX_FILES)
+    plain.seek(0)
+    return _tar_members(plain)
+
+
+def _read_block(stream: gzip.GzipFile) -> bytes:
+    with _reading():
+        return stream.read(MB)
+
+
+class _BoundedTarInfo(tarfile.TarInfo):
+    """tarfile reads extended headers whole, however large they claim to be."""
+
+    @classmethod
+    def frombuf(cls, buf: Any, encoding: str, errors: str) -> Any:
+        info = super().frombuf(buf, encoding, errors)
+        if info.size < 0 or (not info.isreg() and info.size > _MAX_TAR_HEADER_BYTES):
+            raise ValueError("a header has an impossible size")
+        if info.type == tarfile.GNUTYPE_SPARSE:
+            raise ValueError("it holds a sparse file")
+        return info
+
+
+def _tar_members(stream: IO[bytes]) -> Iterator[Member]:
+    with _reading():
+        archive = tarfile.TarFile(fileobj=stream, tarinfo=_BoundedTarInfo, encoding="utf-8")
+        for count, info in enumerate(archive, 1):
+            _check_entries(count)
+            if info.size < 0:
+                raise ValueError("a header has an impossible size")
+            if not info.isdir():
+                opener = partial(archive.extractfile, info) if info.isreg() else None
+                yield Member(info.name, info.size, opener)
+
+
+def _check_entries(count: int) -> None:
+    if count > MAX_ENTRIES:
+        raise BadBot(f"The archive has over {MAX_ENTRIES:,} entries; the limit on files is lower.")
+
+
+def _check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise BadBot(f"Unpacked, the bot is over the limit of {MAX_UNPACKED_BYTES // MB} MB.")
+
+
+def _admit(members: Iterable[Member]) -> dict[str, Member]:
+    files: dict[str, Member] = {}
+    size = 0
+    for member in members:
+        parts = _safe_parts(member.name)
+        if any(map(_is_litter, parts)):
+            continue
+        name = "/".join(parts)
+        if not name or not name.isprintable() or len(name.encode()) > MAX_PATH_BYTES:
+            raise BadBot(
+                f"The name {printable(member.name[:80])} is not printable UTF-8 of 1 to "
+                f"{MAX_PATH_BYTES} bytes."
+            )
+        if member.open is None:
+            raise BadBot(f"{name} is a link or a special file. Put a plain copy in its place.")
+        if name in files:
+            raise BadBot(f"The archive holds {name} twice.")
+        files[name] = member
+        size += member.size
+        _check_unpacked(size)
+        if len(files) > MAX_FILES:
+            raise BadBot(f"The bot is over the limit of {MAX_FILES:,} files.")
+    if not files:
+        raise BadBot("The bot has no files.")
+    folders = {name[: slash.start()] for name in files for slash in re.finditer("/", name)}
+    if both := folders & files.keys():
+        raise BadBot(f"The archive holds {min(both)} as both a file and a folder.")
+    return files
+
+
+def _safe_parts(written: str) -> list[str]:
+    # macOS spells accents apart from their letters; source code spells them together.
+    path = unicodedata.normalize("NFC", written[:4096]).replace("\\", "/")
+    parts = [part for part in path.split("/") if part not in ("", ".")]
+    if path.startswith("/") or any(re.match(r"\.\.$|[A-Za-z]:", part) for part in parts):
+        raise BadBot(f"The path {printable(written[:200])} leads outside the bot's folder.")
+    return parts
+
+
+def _unwrap(files: dict[str, Member]) -> dict[str, Member]:
+    shared = os.path.commonprefix([name.split("/")[:-1] for name in files])
+    skip = sum(len(part) + 1 for part in shared)
+    return {name[skip:]: files[name] for name in sorted(files)}

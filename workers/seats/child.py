@@ -1,0 +1,73 @@
+"""A program that we started, together with whatever it starts."""
+
+import os
+import signal
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from subprocess import PIPE, Popen
+
+import psutil
+
+
+class Child:
+    """Runs bare. The sandbox's subclass adds the guards."""
+
+    # The limit that it was killed for passing, as the end of a sentence: "used more than...".
+    breach: str | None = None
+    # The CPU time of all its processes, where that is measured.
+    cpu_seconds = 0.0
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        folder: Path,
+        environment: Mapping[str, str],
+        pass_fds: Sequence[int] = (),
+    ) -> None:
+        self.process = Popen(
+            command,
+            cwd=folder,
+            env=environment,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=PIPE,
+            bufsize=0,
+            pass_fds=pass_fds,
+            start_new_session=True,
+        )
+        self._descendants: set[psutil.Process] = set()
+
+    def begin_turn(self) -> None:
+        """It is on the clock from now."""
+
+    def end_turn(self) -> None:
+        """It has no claim to the CPU until its next turn."""
+
+    def note_descendants(self) -> None:
+        """Once their parent has gone, nothing else tells that they were ours."""
+        if self.process.poll() is None:
+            with suppress(psutil.Error):
+                self._descendants.update(psutil.Process(self.process.pid).children(recursive=True))
+
+    def kill(self) -> None:
+        """End every process, and wait for the first."""
+        self.note_descendants()
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()
+        for descendant in self._descendants:
+            with suppress(psutil.Error):
+                descendant.kill()
+        self.process.wait()
+
+
+def describe_exit(code: int) -> str:
+    # A shell reports a command's death by signal N as 128 + N.
+    number = -code if code < 0 else code - 128
+    try:
+        return f"was ended by {signal.Signals(number).name}"
+    except ValueError:
+        return f"exited with code {code}"

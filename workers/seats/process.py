@@ -1,0 +1,219 @@
+"""A seat for a program that speaks JSON lines on stdin and stdout."""
+
+from codecs import BOM_UTF8
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from subprocess import TimeoutExpired
+from time import perf_counter
+
+import msgspec
+
+from engines.faults import Cause
+from engines.messages import Choice, Decide, End, Limits, Message, Ready, Start
+from workers.seats.base import Answer, BotFault, Seat
+from workers.seats.child import Child, describe_exit
+from workers.seats.pipes import STDERR, Pipes, open_pipes
+from workers.seats.tail import Tail, printable
+
+MAX_LINE_BYTES = 64 * 1024
+MAX_UNREAD_BYTES = 16 * 1024 * 1024
+# How long a bot has to tidy up after `end`.
+FAREWELL_SECONDS = 1.0
+# A bot's own children can hold its pipes open after it has died, so we also look this often.
+_LOOK_SECONDS = 0.2
+_QUOTED_BYTES = 200
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(Ready | Choice).decode
+
+
+class _Silent(Exception):
+    """The time is up."""
+
+
+class _Gone(Exception):
+    """The bot can answer no more."""
+
+
+class ProcessSeat(Seat):
+    def __init__(self, launch: Callable[[Limits], Child]) -> None:
+        self._launch = launch
+        self._child: Child
+        self._pipes: Pipes
+        self._running = False
+        self._log = Tail()
+        self._lines: deque[bytes] = deque()
+        self._unfinished_line = b""
+        # The likeliest attempt at the awaited answer, and what is wrong with it.
+        self._near_miss: tuple[bytes, str] | None = None
+        self._cpu_paid_for = 0.0
+        self._farewell_by = 0.0
+        self._hung = False
+
+    def start(self, message: Start, seconds: float) -> None:
+        try:
+            self._child = self._launch(message.limits)
+        except OSError as error:
+            raise BotFault(Cause.COULD_NOT_START, f"The bot could not be run: {error}") from None
+        self._pipes = open_pipes(self._child.process)
+        self._running = True
+        began = perf_counter()
+        self._send(message)
+        try:
+            self._await(None, began + seconds)
+        except _Silent:
+            detail = self._silence('{"type":"ready"}', seconds)
+            raise BotFault(Cause.COULD_NOT_START, detail) from None
+        except _Gone:
+            raise self._death(Cause.COULD_NOT_START, "before it was ready") from None
+        # Runtimes start up on several threads, and that much is free.
+        self._cpu_paid_for = 2 * (perf_counter() - began) + 0.25
+        self._child.end_turn()
+
+    def decide(self, message: Decide, seconds: float) -> Answer:
+        self._child.begin_turn()
+        self._send(message)
+        began = perf_counter()
+        try:
+            index, line = self._await(message.id, began + seconds)
+        except _Silent:
+            detail = self._silence(f'{{"type":"move","id":{message.id},"index":N}}', seconds)
+            raise BotFault(Cause.TIMED_OUT, detail) from None
+        except _Gone:
+            raise self._death(Cause.CRASHED, f"before it answered decision {message.id}") from None
+        # CPU used beyond the time on the clock, on more cores or out of turn, is charged too.
+        charged = max(perf_counter() - began, self._child.cpu_seconds - self._cpu_paid_for)
+        self._cpu_paid_for += charged
+        self._child.end_turn()
+        if not 0 <= index < len(message.moves):
+            raise BotFault(
+                Cause.ILLEGAL_MOVE,
+                f"The bot answered {_quote(line)}, but the index must be from 0 to "
+                f"{len(message.moves) - 1}.",
+            )
+        if self._pipes.unsent() > MAX_UNREAD_BYTES:
+            raise BotFault(Cause.OVER_LIMIT, "The bot answers without reading its input.")
+        return Answer(index, charged)
+
+    def end(self, message: End) -> None:
+        if self._running and not self._hung:
+            self._child.note_descendants()
+            self._child.begin_turn()
+            self._send(message)
+            self._pipes.finish_input()
+            self._farewell_by = perf_counter() + FAREWELL_SECONDS
+
+    def close(self) -> None:
+        if not self._running:
+            return
+        self._running = False
+        try:
+            self._drain(self._farewell_by)
+        finally:
+            self._child.kill()
+        self._drain(perf_counter() + _LOOK_SECONDS)
+        self._log.add(self._unfinished_line)
+        self._pipes.close()
+
+    def log(self) -> str:
+        return self._log.text()
+
+    def _send(self, message: Message) -> None:
+        self._pipes.send(_encode(message) + b"\n")
+
+    def _await(self, decision: int | None, deadline: float) -> tuple[int, bytes]:
+        """The index and the line that answer a decision or, for None, `start`."""
+        self._near_miss = None
+        next_look = perf_counter() + _LOOK_SECONDS
+        alive = in_time = True
+        while True:
+            while self._lines:
+                line = self._lines.popleft()
+                reply = self._parse(line)
+                if isinstance(reply, Choice) and reply.id == decision:
+                    return reply.index, line
+                if isinstance(reply, Ready) and decision is None:
+                    return 0, line
+                if reply is not None:
+                    self._near_miss = line, "does not answer the message that was waiting"
+            if not alive:
+                raise _Gone
+            if not in_time:
+                raise _Silent
+            now = perf_counter()
+            in_time = now < deadline
+            if now >= next_look or not in_time:
+                next_look = now + _LOOK_SECONDS
+                alive = self._child.process.poll() is None
+            alive &= self._receive(max(0.0, min(deadline, next_look) - now))
+
+    def _receive(self, seconds: float) -> bool:
+        """Take in what the bot printed. False once its stdout has ended."""
+        stdout_open = True
+        for stream, data in self._pipes.receive(seconds):
+            if stream == STDERR:
+                self._log.add(data)
+                continue
+            stdout_open = bool(data)
+            *lines, self._unfinished_line = (self._unfinished_line + data).split(b"\n")
+            self._lines.extend(lines)
+            if len(self._unfinished_line) > MAX_LINE_BYTES:
+                self._near_miss = self._unfinished_line, f"is over {MAX_LINE_BYTES:,} bytes long"
+                self._log.add(self._unfinished_line)
+                # What is left of the line must not pass for a message.
+                self._unfinished_line = b"..."
+        return stdout_open
+
+    def _parse(self, line: bytes) -> Ready | Choice | None:
+        """The message on a line. Anything else goes to the log."""
+        try:
+            return _decode(line.removeprefix(BOM_UTF8))
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            self._log.add(line + b"\n")
+            if self._near_miss is None or _resembles_answer(line):
+                self._near_miss = line, f"is not a protocol message ({printable(str(error)[:120])})"
+            return None
+
+    def _drain(self, deadline: float) -> None:
+        while True:
+            while self._lines:
+                self._parse(self._lines.popleft())
+            left = deadline - perf_counter()
+            if left <= 0 or not self._pipes.open_outputs:
+                return
+            self._receive(left)
+
+    def _silence(self, expected: str, seconds: float) -> str:
+        self._hung = True
+        self._child.end_turn()
+        detail = f"The bot did not print {expected} within {seconds:.2f} s."
+        if _resembles_answer(self._unfinished_line):
+            detail += f" It printed {_quote(self._unfinished_line)} with no newline after it."
+        elif self._near_miss:
+            line, problem = self._near_miss
+            detail += f" It printed {_quote(line)}, which {problem}."
+        elif self._pipes.unsent():
+            detail += " It is not reading its input."
+        return f"{detail} End each answer with a newline, and flush stdout."
+
+    def _death(self, cause: Cause, when: str) -> BotFault:
+        self._drain(perf_counter() + _LOOK_SECONDS)
+        how = "closed its stdout"
+        with suppress(TimeoutExpired):
+            how = describe_exit(self._child.process.wait(FAREWELL_SECONDS))
+        self._child.end_turn()
+        if self._child.breach:
+            return BotFault(Cause.OVER_LIMIT, f"The bot {self._child.breach}.")
+        output = self._log.last_lines()
+        ending = f" Its output ended:\n{output}" if output else ""
+        return BotFault(cause, f"The bot {how} {when}.{ending}")
+
+
+def _resembles_answer(line: bytes) -> bool:
+    return b"index" in line or b"ready" in line
+
+
+def _quote(line: bytes) -> str:
+    text = line[:_QUOTED_BYTES].decode(errors="replace").strip()
+    return f"`{printable(text)}{'...' if len(line) > _QUOTED_BYTES else ''}`"
