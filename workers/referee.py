@@ -8,11 +8,13 @@ import msgspec
 from engines import Outcome, State
 from engines.faults import Cause, Fault
 from engines.match import Match, Plan
+from engines.messages import Decide
+from engines.records import Move
 from engines.replay import AnyLine, pack
 from workers.clock import SeatClock
 from workers.seats.base import Answer, BotFault, PlatformFault, Seat
 
-__all__ = ["Plan", "Result", "play_match"]
+__all__ = ["Plan", "Result", "chosen_move", "play_match"]
 
 Watch = Callable[[State], None]
 
@@ -95,7 +97,7 @@ class Referee:
         message = self._match.decide_message(seat, clock.left_ms)
         try:
             answer = self._seats[seat].decide(message, allowed)
-            _check(answer, len(message.moves), allowed)
+            move = chosen_move(message, answer, allowed)
         except BotFault as error:
             if error.fault.cause is Cause.TIMED_OUT:
                 clock.charge(allowed)
@@ -104,7 +106,6 @@ class Referee:
             error.seat = seat
             raise
         else:
-            move = message.moves[answer.move_index]
             self._match.play(seat, move, clock.charge(answer.seconds), message.time_left_ms)
             self._decisions[seat] += 1
 
@@ -117,7 +118,9 @@ class Referee:
         self._replay += b"\n"
 
 
-def _check(answer: Answer, moves: int, allowed: float) -> None:
+def chosen_move(message: Decide, answer: Answer, allowed: float) -> Move:
+    """Raises BotFault for an answer that is late or names no move."""
+    moves = len(message.moves)
     if answer.seconds > allowed:
         raise BotFault(
             Cause.TIMED_OUT, f"It answered after {answer.seconds:.3f} s, and had {allowed:.3f} s."
@@ -127,3 +130,4 @@ def _check(answer: Answer, moves: int, allowed: float) -> None:
             Cause.ILLEGAL_MOVE,
             f"It answered with index {answer.move_index}, and the moves were 0 to {moves - 1}.",
         )
+    return message.moves[answer.move_index]

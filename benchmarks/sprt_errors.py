@@ -1,0 +1,80 @@
+"""How often `ladder compare` gives the wrong verdict, at each table size, by simulation.
+
+python -m benchmarks.sprt_errors [--runs N] [--json]
+"""
+
+import json
+import math
+from statistics import NormalDist
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import typer
+from numpy.typing import NDArray
+from rich.console import Console
+from rich.table import Table
+
+from ladder.rating.sprt import Sprt, empty_counts, estimate
+
+# The share of a seat's luck that comes with the deal, and the share of games that are tied.
+DEAL_SHARE = 0.5
+TIED_SHARE = 0.1
+
+
+class Row(NamedTuple):
+    players: int
+    true_elo: float
+    # Shares of the runs: those called stronger, and those whose interval held the truth.
+    passed: float
+    covered: float
+    mean_games: float
+
+
+def simulated_sets(
+    rng: np.random.Generator, sets: int, players: int, elo: float
+) -> NDArray[np.int64]:
+    """Each set's half-points, for a bot whose mean score against each rival is what `elo` says."""
+    score = 1 / (1 + 10 ** (-elo / 400))
+    edge = math.sqrt(2) * NormalDist().inv_cdf((score - TIED_SHARE / 2) / (1 - TIED_SHARE))
+    # By set, game and seat. The new bot has seat n in game n.
+    deal = rng.normal(0, math.sqrt(DEAL_SHARE), (sets, 1, players))
+    play = rng.normal(0, math.sqrt(1 - DEAL_SHARE), (sets, players, players))
+    merit = deal + play + edge * np.eye(players)
+    beaten = (merit.diagonal(axis1=1, axis2=2)[..., None] > merit).sum(-1)
+    tied = rng.random((sets, players)) < TIED_SHARE
+    return np.where(tied, players - 1, 2 * beaten).sum(-1)
+
+
+def simulate(test: Sprt, players: int, elo: float, runs: int, seed: int = 1) -> Row:
+    """Runs the comparisons side by side, testing after every set as the command does."""
+    rng = np.random.default_rng([seed, players])
+    counts = np.array([empty_counts(players)] * runs)
+    lower, upper = test.bounds
+    running, passed = np.arange(runs), 0
+    while len(running):
+        counts[running, simulated_sets(rng, len(running), players, elo)] += 1
+        llr = test.llr(counts[running])
+        passed += int((llr >= upper).sum())
+        running = running[(lower < llr) & (llr < upper)]
+    covered = sum(found.low <= elo <= found.high for found in map(estimate, counts.tolist()))
+    return Row(players, elo, passed / runs, covered / runs, float(counts.sum()) * players / runs)
+
+
+def main(runs: int = 1000, as_json: Annotated[bool, typer.Option("--json")] = False) -> None:
+    test = Sprt()
+    rows = [
+        simulate(test, players, elo, runs)
+        for players in range(2, 6)
+        for elo in (test.elo0, test.elo1)
+    ]
+    if as_json:
+        print(json.dumps([row._asdict() for row in rows]))
+        return
+    table = Table("Seats", "True Elo", "Called stronger", "Interval holds truth", "Mean games")
+    for players, elo, passed, covered, games in rows:
+        table.add_row(str(players), f"{elo:+}", f"{passed:.1%}", f"{covered:.1%}", f"{games:.0f}")
+    Console().print(table)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,160 @@
+"""What `play`, `compare` and `replay debug` share: the bots and terms of a local match."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+import msgspec
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from engines import get_game
+from engines.chance import seed_hash
+from engines.faults import Fault
+from engines.house import HOUSE_BOTS
+from engines.messages import Clock, Limits
+from engines.replay import SeatInfo
+from ladder.cli.errors import Refusal, WrongCall
+from workers.referee import Plan, Result, play_match
+from workers.seats.base import PlatformFault, Seat
+from workers.seats.house import HouseSeat
+
+if TYPE_CHECKING:
+    from workers.hosting.host import Program
+
+LOG_LINES_SHOWN = 15
+MAX_CLOCK_SECONDS = 86_400
+BOT_HELP = f"{', '.join(HOUSE_BOTS)}, or the path of a source file, folder or archive."
+
+GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="The game's id.")]
+SeedOption = Annotated[str | None, typer.Option(help="Any text; the same seed deals the same.")]
+OptionsOption = Annotated[
+    list[str] | None, typer.Option("--option", metavar="K=V", help="An option of the game.")
+]
+ClockOption = Annotated[
+    str, typer.Option(help="Seconds in each seat's bank, plus seconds added per decision.")
+]
+MemoryOption = Annotated[int, typer.Option(min=16, help="Megabytes that each bot may use.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
+
+DEFAULT_CLOCK = f"{Clock().bank_ms / 1000:g}+{Clock().increment_ms / 1000:g}"
+DEFAULT_MEMORY = Limits().memory_mb
+
+
+class Contender(NamedTuple):
+    name: str
+    # None for a house bot.
+    program: "Program | None"
+
+    def seat(self, seed: str) -> Seat:
+        if self.program is None:
+            # Bots are told the hash anyway, so this gives nothing away and repeats with the seed.
+            return HouseSeat(self.name, luck=seed_hash(seed))
+        from workers.hosting.local import local_seat
+
+        return local_seat(self.program)
+
+
+class Terms(NamedTuple):
+    """What is the same in all the games of one command."""
+
+    game: str
+    options: dict[str, Any]
+    clock: Clock
+    limits: Limits
+    seed: str
+
+    def deal(self, number: int) -> str:
+        """The seed of a deal, counted from 0. Given as `--seed`, it makes that deal the first."""
+        return f"{self.seed}/{number}" if number else self.seed
+
+    def play(self, seated: Sequence[Contender], seed: str) -> Result:
+        infos = [SeatInfo(bot.name, None, "local" if bot.program else "house") for bot in seated]
+        match = f"local-{seed_hash(repr((seed, infos)))[:12]}"
+        plan = Plan(match, self.game, self.options, seed, self.clock, self.limits, infos)
+        try:
+            return play_match(plan, [bot.seat(seed) for bot in seated])
+        except PlatformFault as error:
+            raise Refusal(f"The game with seed {seed} could not be played: {error}") from None
+
+
+def parse_terms(
+    game_id: str, players: int, options: list[str] | None, clock: str, memory: int, seed: str | None
+) -> Terms:
+    game = get_game(game_id)
+    game.check_players(players)
+    chosen = msgspec.to_builtins(game.parse_options(_parse_pairs(options or [])))
+    seed = secrets.token_hex(4) if seed is None else seed
+    if not seed.isprintable():
+        raise WrongCall("--seed takes printable text.")
+    return Terms(game_id, chosen, parse_clock(clock), Limits(memory), seed)
+
+
+def _parse_pairs(pairs: list[str]) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise WrongCall(f"--option takes NAME=VALUE, not {pair!r}.")
+        if options.setdefault(name, value) != value:
+            raise WrongCall(f"The option {name!r} is given twice, with different values.")
+    return options
+
+
+def parse_clock(text: str) -> Clock:
+    seconds = r"\s*(\d{1,9}(?:\.\d*)?|\.\d+)\s*s?\s*"
+    parts = re.fullmatch(rf"{seconds}(?:\+{seconds})?", text)
+    if not parts:
+        raise WrongCall(f"--clock takes SECONDS+INCREMENT, such as {DEFAULT_CLOCK}, not {text!r}.")
+    bank, increment = (round(float(part) * 1000) for part in parts.groups("0"))
+    if bank < 1 or max(bank, increment) > MAX_CLOCK_SECONDS * 1000:
+        raise WrongCall(f"--clock takes a bank from 0.001 to {MAX_CLOCK_SECONDS} seconds.")
+    # A longer clock would mean little under the usual cap on a seat's total.
+    usual = Clock()
+    scale = max(1, bank / usual.bank_ms, increment / usual.increment_ms)
+    return Clock(bank_ms=bank, increment_ms=increment, total_ms=round(usual.total_ms * scale))
+
+
+def load_contender(bot: str) -> Contender:
+    """A house bot by its name, or else the bot at that path, built."""
+    if bot in HOUSE_BOTS:
+        return Contender(bot, None)
+    path = Path(bot).expanduser()
+    if not bot or not path.exists():
+        raise WrongCall(f"There is no bot {bot!r}. A bot is {BOT_HELP}")
+    from workers.hosting.errors import BadBot, BuildFailed
+    from workers.hosting.local import local_program
+
+    try:
+        return Contender(printable(path.resolve().name), local_program(path))
+    except BadBot as error:
+        raise WrongCall(printable(f"{bot}: {error}")) from None
+    except BuildFailed as error:
+        raise Refusal(printable(f"{bot}: {error}\n{error.log}".rstrip())) from None
+    except PlatformFault as error:
+        raise Refusal(f"{bot}: {error}") from None
+
+
+def printable(text: str) -> str:
+    """A bot's output, less anything that a terminal would obey."""
+    text = text.replace("\r\n", "\n")
+    return "".join(char if char.isprintable() or char in "\n\t" else "?" for char in text)
+
+
+def console(stderr: bool = False) -> Console:
+    """Prints text as it is, so that brackets and colons in names and logs stay what they are."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def show_fault(out: Console, heading: str, fault: Fault, log: str) -> None:
+    out.print(Text.assemble((f"{heading}: {fault.cause}. ", "red"), printable(fault.detail)))
+    show_log(out, "The end of its log:", log.rstrip().splitlines()[-LOG_LINES_SHOWN:])
+
+
+def show_log(out: Console, heading: str, lines: list[str]) -> None:
+    if lines:
+        out.print(heading)
+        out.print("\n".join(f"  | {printable(line)}" for line in lines), style="dim")

@@ -1,0 +1,10 @@
+"""`ladder replay`: the commands that take replays."""
+
+import typer
+
+from ladder.cli import replay_debug, replay_verify
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, help="Work with replays.")
+
+app.command("verify")(replay_verify.verify)
+app.command("debug")(replay_debug.debug)

@@ -1,0 +1,135 @@
+"""A sequential test of whether one bot is stronger than another, and an estimate of by how much.
+
+The unit is a set: one deal, played once with the new bot in each seat. `counts` says how many
+sets had each of the equally spaced scores from 0 to 1, worst first. The test is the generalised
+SPRT: it assumes nothing about how those scores spread, only what their mean is.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+# A score that has not come up yet is rare, but not impossible.
+EMPTY_CELL = 0.001
+# A clean sweep has no finite Elo, so estimates stop here.
+MAX_ELO = 1000.0
+Z_95 = NormalDist().inv_cdf(0.975)
+HALVINGS = 32
+
+
+class Verdict(StrEnum):
+    STRONGER = "stronger"
+    NOT_STRONGER = "not-stronger"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Sprt:
+    """A bot `elo0` ahead passes with chance `alpha`; one `elo1` ahead fails with chance `beta`."""
+
+    elo0: float = 0
+    elo1: float = 20
+    alpha: float = 0.05
+    beta: float = 0.05
+
+    def __post_init__(self) -> None:
+        if not -MAX_ELO <= self.elo0 < self.elo1 <= MAX_ELO:
+            raise ValueError(f"elo0 must be below elo1, and both within {MAX_ELO:.0f} of zero.")
+        if not (0 < self.alpha < 0.5 and 0 < self.beta < 0.5):
+            raise ValueError("alpha and beta must be above 0 and below 0.5.")
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
+
+    def llr(self, counts: ArrayLike) -> Floats:
+        """The log-likelihood ratio of `elo1` to `elo0`. Given rows of counts, one for each."""
+        return _log_likelihood(counts, self.elo1) - _log_likelihood(counts, self.elo0)
+
+    def verdict(self, llr: float) -> Verdict:
+        lower, upper = self.bounds
+        if llr >= upper:
+            return Verdict.STRONGER
+        return Verdict.NOT_STRONGER if llr <= lower else Verdict.UNDECIDED
+
+
+class Estimate(NamedTuple):
+    elo: float
+    # A 95% likelihood interval, which stays honest for lopsided results.
+    low: float
+    high: float
+    # By the normal approximation, as chess tools print them: the 95% half-width, and the
+    # likelihood of superiority.
+    margin: float
+    superiority: float
+
+
+def empty_counts(players: int) -> list[int]:
+    """A cell for each sum of `half_points` that a set can have."""
+    return [0] * (2 * players * (players - 1) + 1)
+
+
+def half_points(places: Sequence[int], seat: int) -> int:
+    """Two for each rival that the seat finished ahead of, and one for each that it tied."""
+    rivals = [place for rival, place in enumerate(places) if rival != seat]
+    return sum(2 * (places[seat] < place) + (places[seat] == place) for place in rivals)
+
+
+def estimate(counts: Sequence[int]) -> Estimate:
+    sets = sum(counts)
+    if not sets:
+        return Estimate(0, -MAX_ELO, MAX_ELO, MAX_ELO, 0.5)
+    scores = np.linspace(0, 1, len(counts))
+    mean = float(np.average(scores, weights=counts))
+    error = math.sqrt(np.average((scores - mean) ** 2, weights=counts) / sets)
+    elo = _elo(mean)
+    floor = _log_likelihood(counts, elo) - Z_95**2 / 2
+    low, high = _last_true(
+        lambda ends: _log_likelihood(counts, ends) > floor, elo, [-MAX_ELO, MAX_ELO]
+    )
+    margin = (_elo(mean + Z_95 * error) - _elo(mean - Z_95 * error)) / 2
+    superiority = NormalDist(0.5, max(error, 1e-9)).cdf(mean)
+    return Estimate(elo, float(low), float(high), margin, superiority)
+
+
+def _elo(score: float) -> float:
+    odds = score / (1 - score) if score < 1 else math.inf
+    return min(max(400 * math.log10(odds) if odds > 0 else -math.inf, -MAX_ELO), MAX_ELO)
+
+
+def _log_likelihood(counts: ArrayLike, elo: ArrayLike) -> Floats:
+    """Up to a constant, that of the likeliest distribution with the mean that `elo` predicts.
+
+    By Lagrange, it gives each score its observed share divided by 1 + tilt * (score - mean),
+    for the one tilt that leaves the mean where it should be.
+    """
+    weights = np.maximum(counts, EMPTY_CELL)
+    mean = 1 / (1 + 10 ** (-np.asarray(elo) / 400))
+    gaps = np.linspace(0, 1, weights.shape[-1]) - mean[..., None]
+
+    def divisors(tilt: Floats) -> Floats:
+        return 1 + tilt[..., None] * gaps
+
+    pulls = weights * gaps
+    tilt = _last_true(lambda tilt: (pulls / divisors(tilt)).sum(-1) > 0, 1 / (mean - 1), 1 / mean)
+    return -(weights * np.log(divisors(tilt))).sum(-1)
+
+
+def _last_true(
+    holds: Callable[[Floats], NDArray[np.bool_]], start: ArrayLike, end: ArrayLike
+) -> Floats:
+    """Bisects many ranges at once, at a small part of what scipy's solvers cost per call."""
+    step = np.subtract(end, start) / 2
+    point = start + step
+    for _ in range(HALVINGS):
+        step = step / 2
+        point = point + np.where(holds(point), step, -step)
+    return point
