@@ -5,7 +5,9 @@ from importlib import import_module
 from engines.contract import Game, SetupError
 
 # A game's id, and the package whose `GAME` it is.
-PACKAGES: dict[str, str] = {}
+PACKAGES: dict[str, str] = {
+    "manhattan-project": "engines.manhattan_project",
+}
 
 
 def game_ids() -> list[str]:

@@ -1,0 +1,178 @@
+"""What the rules report, besides the moves themselves."""
+
+from typing import Literal
+
+from engines.manhattan_project.components import Goods
+from engines.records import Event
+
+Ending = Literal["goal", "cap", "dead"]
+
+
+class TurnBegan(Event, frozen=True):
+    seat: int
+    round: int
+
+    def text(self) -> str:
+        return f"Round {self.round}: seat {self.seat} is on turn."
+
+
+class Paid(Event, frozen=True):
+    seat: int
+    goods: Goods
+
+    def text(self) -> str:
+        return f"Seat {self.seat} spends {self.goods.text()}."
+
+
+class Gained(Event, frozen=True):
+    """What really arrived, after the tracks' limits. Workers arrive by a `recruit` move."""
+
+    seat: int
+    goods: Goods
+
+    def text(self) -> str:
+        return f"Seat {self.seat} gains {self.goods.text()}."
+
+
+class ShotDown(Event, frozen=True):
+    seat: int
+    goods: Goods
+
+    def text(self) -> str:
+        return f"Seat {self.seat} loses {self.goods.text()}."
+
+
+class DamageChanged(Event, frozen=True):
+    seat: int
+    building: str
+    damage: int
+
+    def text(self) -> str:
+        return f"The damage on {self.building} of seat {self.seat} is now {self.damage}."
+
+
+class BribesChanged(Event, frozen=True):
+    bribes: int
+
+    def text(self) -> str:
+        return f"The bribe pile now holds ${self.bribes}."
+
+
+class WorkersReturned(Event, frozen=True):
+    """How many went home: permanent workers by seat, and contractors to the general supply."""
+
+    permanent: tuple[int, ...]
+    contractors: int
+
+    def text(self) -> str:
+        homes = [f"{count} to seat {seat}" for seat, count in enumerate(self.permanent) if count]
+        if self.contractors:
+            homes.append(f"{self.contractors} to the general supply")
+        return f"Workers return: {', '.join(homes)}."
+
+
+class MarketDealt(Event, frozen=True):
+    """The cards that have just entered the market, cheapest first."""
+
+    buildings: tuple[str, ...]
+
+    def text(self) -> str:
+        return f"New in the market: {', '.join(self.buildings)}."
+
+
+class RowDealt(Event, frozen=True):
+    """The designs for the next draft. With none, designing is over for good."""
+
+    bombs: tuple[str, ...]
+
+    def text(self) -> str:
+        if not self.bombs:
+            return "Too few designs remain for another draft."
+        return f"The next draft will offer {', '.join(self.bombs)}."
+
+
+class PacketReceived(Event, frozen=True):
+    """The designs to choose from. `bombs` is null unless you are that seat."""
+
+    seat: int
+    bombs: tuple[str, ...] | None
+
+    def text(self) -> str:
+        return f"Seat {self.seat} looks at {', '.join(self.bombs or ['the designs'])}."
+
+
+class LastDesignKept(Event, frozen=True):
+    """The designer's second card. `bomb` is null unless you are that seat."""
+
+    seat: int
+    bomb: str | None
+
+    def text(self) -> str:
+        named = f", {self.bomb}" if self.bomb else ""
+        return f"Seat {self.seat} also gets the last design{named}."
+
+
+class CounterTaken(Event, frozen=True):
+    seat: int
+    points: int
+
+    def text(self) -> str:
+        return f"Seat {self.seat} takes the test counter worth {self.points}."
+
+
+class ScoreChanged(Event, frozen=True):
+    seat: int
+    score: int
+
+    def text(self) -> str:
+        return f"Seat {self.seat} now has {self.score} points."
+
+
+class DealEnded(Event, frozen=True):
+    dealer: int
+    partner: int
+
+    def text(self) -> str:
+        return f"The deal between seat {self.dealer} and seat {self.partner} ends."
+
+
+class Released(Event, frozen=True):
+    """A promised strike has become impossible, so it is no longer owed."""
+
+    seat: int
+    target: int
+
+    def text(self) -> str:
+        return f"Seat {self.seat} cannot strike seat {self.target}, and is released from doing so."
+
+
+class GameEnded(Event, frozen=True):
+    reason: Ending
+
+    def text(self) -> str:
+        causes = {
+            "goal": "the goal is reached",
+            "cap": "the last round is played",
+            "dead": "nobody can reach the goal any more",
+        }
+        return f"The game is over: {causes[self.reason]}."
+
+
+EVENT_TYPES = (
+    TurnBegan,
+    Paid,
+    Gained,
+    ShotDown,
+    DamageChanged,
+    BribesChanged,
+    WorkersReturned,
+    MarketDealt,
+    RowDealt,
+    PacketReceived,
+    LastDesignKept,
+    CounterTaken,
+    ScoreChanged,
+    DealEnded,
+    Released,
+    GameEnded,
+)

@@ -1,0 +1,52 @@
+"""Points, and the end of the game."""
+
+from engines.manhattan_project.events import Ending, GameEnded, ScoreChanged
+from engines.manhattan_project.state import Nation, Position
+from engines.records import UNFINISHED, Outcome, places_by
+
+
+def rescore(state: Position, nation: Nation) -> None:
+    catalogue, tested = state.catalogue, nation.tested_bomb is not None
+    nation.score = (
+        sum(catalogue.bombs[bomb].worth(tested) for bomb in nation.bombs)
+        + catalogue.components.loaded_points * len(nation.loaded)
+        + nation.test_counter
+    )
+    state.announce(ScoreChanged(nation.seat, nation.score))
+    if nation.score >= state.goal:
+        end_game(state, "goal")
+
+
+def end_game(state: Position, reason: Ending) -> None:
+    state.ending = reason
+    state.to_act = None
+    state.announce(GameEnded(reason))
+
+
+def end_if_dead(state: Position) -> None:
+    """With the standard cards somebody can always win. With a substituted set, perhaps not."""
+    if state.ending or state.bomb_row:
+        return
+    if all(ceiling(state, nation) < state.goal for nation in state.nations):
+        end_game(state, "dead")
+
+
+def ceiling(state: Position, nation: Nation) -> int:
+    """The score with every card built and loaded, and the best test if one would help."""
+    cards = [state.catalogue.bombs[bomb] for bomb in nation.hand + nation.bombs]
+    loading = state.catalogue.components.loaded_points
+    tested = sum(card.worth(tested=True) + loading for card in cards)
+    if nation.tested_bomb is not None:
+        return tested + nation.test_counter
+    untested = sum(card.points + loading for card in cards)
+    after_a_test = [
+        tested - card.worth(tested=True) - loading + state.test_counters[0]
+        for card in cards
+        if card.fuel == "plutonium"
+    ]
+    return max([untested, *after_a_test])
+
+
+def outcome(state: Position) -> Outcome:
+    merits = [(nation.score, nation.uranium + nation.plutonium) for nation in state.nations]
+    return Outcome(places_by(merits), [score for score, _ in merits], state.ending or UNFINISHED)
