@@ -1,0 +1,108 @@
+from typing import Any, cast
+
+from django.contrib.auth import authenticate
+from django.db.models import QuerySet
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from knox.models import AuthToken
+from rest_framework import generics, mixins, routers, serializers, viewsets
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import AllowAny, BasePermission, IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.throttling import BaseThrottle, SimpleRateThrottle
+
+from ladder.accounts import services
+from ladder.accounts.models import Notice, User
+
+
+def user_of(request: Request) -> User:
+    """The caller, in a view whose permissions have already turned strangers away."""
+    return cast(User, request.user)
+
+
+class UserSerializer(serializers.ModelSerializer):
+    name = serializers.CharField(source="username")
+    organiser = serializers.BooleanField(source="is_organiser")
+
+    class Meta:
+        model = User
+        fields = ["name", "organiser"]
+
+
+class NoticeSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Notice
+        fields = ["id", "text", "created_at", "read"]
+
+
+class LoginSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=40, write_only=True)
+    password = serializers.CharField(max_length=1000, write_only=True, trim_whitespace=False)
+    token = serializers.CharField(read_only=True, help_text="Shown only this once.")
+
+
+class TokenSerializer(serializers.ModelSerializer):
+    prefix = serializers.CharField(source="token_key")
+    created_at = serializers.DateTimeField(source="created")
+
+    class Meta:
+        model = AuthToken
+        fields = ["prefix", "created_at"]
+
+
+class LoginThrottle(SimpleRateThrottle):
+    scope = "login"
+
+    def get_cache_key(self, request: Request, view: Any) -> str:
+        return f"login-{self.get_ident(request)}"
+
+
+class Me(generics.RetrieveAPIView):
+    serializer_class = UserSerializer
+    permission_classes = [IsAuthenticated]
+
+    def get_object(self) -> User:
+        return user_of(self.request)
+
+
+class Notices(mixins.ListModelMixin, viewsets.GenericViewSet):
+    queryset = Notice.objects.all()
+    serializer_class = NoticeSerializer
+    permission_classes = [IsAuthenticated]
+
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        return queryset.filter(user=self.request.user)
+
+
+class Tokens(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet):
+    queryset = AuthToken.objects.all()
+    serializer_class = TokenSerializer
+    lookup_field = "token_key"
+    lookup_url_kwarg = "prefix"
+
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        return queryset.filter(user=self.request.user)
+
+    def get_permissions(self) -> list[BasePermission]:
+        return [AllowAny() if self.action == "create" else IsAuthenticated()]
+
+    def get_throttles(self) -> list[BaseThrottle]:
+        return [LoginThrottle()] if self.action == "create" else []
+
+    @extend_schema(request=LoginSerializer, responses={201: LoginSerializer})
+    def create(self, request: Request) -> Response:
+        """Exchange a name and a password for an API token."""
+        login = LoginSerializer(data=request.data)
+        login.is_valid(raise_exception=True)
+        given = login.validated_data
+        user = authenticate(request._request, username=given["name"], password=given["password"])
+        if not isinstance(user, User):
+            raise AuthenticationFailed("The name or the password is wrong.")
+        return Response({"token": services.issue_token(user)}, status=201)
+
+
+router = routers.SimpleRouter()
+router.register("notices", Notices)
+router.register("tokens", Tokens)
+urlpatterns = [path("me/", Me.as_view()), *router.urls]

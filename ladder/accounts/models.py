@@ -1,0 +1,64 @@
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+# Names stand in addresses, file names and terminals, so they are kept plain.
+plain_name = RegexValidator(
+    r"\A[A-Za-z0-9][A-Za-z0-9_-]*\Z",
+    "Use letters, digits, hyphens and underscores, and start with a letter or a digit.",
+)
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+
+class User(AbstractBaseUser):
+    username = models.CharField("name", max_length=40, unique=True, validators=[plain_name])
+    email = models.EmailField(blank=True)
+    is_active = models.BooleanField(
+        "may log in", default=True, help_text="Off while a sign-up waits for approval."
+    )
+    is_organiser = models.BooleanField(
+        default=False, help_text="Runs ladders and tournaments, and sees every source and log."
+    )
+    date_joined = models.DateTimeField(default=timezone.now)
+
+    objects = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="user_name_in_any_case",
+                violation_error_message="That name is taken.",
+            )
+        ]
+
+    # Django's admin asks these three. There is one role: organisers may do everything.
+    @property
+    def is_staff(self) -> bool:
+        return self.is_organiser
+
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        return self.is_active and self.is_organiser
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.is_active and self.is_organiser
+
+
+class Notice(models.Model):
+    """Something that a user should know: a bot was benched, a tournament needs a hand."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="notices")
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    read = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,1 @@
+"""What the apps share to speak HTTP: errors, paging, permissions and limits."""

@@ -1,0 +1,36 @@
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+
+
+class ReadOnly:
+    """For rows that only services may write. Actions, which call services, still work."""
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+def service_action(service: Callable[[Any], object], description: str) -> Any:
+    """An admin action that calls a service on each chosen row, and shows any refusal."""
+
+    @admin.action(description=description)
+    def action(model_admin: admin.ModelAdmin, request: HttpRequest, rows: Iterable[Any]) -> None:
+        for row in rows:
+            try:
+                service(row)
+            except ValidationError as refusal:
+                messages.error(request, f"{row}: {' '.join(refusal.messages)}")
+            else:
+                messages.success(request, f"{row}: done.")
+
+    action.__name__ = service.__name__
+    return action

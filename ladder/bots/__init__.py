@@ -1,0 +1,1 @@
+"""Bots, their versions, and where they can be run or reached."""

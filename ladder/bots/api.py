@@ -1,0 +1,127 @@
+from typing import Any
+
+import django_filters
+from django.db.models import QuerySet
+from django.http import FileResponse, Http404
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import mixins, routers, viewsets
+from rest_framework.decorators import action
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from ladder.accounts.api import user_of
+from ladder.bots import services, uploads
+from ladder.bots.models import Bot, BotVersion
+from ladder.bots.serializers import (
+    BotSerializer,
+    KeySerializer,
+    NewBotSerializer,
+    UploadSerializer,
+    VersionSerializer,
+)
+
+
+def require_manager(request: Request, bot: Bot) -> None:
+    if not bot.is_managed_by(request.user):
+        raise PermissionDenied(f"{bot} is not your bot.")
+
+
+class BotFilter(django_filters.FilterSet):
+    owner = django_filters.CharFilter("owner__username")
+
+    class Meta:
+        model = Bot
+        fields = ["game", "kind"]
+
+
+class Bots(viewsets.ReadOnlyModelViewSet):
+    queryset = Bot.objects.select_related("owner", "active_version", "presence")
+    serializer_class = BotSerializer
+    filterset_class = BotFilter
+    lookup_field = "name"
+
+    def check_object_permissions(self, request: Request, obj: Bot) -> None:
+        if request.method not in SAFE_METHODS:
+            require_manager(request, obj)
+
+    @extend_schema(request=NewBotSerializer, responses={201: NewBotSerializer})
+    def create(self, request: Request) -> Response:
+        form = NewBotSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        bot, key = services.register_bot(user_of(request), **form.validated_data)
+        return Response({**BotSerializer(bot).data, "key": key}, status=201)
+
+    def partial_update(self, request: Request, name: str) -> Response:
+        bot = self.get_object()
+        form = BotSerializer(bot, data=request.data, partial=True)
+        form.is_valid(raise_exception=True)
+        services.describe(bot, form.validated_data.get("description", bot.description))
+        return Response(BotSerializer(bot).data)
+
+    @extend_schema(request=None, responses=KeySerializer)
+    @action(["post"], detail=True)
+    def key(self, request: Request, name: str) -> Response:
+        """Replace a remote bot's key."""
+        return Response({"key": services.rotate_key(self.get_object())})
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def unbench(self, request: Request, name: str) -> Response:
+        """Let the ladders pair a benched bot again."""
+        services.unbench(self.get_object())
+        return Response(BotSerializer(self.get_object()).data)
+
+
+@extend_schema(parameters=[OpenApiParameter("name", str, "path")])
+class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet):
+    queryset = BotVersion.objects.select_related("bot")
+    serializer_class = VersionSerializer
+    lookup_field = "number"
+    lookup_value_regex = "[0-9]{1,9}"
+
+    def bot(self) -> Bot:
+        return get_object_or_404(Bot, name=self.kwargs["name"])
+
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        return queryset.filter(bot=self.bot())
+
+    @extend_schema(
+        request={"multipart/form-data": UploadSerializer}, responses={201: VersionSerializer}
+    )
+    def create(self, request: Request, name: str) -> Response:
+        """Submit a version. A hosted bot's replaces the active one once it has validated."""
+        bot = self.bot()
+        require_manager(request, bot)
+        form = UploadSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        version = uploads.submit_version(bot, form.validated_data.get("file"))
+        return Response(self.get_serializer(version).data, status=201)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def activate(self, request: Request, **kwargs: Any) -> Response:
+        """Roll back to this version."""
+        version = self.get_object()
+        require_manager(request, version.bot)
+        services.roll_back(version)
+        return Response(self.get_serializer(version).data)
+
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    @action(detail=True, permission_classes=[IsAuthenticated])
+    def source(self, request: Request, **kwargs: Any) -> FileResponse:
+        version = self.get_object()
+        require_manager(request, version.bot)
+        if not version.file:
+            raise Http404(f"{version.bot} is a {version.bot.kind} bot: we hold no source of it.")
+        name = f"{version.bot}-v{version.number}.zip"
+        return FileResponse(version.file.open(), as_attachment=True, filename=name)
+
+
+router = routers.SimpleRouter()
+router.register("bots", Bots)
+router.register(r"bots/(?P<name>[^/.]+)/versions", Versions)
+urlpatterns = router.urls

@@ -1,0 +1,106 @@
+"""The API's account of what a bot can be written for: the games, and this site's languages."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.http import Http404
+from django.urls import path
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from engines import game_ids, get_game
+from ladder.bots import fleet
+
+
+class GameSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    title = serializers.CharField()
+    summary = serializers.CharField()
+    players = serializers.ListField(child=serializers.IntegerField())
+    rules_version = serializers.IntegerField()
+    options = serializers.DictField(help_text="Each option's default.")
+
+
+class GameDetailSerializer(GameSerializer):
+    components = serializers.DictField()
+    schemas = serializers.DictField(
+        help_text="JSON Schemas of `options`, `components`, `view`, `move` and `event`."
+    )
+
+
+class SiteSerializer(serializers.Serializer):
+    gateway = serializers.CharField(help_text="The address that remote bots dial.")
+    languages = serializers.DictField(child=serializers.CharField(), help_text="With versions.")
+    packages = serializers.DictField(
+        child=serializers.CharField(), help_text="What hosted Python bots may import."
+    )
+    uploads_refused = serializers.CharField(help_text="Why; empty while uploads are taken.")
+    quotas = serializers.DictField(child=serializers.IntegerField())
+
+
+@cache
+def _facts(game_id: str) -> dict[str, Any]:
+    game = get_game(game_id)
+    return {
+        "id": game.id,
+        "title": game.title,
+        "summary": game.summary,
+        "players": list(game.player_counts),
+        "rules_version": game.rules_version,
+        "options": msgspec.to_builtins(game.parse_options({})),
+        "components": msgspec.to_builtins(game.components),
+        "schemas": game.schemas(),
+    }
+
+
+@extend_schema(
+    operation_id="games_list",
+    responses=inline_serializer(
+        "GameList",
+        {
+            "next": serializers.URLField(allow_null=True),
+            "previous": serializers.URLField(allow_null=True),
+            "results": GameSerializer(many=True),
+        },
+    ),
+)
+@api_view()
+def games(request: Request) -> Response:
+    results = [GameSerializer(_facts(game_id)).data for game_id in game_ids()]
+    return Response({"next": None, "previous": None, "results": results})
+
+
+@extend_schema(responses=GameDetailSerializer)
+@api_view()
+def game(request: Request, id: str) -> Response:
+    if id not in game_ids():
+        raise Http404(f"The games are: {', '.join(game_ids())}.")
+    return Response(_facts(id))
+
+
+@extend_schema(responses=SiteSerializer)
+@api_view()
+def site(request: Request) -> Response:
+    hosting = fleet.hosting()
+    return Response(
+        {
+            "gateway": settings.GATEWAY_ADDRESS,
+            "languages": hosting.languages,
+            "packages": hosting.packages,
+            "uploads_refused": hosting.problem,
+            "quotas": {
+                "bots": settings.BOTS_PER_OWNER,
+                "upload_mb": settings.UPLOAD_MB,
+                "uploads_per_hour": settings.UPLOADS_PER_HOUR,
+                "challenges_per_hour": settings.CHALLENGES_PER_HOUR,
+            },
+        }
+    )
+
+
+urlpatterns = [path("games/", games), path("games/<str:id>/", game), path("site/", site)]

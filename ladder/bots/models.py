@@ -1,0 +1,124 @@
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from engines import SetupError, get_game
+from ladder.accounts.models import User, plain_name
+
+
+def known_game(game_id: str) -> None:
+    try:
+        get_game(game_id)
+    except SetupError as error:
+        raise ValidationError(str(error)) from None
+
+
+class Bot(models.Model):
+    class Kind(models.TextChoices):
+        HOUSE = "house"
+        HOSTED = "hosted"
+        REMOTE = "remote"
+
+    name = models.CharField(max_length=60, unique=True, validators=[plain_name])
+    owner = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="bots")
+    game = models.CharField(max_length=40, validators=[known_game])
+    kind = models.CharField(max_length=10, choices=Kind)
+    description = models.CharField(max_length=2000, blank=True)
+    # SHA-256, in hex, of a remote bot's key: see `services.hash_key`.
+    key_hash = models.CharField(max_length=64, blank=True, db_index=True)
+    # The version that new matches pin. A hosted bot has none until an upload validates.
+    active_version = models.OneToOneField(
+        "BotVersion", models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    # Why ladders do not pair it for now; empty while they do.
+    benched = models.CharField(max_length=500, blank=True)
+    # When it last came off the bench. Forfeits from before then are forgiven.
+    unbenched_at = models.DateTimeField(null=True, blank=True)
+    # Rises with each aborted attempt that it sat in, and falls with each finished match.
+    abort_strikes = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"),
+                name="bot_name_in_any_case",
+                violation_error_message="Another bot has that name.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def online(self) -> bool:
+        """Whether it could sit down now. House and hosted bots always can."""
+        if self.kind != Bot.Kind.REMOTE:
+            return True
+        presence = getattr(self, "presence", None)
+        return presence is not None and presence.expires_at > timezone.now()
+
+    def is_managed_by(self, user: object) -> bool:
+        """Its owner and the organisers may change it, and read its source and its logs."""
+        return isinstance(user, User) and (user.is_organiser or user.pk == self.owner_id)
+
+
+class BotVersion(models.Model):
+    """What a match pins. Only its status and its log ever change."""
+
+    class Status(models.TextChoices):
+        VALIDATING = "validating"
+        ACTIVE = "active"
+        REJECTED = "rejected"
+        RETIRED = "retired"
+
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    status = models.CharField(max_length=10, choices=Status, db_index=True)
+    # These four are empty for house and remote bots, whose code we do not hold.
+    file = models.FileField(blank=True)
+    sha256 = models.CharField(max_length=64, blank=True, db_index=True)
+    language = models.CharField(max_length=20, blank=True)
+    size = models.PositiveBigIntegerField(default=0)
+    # Why it was rejected: the compiler's output, or the fault and the traceback.
+    log = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("bot", "number", name="version_number")]
+
+    def __str__(self) -> str:
+        return f"{self.bot} v{self.number}"
+
+
+class Presence(models.Model):
+    """A remote bot's connection. Its gateway renews the row, so a dead gateway's rows expire."""
+
+    bot = models.OneToOneField(Bot, models.CASCADE, primary_key=True, related_name="presence")
+    connection = models.CharField(max_length=64)
+    # Where workers reach the gateway that holds the connection.
+    gateway = models.CharField(max_length=255)
+    # How many matches it offers to play at once; none while it drains.
+    capacity = models.PositiveIntegerField()
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.bot} at {self.gateway}"
+
+
+class Worker(models.Model):
+    """A pool of match players, as it last described itself."""
+
+    name = models.CharField(max_length=200, unique=True)
+    queue = models.CharField(max_length=20)
+    slots = models.PositiveIntegerField()
+    # Language ids, and Python packages, with their versions.
+    languages = models.JSONField(default=dict, blank=True)
+    packages = models.JSONField(default=dict, blank=True)
+    # Why it cannot run uploaded bots, and how to mend that; empty if it can.
+    hosting_problem = models.TextField(blank=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

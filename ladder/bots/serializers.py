@@ -1,0 +1,63 @@
+from rest_framework import serializers
+
+from ladder.bots.models import Bot, BotVersion
+
+
+class BotSerializer(serializers.ModelSerializer):
+    owner = serializers.CharField(
+        source="owner.username", read_only=True, allow_null=True, help_text="Null for house bots."
+    )
+    version = serializers.IntegerField(
+        source="active_version.number", read_only=True, allow_null=True
+    )
+    online = serializers.BooleanField(read_only=True)
+
+    class Meta:
+        model = Bot
+        fields = [
+            "name",
+            "owner",
+            "game",
+            "kind",
+            "description",
+            "version",
+            "online",
+            "benched",
+            "created_at",
+        ]
+        read_only_fields = ["name", "game", "kind", "benched", "created_at"]
+
+
+class NewBotSerializer(BotSerializer):
+    key = serializers.CharField(
+        read_only=True, allow_null=True, help_text="A remote bot's key, shown only this once."
+    )
+
+    class Meta(BotSerializer.Meta):
+        fields = [*BotSerializer.Meta.fields, "key"]
+        read_only_fields = ["benched", "created_at"]
+
+
+class KeySerializer(serializers.Serializer):
+    key = serializers.CharField(help_text="Shown only this once.")
+
+
+class VersionSerializer(serializers.ModelSerializer):
+    bot = serializers.CharField(source="bot.name", read_only=True)
+    log = serializers.SerializerMethodField(
+        help_text="Why it was rejected. Null unless you are its owner or an organiser."
+    )
+
+    class Meta:
+        model = BotVersion
+        fields = ["bot", "number", "status", "language", "sha256", "size", "log", "created_at"]
+        read_only_fields = fields
+
+    def get_log(self, version: BotVersion) -> str | None:
+        return version.log if version.bot.is_managed_by(self.context["request"].user) else None
+
+
+class UploadSerializer(serializers.Serializer):
+    file = serializers.FileField(
+        required=False, help_text="A source file, a zip or a tar.gz. Remote bots send none."
+    )

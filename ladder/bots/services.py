@@ -1,0 +1,144 @@
+import hashlib
+import secrets
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from engines import game_ids
+from engines.house import HOUSE_BOTS
+from ladder.accounts import services as accounts
+from ladder.accounts.models import User
+from ladder.api.errors import Conflict, QuotaExceeded
+from ladder.bots.models import Bot, BotVersion
+
+
+def hash_key(key: str) -> str:
+    # A key is 256 random bits, so a fast hash protects it as well as a slow one would.
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+def house_names() -> dict[str, str]:
+    """Each house bot's name, and its game."""
+    return {f"{game}-{policy}": game for game in game_ids() for policy in HOUSE_BOTS}
+
+
+def house_policy(bot: Bot) -> str:
+    return bot.name.removeprefix(f"{bot.game}-")
+
+
+@transaction.atomic
+def ensure_house_bots() -> None:
+    for name, game in house_names().items():
+        bot, created = Bot.objects.get_or_create(
+            name=name, defaults={"game": game, "kind": Bot.Kind.HOUSE}
+        )
+        if created:
+            activate(add_version(bot))
+
+
+@transaction.atomic
+def register_bot(
+    owner: User, name: str, game: str, kind: str, description: str = ""
+) -> tuple[Bot, str | None]:
+    """The new bot and, if it is remote, its key, which is not kept."""
+    if kind == Bot.Kind.HOUSE:
+        raise ValidationError({"kind": "A bot is hosted or remote."})
+    if name.lower() in house_names():
+        raise ValidationError({"name": "That name belongs to a house bot."})
+    accounts.lock(owner)
+    if not owner.is_organiser and owner.bots.count() >= settings.BOTS_PER_OWNER:
+        raise QuotaExceeded(
+            f"You have {settings.BOTS_PER_OWNER} bots, the most allowed. "
+            "Upload a new version of one of them instead."
+        )
+    bot = Bot(owner=owner, name=name, game=game, kind=kind, description=description)
+    bot.full_clean(validate_constraints=False, validate_unique=False)
+    try:
+        bot.save()
+    except IntegrityError:
+        raise ValidationError({"name": "Another bot has that name."}) from None
+    if kind == Bot.Kind.HOSTED:
+        return bot, None
+    activate(add_version(bot))
+    bot.refresh_from_db()
+    return bot, rotate_key(bot)
+
+
+def rotate_key(bot: Bot) -> str:
+    """A new key. The old one stops working, and a connection made with it is dropped."""
+    if bot.kind != Bot.Kind.REMOTE:
+        raise Conflict(f"{bot} is a {bot.kind} bot, and only remote bots have keys.")
+    key = f"bot_{secrets.token_urlsafe(32)}"
+    bot.key_hash = hash_key(key)
+    bot.save(update_fields=["key_hash"])
+    return key
+
+
+def describe(bot: Bot, description: str) -> None:
+    bot.description = description
+    bot.clean_fields()
+    bot.save(update_fields=["description"])
+
+
+def _locked(bot_id: int) -> Bot:
+    return Bot.objects.select_for_update(no_key=True).get(pk=bot_id)
+
+
+@transaction.atomic
+def add_version(bot: Bot, **fields: object) -> BotVersion:
+    number = _locked(bot.pk).versions.count() + 1
+    return bot.versions.create(number=number, status=BotVersion.Status.VALIDATING, **fields)
+
+
+@transaction.atomic
+def activate(version: BotVersion) -> None:
+    bot = _locked(version.bot_id)
+    bot.versions.filter(status=BotVersion.Status.ACTIVE).update(status=BotVersion.Status.RETIRED)
+    version.status = BotVersion.Status.ACTIVE
+    version.save(update_fields=["status"])
+    bot.active_version = version
+    bot.save(update_fields=["active_version"])
+    unbench(bot)
+
+
+def roll_back(version: BotVersion) -> None:
+    """Make an earlier version the one that plays."""
+    if version.status not in (BotVersion.Status.RETIRED, BotVersion.Status.ACTIVE):
+        raise Conflict(f"{version} is {version.status}. Only a validated version can play.")
+    activate(version)
+
+
+@transaction.atomic
+def accept(version: BotVersion) -> None:
+    """It passed validation. It takes over, unless a later upload got there first."""
+    active = _locked(version.bot_id).active_version
+    if active and active.number > version.number:
+        version.status = BotVersion.Status.RETIRED
+        version.save(update_fields=["status"])
+    else:
+        activate(version)
+
+
+@transaction.atomic
+def reject(version: BotVersion, log: str) -> None:
+    version.status, version.log = BotVersion.Status.REJECTED, log
+    version.save(update_fields=["status", "log"])
+    accounts.notify(version.bot.owner, f"{version} was rejected. Its log says why.")
+
+
+@transaction.atomic
+def bench(bot: Bot, reason: str) -> None:
+    """Keep the bot off the ladders until its owner brings it back."""
+    if Bot.objects.filter(pk=bot.pk, benched="").update(benched=reason):
+        accounts.notify(
+            bot.owner,
+            f"{bot} is benched: {reason} Submit a new version, or bring it back from its page.",
+        )
+
+
+def unbench(bot: Bot) -> None:
+    Bot.objects.filter(pk=bot.pk).exclude(benched="").update(
+        benched="", unbenched_at=timezone.now()
+    )

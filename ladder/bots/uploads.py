@@ -1,0 +1,85 @@
+"""Takes in a new version of a bot."""
+
+import shutil
+import tempfile
+from datetime import timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+
+from ladder.accounts import services as accounts
+from ladder.api.errors import Conflict, QuotaExceeded
+from ladder.bots import fleet, services
+from ladder.bots.models import Bot, BotVersion
+from workers.hosting.archive import repack
+from workers.hosting.errors import BadBot
+
+# File systems allow 255 bytes, and what matters of a name is its end.
+LONGEST_FILE_NAME = 60
+
+
+def submit_version(bot: Bot, upload: File | None) -> BotVersion:
+    """A hosted bot's upload goes to validation. A remote bot only declares that it changed."""
+    if bot.kind == Bot.Kind.HOUSE:
+        raise Conflict("House bots take no new versions.")
+    if bot.kind == Bot.Kind.REMOTE and upload is not None:
+        raise Conflict(f"{bot} is a remote bot, so it takes no file. Register a hosted bot.")
+    if bot.kind == Bot.Kind.HOSTED and upload is None:
+        raise ValidationError({"file": "Send a source file, a zip or a tar.gz."})
+    # Once before the costly unpacking, and once more under the lock.
+    _check_quota(bot)
+    stored = _store(upload) if upload is not None else {}
+    with transaction.atomic():
+        _check_quota(bot)
+        version = services.add_version(bot, **stored)
+        if bot.kind == Bot.Kind.REMOTE:
+            services.activate(version)
+    return version
+
+
+@transaction.atomic
+def _check_quota(bot: Bot) -> None:
+    if bot.owner is None or bot.owner.is_organiser:
+        return
+    accounts.lock(bot.owner)
+    since = timezone.now() - timedelta(hours=1)
+    recent = BotVersion.objects.filter(bot__owner=bot.owner, created_at__gt=since)
+    if recent.count() >= settings.UPLOADS_PER_HOUR:
+        raise QuotaExceeded(
+            f"You have submitted {settings.UPLOADS_PER_HOUR} versions within the hour, the most "
+            "allowed. Meanwhile, `ladder play` tries a bot on your own machine."
+        )
+
+
+def _store(upload: File) -> dict[str, object]:
+    hosting = fleet.hosting()
+    if hosting.problem:
+        raise Conflict(f"This site cannot run uploaded bots. {hosting.problem}")
+    with tempfile.TemporaryDirectory() as folder:
+        name = Path(upload.name or "bot").name[-LONGEST_FILE_NAME:]
+        source, target = Path(folder, "upload", name), Path(folder, "bot.zip")
+        source.parent.mkdir()
+        with source.open("wb") as copy:
+            shutil.copyfileobj(upload, copy)
+        try:
+            packed = repack(source, target)
+        except BadBot as error:
+            raise ValidationError({"file": str(error)}) from None
+        if packed.language not in hosting.languages:
+            offered = ", ".join(hosting.languages)
+            raise ValidationError(
+                {"file": f"This bot is in {packed.language}, and this site runs only {offered}."}
+            )
+        with target.open("rb") as archive:
+            stored = default_storage.save(f"bots/{packed.sha256}.zip", File(archive))
+    return {
+        "file": stored,
+        "sha256": packed.sha256,
+        "language": packed.language,
+        "size": packed.size,
+    }
