@@ -1,0 +1,1 @@
+"""A match from the queue to its result, whoever asked for it."""

@@ -1,0 +1,25 @@
+from django.contrib import admin
+
+from ladder.api.admin import ReadOnly, service_action
+from ladder.matches import services
+from ladder.matches.models import Attempt, Match, Seat
+
+
+class Seats(ReadOnly, admin.TabularInline):
+    model = Seat
+
+
+class Attempts(ReadOnly, admin.TabularInline):
+    model = Attempt
+    exclude = ["id", "live"]
+
+
+@admin.register(Match)
+class Matches(ReadOnly, admin.ModelAdmin):
+    list_display = ["id", "game", "purpose", "contest", "status", "reason", "created_at"]
+    list_filter = ["status", "purpose"]
+    show_full_result_count = False
+    # An organiser may have a bot at the table.
+    exclude = ["seed", "replay"]
+    inlines = [Seats, Attempts]
+    actions = [service_action(services.cancel, "Cancel the chosen matches")]

@@ -1,0 +1,96 @@
+import django_filters
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import routers, viewsets
+from rest_framework.decorators import action
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from ladder.accounts.api import user_of
+from ladder.api.permissions import IsOrganiser
+from ladder.bots.models import Bot
+from ladder.matches import disclosure, services
+from ladder.matches.models import Match, MatchQuerySet, Seat
+from ladder.matches.serializers import (
+    ChallengeSerializer,
+    LiveSerializer,
+    LogSerializer,
+    MatchDetailSerializer,
+    MatchSerializer,
+)
+
+
+class MatchFilter(django_filters.FilterSet):
+    ladder = django_filters.CharFilter(method="by_ladder")
+    tournament = django_filters.CharFilter(method="by_tournament")
+    bot = django_filters.CharFilter(method="by_bot")
+
+    class Meta:
+        model = Match
+        fields = ["status", "game", "purpose"]
+
+    def by_ladder(self, matches: MatchQuerySet, name: str, slug: str) -> MatchQuerySet:
+        return matches.of_ladder(slug)
+
+    def by_tournament(self, matches: MatchQuerySet, name: str, slug: str) -> MatchQuerySet:
+        return matches.of_tournament(slug)
+
+    def by_bot(self, matches: MatchQuerySet, name: str, bot_name: str) -> MatchQuerySet:
+        # Looked up first, so that the planner knows how common the bot is.
+        bot = Bot.objects.filter(name=bot_name).first()
+        if bot is None:
+            return matches.none()
+        return matches.filter(pk__in=Seat.objects.filter(bot=bot).values("match"))
+
+
+class Matches(viewsets.ReadOnlyModelViewSet):
+    queryset = Match.objects.with_seats()
+    filterset_class = MatchFilter
+    lookup_value_regex = "[0-9]{1,18}"
+
+    def get_serializer_class(self) -> type[Serializer]:
+        return MatchSerializer if self.action == "list" else MatchDetailSerializer
+
+    @extend_schema(request=ChallengeSerializer, responses={201: MatchDetailSerializer})
+    def create(self, request: Request) -> Response:
+        """Challenge: an unrated match among any bots."""
+        form = ChallengeSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        match = services.challenge(user_of(request), **form.validated_data)
+        return Response(self.get_serializer(self.get_queryset().get(pk=match.pk)).data, status=201)
+
+    @extend_schema(responses={(200, "application/gzip"): OpenApiTypes.BINARY})
+    @action(detail=True)
+    def replay(self, request: Request, pk: str) -> FileResponse:
+        return FileResponse(
+            disclosure.replay_file(self.get_object()).open(),
+            as_attachment=True,
+            filename=f"match-{pk}.jsonl.gz",
+            content_type="application/gzip",
+        )
+
+    @extend_schema(responses=LiveSerializer)
+    @action(detail=True)
+    def live(self, request: Request, pk: str) -> Response:
+        """The public side of a running match, a second or two behind the play."""
+        return Response(disclosure.live_position(self.get_object()))
+
+    @extend_schema(responses=inline_serializer("Logs", {"seats": LogSerializer(many=True)}))
+    @action(detail=True, permission_classes=[IsAuthenticated])
+    def logs(self, request: Request, pk: str) -> Response:
+        """What your bots printed, and why they forfeited."""
+        return Response({"seats": disclosure.logs_for(request.user, self.get_object())})
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True, permission_classes=[IsOrganiser])
+    def cancel(self, request: Request, pk: str) -> Response:
+        services.cancel(self.get_object())
+        return Response(self.get_serializer(self.get_object()).data)
+
+
+router = routers.SimpleRouter()
+router.register("matches", Matches)
+urlpatterns = router.urls

@@ -1,0 +1,54 @@
+"""Who may see what of a match, for the API and the site alike."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models.fields.files import FieldFile
+from django.http import Http404
+
+from ladder.matches.models import Attempt, Match, SeatLog
+
+
+def _require_disclosed(match: Match) -> None:
+    # From organisers too: they may have a bot at the table.
+    if match.withheld:
+        raise PermissionDenied(
+            f"Other matches share the deal of {match}, so it is withheld until they have ended."
+        )
+
+
+def replay_file(match: Match) -> FieldFile:
+    _require_disclosed(match)
+    if match.status != Match.Status.FINISHED:
+        raise Http404(f"Match {match.pk} is {match.status}, so it has no replay.")
+    if not match.replay:
+        raise Http404(f"The replay of {match} is past this site's retention period.")
+    return match.replay
+
+
+def live_position(match: Match) -> dict[str, Any]:
+    _require_disclosed(match)
+    running = match.attempts.filter(status=Attempt.Status.RUNNING)
+    live = running.values_list("live", flat=True).first()
+    if live is None:
+        raise Http404(f"Match {match.pk} is not being played just now.")
+    return live
+
+
+def logs_for(user: object, match: Match) -> list[dict[str, Any]]:
+    """The logs of the seats whose bots the user manages."""
+    seats = [seat for seat in match.seats.all() if seat.bot.is_managed_by(user)]
+    if not seats:
+        raise PermissionDenied("A bot's log is for its owner and the organisers.")
+    _require_disclosed(match)
+    logs = SeatLog.objects.in_bulk([seat.pk for seat in seats])
+    return [
+        {
+            "seat": seat.number,
+            "bot": seat.bot.name,
+            "fault": seat.fault or None,
+            "fault_detail": logs.get(seat.pk, SeatLog()).fault_detail,
+            "log": logs.get(seat.pk, SeatLog()).text,
+        }
+        for seat in seats
+    ]

@@ -1,0 +1,157 @@
+from django.db import models
+from django.db.models import Prefetch, Q
+from django.utils import timezone
+
+from engines.faults import Cause
+from ladder.accounts.models import User
+from ladder.bots.models import Bot, BotVersion
+from ladder.matches.terms import Terms
+
+OPEN = ["queued", "running"]
+ENDED = ["finished", "failed", "cancelled"]
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def open(self) -> "MatchQuerySet":
+        """Waiting or being played."""
+        return self.filter(applied=False, status__in=OPEN)
+
+    def to_take_up(self) -> "MatchQuerySet":
+        """Over, with or without a result, and not yet seen by whoever asked for the match."""
+        return self.filter(applied=False, status__in=ENDED)
+
+    def of_ladder(self, slug: str) -> "MatchQuerySet":
+        return self.filter(purpose=Match.Purpose.LADDER, contest=slug)
+
+    def of_tournament(self, slug: str) -> "MatchQuerySet":
+        return self.filter(purpose=Match.Purpose.TOURNAMENT, contest=slug)
+
+    def with_seats(self) -> "MatchQuerySet":
+        seats = Seat.objects.select_related("bot__owner", "bot__presence", "version")
+        return self.prefetch_related(Prefetch("seats", seats.defer("version__log")))
+
+
+class Match(Terms):
+    class Purpose(models.TextChoices):
+        VALIDATION = "validation"
+        TOURNAMENT = "tournament"
+        CHALLENGE = "challenge"
+        LADDER = "ladder"
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FINISHED = "finished"
+        # Every attempt was lost to a fault of ours.
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    # The slug of its ladder or tournament. Not a key, as those apps stand above this one.
+    contest = models.CharField(max_length=80, blank=True)
+    challenger = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    # Secret until the replay is out.
+    seed = models.CharField(max_length=64)
+    queue = models.CharField(max_length=10)
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    # Why it ended: the game's reason, or why it failed or was cancelled.
+    reason = models.CharField(max_length=500, blank=True)
+    replay = models.FileField(blank=True)
+    # While set, the replay, the logs and the live view stay private: others will play this deal.
+    withheld = models.BooleanField(default=False)
+    # While set, a queued match is not started: its tournament is paused.
+    held = models.BooleanField(default=False)
+    # Whether whoever asked for the match has taken up its ending.
+    applied = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    # From when its remote bots' time to show up is counted.
+    queued_at = models.DateTimeField(default=timezone.now)
+    # When its task last went to the broker.
+    released_at = models.DateTimeField(null=True, blank=True)
+    started_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "matches"
+        indexes = [
+            models.Index(fields=["purpose", "contest", "-id"], name="match_by_contest"),
+            models.Index(fields=["status", "-id"], name="match_by_status"),
+            # The scheduler reads only these few rows, however many matches have been played.
+            models.Index(fields=["status", "id"], condition=Q(applied=False), name="match_pending"),
+        ]
+
+    def __str__(self) -> str:
+        return f"match {self.pk}"
+
+
+class Seat(models.Model):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="seats", db_index=False)
+    version = models.ForeignKey(BotVersion, models.PROTECT, related_name="seats")
+    place = models.PositiveSmallIntegerField(null=True, blank=True)
+    score = models.IntegerField(null=True, blank=True)
+    # Why it forfeited; empty if it did not.
+    fault = models.CharField(
+        max_length=20, blank=True, choices=[(cause.value, cause.value) for cause in Cause]
+    )
+    decisions = models.PositiveIntegerField(default=0)
+    time_ms = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint("match", "number", name="seat_number")]
+        indexes = [models.Index(fields=["bot", "-match"], name="seat_by_bot")]
+
+    def __str__(self) -> str:
+        return f"seat {self.number} of match {self.match_id}"
+
+
+class SeatLog(models.Model):
+    """For the bot's owner and the organisers only. A quiet, faultless seat has none."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="log")
+    fault_detail = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"log of {self.seat}"
+
+
+class Attempt(models.Model):
+    """One worker's go at a match, held by a lease that its heartbeats renew."""
+
+    class Status(models.TextChoices):
+        RUNNING = "running"
+        REPORTED = "reported"
+        # The worker gave up, and said why.
+        ABORTED = "aborted"
+        # The worker went silent.
+        LAPSED = "lapsed"
+
+    # Chosen by the worker, so that it can repeat a claim whose answer it never got.
+    id = models.UUIDField(primary_key=True)
+    match = models.ForeignKey(Match, models.CASCADE, related_name="attempts", db_index=False)
+    number = models.PositiveIntegerField()
+    worker = models.CharField(max_length=200)
+    status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
+    started_at = models.DateTimeField(default=timezone.now)
+    lease_expires_at = models.DateTimeField()
+    # Lost while the service itself was down, so not counted against the match or its bots.
+    excused = models.BooleanField(default=False)
+    detail = models.TextField(blank=True)
+    # `workers.tickets.Live`, from the latest heartbeat.
+    live = models.JSONField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("match", "number", name="attempt_number")]
+        indexes = [
+            models.Index(
+                fields=["lease_expires_at"], condition=Q(status="running"), name="attempt_running"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"attempt {self.number} at match {self.match_id}"

@@ -1,0 +1,115 @@
+from typing import Any
+
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from engines.faults import Cause
+from ladder.bots.models import Bot, known_game
+from ladder.matches.dispatch import why_waiting
+from ladder.matches.models import Match, Seat
+
+MOST_SEATS = 16
+
+
+class BotByName(serializers.SlugRelatedField):
+    default_error_messages = {"does_not_exist": "There is no bot called {value}."}
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(slug_field="name", queryset=Bot.objects.all(), **kwargs)
+
+
+class SeatSerializer(serializers.ModelSerializer):
+    seat = serializers.IntegerField(source="number")
+    bot = serializers.CharField(source="bot.name")
+    owner = serializers.CharField(source="bot.owner.username", allow_null=True)
+    version = serializers.IntegerField(source="version.number")
+    fault = serializers.SerializerMethodField(help_text="Why the seat forfeited, if it did.")
+
+    class Meta:
+        model = Seat
+        fields = [
+            "seat",
+            "bot",
+            "owner",
+            "version",
+            "place",
+            "score",
+            "fault",
+            "decisions",
+            "time_ms",
+        ]
+
+    @extend_schema_field(serializers.ChoiceField([*map(str, Cause)], allow_null=True))
+    def get_fault(self, seat: Seat) -> str | None:
+        return seat.fault or None
+
+
+class MatchSerializer(serializers.ModelSerializer):
+    ladder = serializers.SerializerMethodField()
+    tournament = serializers.SerializerMethodField()
+    replay = serializers.SerializerMethodField(help_text="Its address, once it can be fetched.")
+    seats = SeatSerializer(many=True)
+
+    class Meta:
+        model = Match
+        fields = [
+            "id",
+            "game",
+            "options",
+            "clock",
+            "memory_mb",
+            "purpose",
+            "ladder",
+            "tournament",
+            "status",
+            "reason",
+            "seats",
+            "replay",
+            "withheld",
+            "created_at",
+            "started_at",
+            "finished_at",
+        ]
+
+    def get_ladder(self, match: Match) -> str | None:
+        return match.contest if match.purpose == Match.Purpose.LADDER else None
+
+    def get_tournament(self, match: Match) -> str | None:
+        return match.contest if match.purpose == Match.Purpose.TOURNAMENT else None
+
+    def get_replay(self, match: Match) -> str | None:
+        if match.withheld or not match.replay:
+            return None
+        return self.context["request"].build_absolute_uri(f"/api/v1/matches/{match.pk}/replay/")
+
+
+class MatchDetailSerializer(MatchSerializer):
+    waiting_for = serializers.SerializerMethodField(help_text="Why a queued match waits.")
+
+    class Meta(MatchSerializer.Meta):
+        fields = [*MatchSerializer.Meta.fields, "waiting_for"]
+
+    def get_waiting_for(self, match: Match) -> str:
+        return why_waiting(match, timezone.now())
+
+
+class ChallengeSerializer(serializers.Serializer):
+    game = serializers.CharField(max_length=40, validators=[known_game])
+    bots = serializers.ListField(child=BotByName(), max_length=MOST_SEATS, help_text="By seat.")
+    options = serializers.DictField(required=False)
+
+
+class LiveSerializer(serializers.Serializer):
+    view = serializers.DictField(help_text="A spectator's view.")
+    scores = serializers.ListField(child=serializers.IntegerField())
+    decisions = serializers.IntegerField()
+    text = serializers.ListField(child=serializers.CharField(), help_text="The latest events.")
+
+
+class LogSerializer(serializers.Serializer):
+    seat = serializers.IntegerField()
+    bot = serializers.CharField()
+    fault = serializers.CharField(allow_null=True)
+    fault_detail = serializers.CharField()
+    log = serializers.CharField()

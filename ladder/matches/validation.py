@@ -1,0 +1,51 @@
+"""Before an upload replaces the active version, it must build and get through one match."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from engines import get_game
+from ladder.bots import services as bots
+from ladder.bots.models import BotVersion
+from ladder.matches.models import Match, Seat, SeatLog
+from ladder.matches.services import create_match, default_terms
+
+
+def tick(now: datetime) -> None:
+    for version_id in list(_unscheduled().values_list("pk", flat=True)):
+        _schedule(version_id)
+    ended = Match.objects.to_take_up().filter(purpose=Match.Purpose.VALIDATION)
+    for match in ended.with_seats():
+        _judge(match)
+
+
+def _unscheduled() -> QuerySet[BotVersion]:
+    seated = Exists(Seat.objects.filter(version=OuterRef("pk")))
+    return BotVersion.objects.filter(~seated, status=BotVersion.Status.VALIDATING)
+
+
+@transaction.atomic
+def _schedule(version_id: int) -> None:
+    version = BotVersion.objects.select_for_update().get(pk=version_id)
+    if version.seats.exists():
+        return
+    game = get_game(version.bot.game)
+    rival = BotVersion.objects.get(bot__name=f"{game.id}-random", status=BotVersion.Status.ACTIVE)
+    rivals = [rival] * (game.player_counts[0] - 1)
+    create_match(default_terms(game.id), [version, *rivals], Match.Purpose.VALIDATION)
+
+
+@transaction.atomic
+def _judge(match: Match) -> None:
+    if not Match.objects.filter(pk=match.pk, applied=False).update(applied=True):
+        return
+    seat = match.seats.all()[0]
+    if match.status != Match.Status.FINISHED:
+        bots.reject(seat.version, f"It was not validated. {match.reason} Submit it again.")
+    elif seat.fault:
+        log = SeatLog.objects.get(seat=seat)
+        verdict = f"It forfeited its validation, {match}: {seat.fault}. {log.fault_detail}"
+        bots.reject(seat.version, f"{verdict}\n\n{log.text}".strip())
+    else:
+        bots.accept(seat.version)

@@ -1,0 +1,99 @@
+"""The routes that only workers call. They are no part of the public API."""
+
+import secrets
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.urls import path
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from ladder.api.errors import Conflict
+from ladder.bots.models import Bot, BotVersion
+from ladder.matches import attempts, recovery
+from ladder.matches.models import OPEN
+from workers.tickets import Abort, Claim, Heartbeat, Hello, Report, Welcome, Whereabouts
+
+
+def for_workers(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
+    @csrf_exempt
+    @wraps(view)
+    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+        given = request.headers.get("Authorization", "").encode()
+        if not secrets.compare_digest(given, f"Bearer {settings.WORKER_TOKEN}".encode()):
+            return JsonResponse({"detail": "That is not this site's worker token."}, status=401)
+        try:
+            answer = require_POST(view)(request, **kwargs)
+        except (msgspec.MsgspecError, RecursionError) as error:
+            return JsonResponse({"detail": str(error)}, status=400)
+        except ObjectDoesNotExist as error:
+            return JsonResponse({"detail": str(error)}, status=404)
+        except Conflict as error:
+            return JsonResponse({"detail": error.message}, status=409)
+        if isinstance(answer, HttpResponseBase):
+            return answer
+        return HttpResponse(msgspec.json.encode(answer), content_type="application/json")
+
+    return guarded
+
+
+@for_workers
+def hello(request: HttpRequest) -> Welcome:
+    lacking = recovery.greet(msgspec.json.decode(request.body, type=Hello))
+    return Welcome(call_every_seconds=settings.LEASE_SECONDS / 6, lacking=lacking)
+
+
+@for_workers
+def claim(request: HttpRequest, attempt: UUID) -> object:
+    wanted = msgspec.json.decode(request.body, type=Claim)
+    return attempts.claim(attempt, wanted.match, wanted.worker)
+
+
+@for_workers
+def heartbeat(request: HttpRequest, attempt: UUID) -> None:
+    attempts.heartbeat(attempt, msgspec.json.decode(request.body, type=Heartbeat).live)
+
+
+@for_workers
+def report(request: HttpRequest, attempt: UUID) -> None:
+    if request.FILES.keys() != {"report", "replay"}:
+        raise msgspec.ValidationError("Send the files `report` and `replay`.")
+    result, replay = (request.FILES.getlist(name)[0] for name in ("report", "replay"))
+    attempts.report(attempt, msgspec.json.decode(result.read(), type=Report), replay)
+
+
+@for_workers
+def abort(request: HttpRequest, attempt: UUID) -> None:
+    attempts.abort(attempt, msgspec.json.decode(request.body, type=Abort).detail)
+
+
+@for_workers
+def archive(request: HttpRequest, sha256: str) -> FileResponse:
+    # Only while a match needs it, so that one worker's token does not open every bot's source.
+    playing = BotVersion.objects.filter(
+        sha256=sha256, seats__match__applied=False, seats__match__status__in=OPEN
+    )
+    return FileResponse(playing[:1].get().file.open())
+
+
+@for_workers
+def whereabouts(request: HttpRequest, bot_id: int) -> Whereabouts:
+    bot = Bot.objects.select_related("presence").get(pk=bot_id, kind=Bot.Kind.REMOTE)
+    return Whereabouts(bot.presence.gateway if bot.online else None)
+
+
+urlpatterns = [
+    path("hello/", hello),
+    path("attempts/<uuid:attempt>/claim/", claim),
+    path("attempts/<uuid:attempt>/heartbeat/", heartbeat),
+    path("attempts/<uuid:attempt>/report/", report),
+    path("attempts/<uuid:attempt>/abort/", abort),
+    path("archives/<slug:sha256>/", archive),
+    path("bots/<int:bot_id>/whereabouts/", whereabouts),
+]

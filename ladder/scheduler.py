@@ -1,0 +1,46 @@
+"""The one loop that moves things on. Every step is safe to repeat, and to run twice at once."""
+
+import logging
+import signal
+import threading
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from django.db import close_old_connections
+from django.utils import timezone
+
+from ladder.matches import dispatch, recovery, services, validation
+from workers.broker import celery_app, send_match
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.5
+
+Step = Callable[[datetime], object]
+
+
+def steps(send: dispatch.Send) -> list[Step]:
+    return [
+        recovery.reopen_lapsed,
+        validation.tick,
+        services.take_up_challenges,
+        partial(dispatch.release, send=send),
+    ]
+
+
+def serve() -> None:
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    all_steps = steps(partial(send_match, celery_app()))
+    while not stop.is_set():
+        for step in all_steps:
+            try:
+                step(timezone.now())
+            except Exception:
+                # The database or the broker is away, or one contest is broken: the rest go on.
+                logger.exception("A scheduler step failed")
+                close_old_connections()
+        close_old_connections()
+        stop.wait(TICK_SECONDS)

@@ -1,0 +1,31 @@
+from django.contrib import admin
+from django.http import HttpRequest, JsonResponse
+from django.urls import include, path, re_path
+from django.views.decorators.csrf import csrf_exempt
+from drf_spectacular.views import SpectacularAPIView
+
+
+def alive(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"status": "ok"})
+
+
+def no_such_route(request: HttpRequest) -> JsonResponse:
+    detail = "No such route. Routes end in a slash, and /api/v1/schema/ lists them."
+    return JsonResponse({"detail": detail}, status=404)
+
+
+api = [
+    path("", include("ladder.accounts.api")),
+    path("", include("ladder.bots.catalogue")),
+    path("", include("ladder.bots.api")),
+    path("", include("ladder.matches.api")),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+]
+
+urlpatterns = [
+    path("api/v1/", include(api)),
+    path("worker/v1/", include("ladder.matches.worker_api")),
+    re_path("^api/", csrf_exempt(no_such_route)),
+    path("admin/", admin.site.urls),
+    path("healthz", alive),
+]
