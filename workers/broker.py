@@ -1,0 +1,34 @@
+"""The Celery app. A task is only a match's id: the service decides whether it may be played."""
+
+from celery import Celery
+
+from workers import environment
+
+PLAY_TASK = "play-match"
+
+
+def celery_app() -> Celery:
+    app = Celery("ladder", broker=environment.setting("REDIS_URL", "redis://127.0.0.1:6379/0"))
+    app.conf.update(
+        # Tasks are acknowledged on arrival. Leases, not the broker, bring a lost match back, so
+        # a broker's restart never interrupts one and a long match is never delivered twice.
+        task_acks_late=False,
+        task_ignore_result=True,
+        # A task fetched ahead would wait behind a long match while other workers idle.
+        worker_prefetch_multiplier=1,
+        worker_disable_prefetch=True,
+        worker_enable_remote_control=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        # Without these, a half-open connection blocks for ever.
+        broker_transport_options={
+            "socket_timeout": 10,
+            "socket_connect_timeout": 5,
+            "socket_keepalive": True,
+        },
+    )
+    return app
+
+
+def send_match(app: Celery, match_id: int, queue: str, priority: int) -> None:
+    app.send_task(PLAY_TASK, [match_id], queue=queue, priority=priority, retry=False)
