@@ -2,12 +2,8 @@
 
 
 class Refusal(Exception):
-    """A check failed, or something said no."""
-
-    exit_code = 1
+    """A check failed, or something said no. The exit code is 1."""
 
 
 class WrongCall(Refusal):
-    """The command line itself is at fault."""
-
-    exit_code = 2
+    """The command line itself is at fault. The exit code is 2."""

@@ -9,6 +9,7 @@ from typer.core import TyperGroup
 
 from engines import SetupError
 from ladder.cli.errors import Refusal, WrongCall
+from workers.environment import CannotServe
 
 # Each names a module of this package that has a Typer `app`.
 COMMANDS = [
@@ -50,6 +51,6 @@ def ladder() -> None:
 def main() -> None:
     try:
         app()
-    except (Refusal, SetupError) as error:
+    except (Refusal, SetupError, CannotServe) as error:
         print(f"ladder: {error}", file=sys.stderr)
-        sys.exit(error.exit_code if isinstance(error, Refusal) else WrongCall.exit_code)
+        sys.exit(2 if isinstance(error, WrongCall | SetupError) else 1)

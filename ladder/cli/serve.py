@@ -1,0 +1,105 @@
+import os
+import socket
+from typing import Annotated
+
+import typer
+
+from ladder.runtime import addresses, boot
+from workers.tickets import Queue
+
+LOOPBACK, WEB_PORT, GRPC_PORT = "127.0.0.1", 8000, 50051
+REMOTE_SLOTS = 16
+
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+Port = Annotated[int, typer.Option(min=1, max=65535)]
+TrustBots = Annotated[
+    bool,
+    typer.Option(
+        "--trust-bots", help="Run uploaded bots with no sandbox. Only for people that you trust."
+    ),
+]
+
+app = typer.Typer(add_completion=False, no_args_is_help=True)
+
+
+@app.callback()
+def serve() -> None:
+    """Run one role of the service, for deployments."""
+    from ladder.runtime.supervisor import die_with_supervisor
+
+    die_with_supervisor()
+
+
+@app.command()
+def web(
+    host: Host = LOOPBACK, port: Port = WEB_PORT, processes: Annotated[int, typer.Option(min=1)] = 2
+) -> None:
+    """The site, the REST API, and the routes that workers call."""
+    addresses.require_free(host, port, "--port")
+    boot.load_django()
+    from ladder.runtime.web import WebServer
+
+    WebServer(addresses.join(host, port), processes).run()
+
+
+@app.command()
+def gateway(
+    host: Host = LOOPBACK,
+    port: Port = GRPC_PORT,
+    advertise: Annotated[
+        str | None, typer.Option(help="HOST:PORT at which workers reach this very gateway.")
+    ] = None,
+) -> None:
+    """The gRPC server that remote bots dial."""
+    addresses.require_free(host, port, "--port")
+    boot.load_django()
+    from ladder.gateway import server
+
+    own_address = addresses.join(addresses.reachable(host), port)
+    server.serve(addresses.join(host, port), advertise or own_address)
+
+
+@app.command()
+def scheduler() -> None:
+    """Pairs bots, releases matches to the workers, and takes up the results."""
+    boot.load_django()
+    from ladder import scheduler
+
+    scheduler.serve()
+
+
+@app.command()
+def worker(
+    queue: Annotated[Queue | None, typer.Option(help="Serve one queue only.")] = None,
+    cores: Annotated[
+        int, typer.Option(min=1, help="Matches at once among hosted and house bots.")
+    ] = os.cpu_count() or 1,
+    remote_slots: Annotated[
+        int, typer.Option(min=1, help="Matches at once that mostly wait for remote bots.")
+    ] = REMOTE_SLOTS,
+    name: Annotated[str, typer.Option(help="Unique among the site's workers.")] = "",
+    trust_bots: TrustBots = False,
+) -> None:
+    """Plays matches. On SIGTERM it finishes those under way, and takes no more."""
+    name = name or socket.gethostname()
+    if queue is None:
+        flags = [f"--name={name}", f"--cores={cores}", f"--remote-slots={remote_slots}"]
+        _serve_both_queues([*flags, *["--trust-bots"] * trust_bots])
+    else:
+        from workers import pool
+
+        slots = cores if queue == Queue.CORE else remote_slots
+        pool.serve(f"{queue}@{name}", queue, slots, trust_bots)
+
+
+def _serve_both_queues(flags: list[str]) -> None:
+    from ladder.runtime.supervisor import Supervisor
+
+    with Supervisor() as pools:
+        for queue in Queue:
+            pools.start(f"{queue} worker", "ladder", "serve", "worker", f"--queue={queue}", *flags)
+        try:
+            # Restarting is the job of whatever runs this command.
+            pools.wait_until(lambda: False)
+        finally:
+            pools.drain()

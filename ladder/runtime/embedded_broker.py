@@ -1,0 +1,36 @@
+"""A Redis-protocol server in pure Python, so that one machine needs nothing installed.
+
+It keeps nothing, and need not: the scheduler releases again whatever a broker loses.
+"""
+
+import itertools
+import socket
+import sys
+from pathlib import Path
+from typing import Any
+
+from fakeredis import TcpFakeServer
+
+from ladder.runtime.supervisor import die_with_supervisor
+
+
+class Broker(TcpFakeServer):
+    # A socket in a private folder is what keeps the machine's other users out.
+    address_family = socket.AF_UNIX
+    _client_ids = itertools.count()
+
+    def get_request(self) -> tuple[socket.socket, Any]:
+        # The base class tells clients apart by address, and Unix clients have none.
+        return self.socket.accept()[0], ("unix", next(self._client_ids))
+
+
+def serve(path: Any) -> None:
+    Path(path).unlink(missing_ok=True)
+    broker = Broker(path)
+    broker.daemon_threads = True
+    broker.serve_forever()
+
+
+if __name__ == "__main__":
+    die_with_supervisor()
+    serve(sys.argv[1])

@@ -1,0 +1,98 @@
+"""Every role on one machine, with a broker of its own unless REDIS_URL names one."""
+
+import fcntl
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ladder.runtime import addresses, boot
+from ladder.runtime.supervisor import Supervisor
+from workers import environment
+from workers.tickets import Queue
+
+FIRST_ORGANISER = "organiser"
+WORKER_NAME = "local"
+WORKERS = [f"{queue}@{WORKER_NAME}" for queue in Queue]
+
+
+def run(host: str, port: int, grpc_port: int, *, demo: bool, trust_bots: bool) -> None:
+    addresses.require_free(host, port, "--port")
+    addresses.require_free(host, grpc_port, "--grpc-port")
+    local = addresses.reachable(host)
+    local_url, gateway = f"http://{addresses.join(local, port)}", addresses.join(local, grpc_port)
+    os.environ.setdefault("LADDER_URL", local_url)
+    os.environ.setdefault("LADDER_GATEWAY_ADDRESS", gateway)
+    os.environ.setdefault("LADDER_LOG_LEVEL", "WARNING")
+    with _sole_use_of_data(), tempfile.TemporaryDirectory() as private, Supervisor() as roles:
+        _prepare()
+        if not os.environ.get("REDIS_URL"):
+            broker = Path(private, "broker")
+            os.environ["REDIS_URL"] = f"redis+socket://{broker}"
+            roles.start("broker", "ladder.runtime.embedded_broker", str(broker))
+        serve = ("ladder", "serve")
+        roles.start("web server", *serve, "web", f"--host={host}", f"--port={port}")
+        roles.start("gateway", *serve, "gateway", f"--host={host}", f"--port={grpc_port}")
+        roles.start("scheduler", *serve, "scheduler")
+        for queue in Queue:
+            flags = [f"--queue={queue}", f"--name={WORKER_NAME}", *["--trust-bots"] * trust_bots]
+            roles.start(f"{queue} worker", *serve, "worker", *flags, LADDER_URL=local_url)
+        if roles.wait_until(lambda: _workers_joined() and addresses.listening(local, grpc_port)):
+            if demo:
+                _start_demo(roles, gateway)
+            _announce()
+            roles.keep_running()
+
+
+@contextmanager
+def _sole_use_of_data() -> Iterator[None]:
+    folder = environment.data_folder()
+    with (folder / "up.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise environment.CannotServe(
+                f"Another `ladder up` is using {folder}. Stop it, or set LADDER_DATA."
+            ) from None
+        yield
+
+
+def _prepare() -> None:
+    boot.load_django()
+    boot.prepare_site()
+    from ladder.matches.recovery import forget_workers
+
+    forget_workers(WORKERS)
+
+
+def _workers_joined() -> bool:
+    from ladder.bots.models import Worker
+
+    return Worker.objects.filter(name__in=WORKERS).count() == len(WORKERS)
+
+
+def _start_demo(roles: Supervisor, gateway: str) -> None:
+    from ladder.demo.activity import prepare_demo
+
+    key = prepare_demo()
+    roles.start("example bot", "ladder.demo.example_bot", gateway, LADDER_BOT_KEY=key)
+
+
+def _announce() -> None:
+    from django.conf import settings
+
+    from ladder.accounts.models import User
+    from ladder.accounts.services import create_user
+
+    lines = [
+        f"Tabletop Ladder is up at {settings.SITE_URL}",
+        f"  Remote bots dial  {settings.GATEWAY_ADDRESS}",
+        f"  Data is kept in   {settings.DATA_FOLDER}",
+    ]
+    if not User.objects.filter(is_organiser=True).exists():
+        password = secrets.token_hex(8)
+        create_user(FIRST_ORGANISER, password, organiser=True)
+        lines.append(f"  First login       {FIRST_ORGANISER} / {password}  (shown only this once)")
+    print(*lines, "Press Ctrl-C to stop.", sep="\n", flush=True)

@@ -1,0 +1,112 @@
+"""Runs roles as child processes, restarts any that dies, and leaves none behind."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Self
+
+import psutil
+
+from workers.environment import CannotServe
+
+logger = logging.getLogger(__name__)
+
+SUPERVISOR_PID = "LADDER_SUPERVISOR_PID"
+POLL_SECONDS = 0.2
+RESTART_SECONDS = 2.0
+
+
+class Child:
+    def __init__(
+        self, name: str, arguments: Sequence[str], extra_environment: Mapping[str, str]
+    ) -> None:
+        self.name = name
+        # -P: a file in the user's folder must not stand in for one of our modules.
+        self._command = [sys.executable, "-P", "-m", *arguments]
+        self._environment = {**os.environ, **extra_environment, SUPERVISOR_PID: str(os.getpid())}
+        self.start()
+
+    def start(self) -> None:
+        # In a session of its own, so that Ctrl-C reaches only the supervisor.
+        self.process = subprocess.Popen(
+            self._command, env=self._environment, stdin=subprocess.DEVNULL, start_new_session=True
+        )
+
+    def kill(self) -> None:
+        """End it and all that it started, itself first, so that it blames no bot for dying."""
+        offspring = []
+        if self.process.poll() is None:
+            offspring = psutil.Process(self.process.pid).children(recursive=True)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        for process in offspring:
+            with suppress(psutil.Error):
+                process.kill()
+        self.process.wait()
+
+
+class Supervisor:
+    """On leaving, kills its children, the last started first."""
+
+    def __init__(self) -> None:
+        self._children: list[Child] = []
+        self._stop = threading.Event()
+
+    def __enter__(self) -> Self:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda *_: self._stop.set())
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for child in reversed(self._children):
+            child.kill()
+
+    def start(self, name: str, *arguments: str, **extra_environment: str) -> None:
+        self._children.append(Child(name, arguments, extra_environment))
+
+    def wait_until(self, ready: Callable[[], bool]) -> bool:
+        """False if we were told to stop first."""
+        while not ready():
+            if self._stop.wait(POLL_SECONDS):
+                return False
+            for child in self._children:
+                if child.process.poll() is not None:
+                    raise CannotServe(f"The {child.name} has stopped.")
+        return True
+
+    def keep_running(self) -> None:
+        while not self._stop.wait(RESTART_SECONDS):
+            for child in self._children:
+                if (code := child.process.poll()) is not None:
+                    logger.warning("The %s ended with %s, and starts again", child.name, code)
+                    child.kill()
+                    child.start()
+
+    def drain(self) -> None:
+        """Ask every child to finish its work, and wait for that or for a second signal."""
+        self._stop.clear()
+        for child in self._children:
+            child.process.terminate()
+        while any(child.process.poll() is None for child in self._children):
+            if self._stop.wait(POLL_SECONDS):
+                return
+
+
+def die_with_supervisor() -> None:
+    """For a child to call: even a supervisor that is killed outright then leaves no orphan."""
+    supervisor = os.environ.pop(SUPERVISOR_PID, None)
+    if supervisor is None:
+        return
+
+    def watch() -> None:
+        while os.getppid() == int(supervisor):
+            time.sleep(POLL_SECONDS)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=watch, daemon=True).start()

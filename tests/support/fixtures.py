@@ -1,0 +1,32 @@
+import pytest
+
+from tests.support.site import new_site
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A running `ladder up`, shared by a module's tests. It trusts bots, so needs no sandbox."""
+    with new_site(tmp_path_factory.mktemp("site")) as running:
+        running.start("--trust-bots")
+        yield running
+
+
+@pytest.fixture
+def ada(db):
+    from tests.support.rows import make_user
+
+    return make_user("ada")
+
+
+@pytest.fixture
+def bob(db):
+    from tests.support.rows import make_user
+
+    return make_user("bob")
+
+
+@pytest.fixture
+def organiser(db):
+    from tests.support.rows import make_user
+
+    return make_user("olive", organiser=True)

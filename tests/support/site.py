@@ -1,0 +1,116 @@
+"""A real `ladder up` in processes of its own, on PostgreSQL and Redis if the run has them."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
+
+import httpx
+import pytest
+
+DEADLINE_SECONDS = 180
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_for(condition, what, seconds=DEADLINE_SECONDS):
+    """Return the condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            pytest.fail(f"Gave up waiting for {what}.")
+        time.sleep(0.2)
+    return value
+
+
+@contextmanager
+def own_servers():
+    """An empty database and Redis keyspace, on the servers that this test run was given."""
+    settings = {}
+    with ExitStack() as stack:
+        if url := os.environ.get("DATABASE_URL"):
+            import psycopg
+
+            name = f"site_{uuid.uuid4().hex}"
+            server = stack.enter_context(psycopg.connect(url, autocommit=True))
+            server.execute(f"CREATE DATABASE {name}")
+            stack.callback(server.execute, f"DROP DATABASE {name} WITH (FORCE)")
+            settings["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{name}").geturl()
+        if url := os.environ.get("REDIS_URL"):
+            import redis
+
+            number = 1 + redis.from_url(url).incr("test sites") % 15
+            settings["REDIS_URL"] = urlsplit(url)._replace(path=f"/{number}").geturl()
+            redis.from_url(settings["REDIS_URL"]).flushdb()
+        yield settings
+
+
+class Site:
+    def __init__(self, folder, **settings):
+        self.folder = folder
+        self.port, self.grpc_port = free_port(), free_port()
+        self.url, self.gateway = f"http://127.0.0.1:{self.port}", f"127.0.0.1:{self.grpc_port}"
+        self.environment = os.environ | {"LADDER_DATA": str(folder / "data")} | settings
+        self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        self.process = None
+
+    def start(self, *flags):
+        ports = [f"--port={self.port}", f"--grpc-port={self.grpc_port}"]
+        with (self.folder / "up.log").open("w") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "ladder", "up", *ports, *flags],
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+            )
+        wait_for(lambda: "Ctrl-C" in self.output() or self.process.poll() is not None, "ladder up")
+        assert self.process.poll() is None, self.output()
+
+    def stop(self):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(signal.SIGINT)
+            self.process.wait(DEADLINE_SECONDS)
+
+    def output(self):
+        return (self.folder / "up.log").read_text()
+
+    def ladder(self, *arguments, cwd=None, **settings):
+        """Run a `ladder` command beside this site."""
+        return subprocess.run(
+            [sys.executable, "-m", "ladder", *map(str, arguments)],
+            env=self.environment | settings,
+            cwd=cwd,
+            capture_output=True,
+            text=True,
+            timeout=DEADLINE_SECONDS,
+        )
+
+    def add_user(self, name, organiser=False):
+        """The new user's `name`, `password` and `token`."""
+        added = self.ladder("user", "add", name, "--json", *["--organiser"] * organiser)
+        assert added.returncode == 0, added.stderr
+        return json.loads(added.stdout)
+
+    def api(self, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return httpx.Client(base_url=f"{self.url}/api/v1/", headers=headers, timeout=60)
+
+
+@contextmanager
+def new_site(folder, **settings):
+    """A site that has not started yet, and that is stopped on leaving."""
+    with own_servers() as servers:
+        site = Site(folder, **servers | settings)
+        try:
+            yield site
+        finally:
+            site.stop()
