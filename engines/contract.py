@@ -211,12 +211,16 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
 
     def schemas(self) -> dict[str, Any]:
         """A self-contained JSON Schema for each kind of game data that a bot meets."""
+        # A generic class would be named after all its arguments, differently on each Python.
+        fields = [("seat", int), ("move", self.move_type)]
+        namespace = {"__doc__": Played.__doc__}
+        played = msgspec.defstruct("Played", fields, bases=(Event,), namespace=namespace)
         types = {
             "options": self.options_type,
             "components": type(self.components),
             "view": self.view_type,
             "move": self.move_type,
-            "event": self.event_type,
+            "event": Union[(played, PlayedInSecret, *self.event_types)],
         }
         return {name: msgspec.json.schema(kind) for name, kind in types.items()}
 
