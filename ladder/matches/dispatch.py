@@ -33,15 +33,14 @@ Send = Callable[[int, str, int], None]
 
 def release(now: datetime, send: Send) -> None:
     queued = Match.objects.filter(applied=False, status=Match.Status.QUEUED)
-    # A task that no worker has claimed for a whole lease may have been lost.
-    overdue = now - timedelta(seconds=settings.LEASE_SECONDS)
+    overdue = _overdue(now)
     waiting = queued.filter(Q(released_at=None) | Q(released_at__lt=overdue), held=False)
     wanted = set(waiting.values_list("queue", "purpose").distinct())
     if not wanted:
         return
     in_window = Counter(queued.filter(released_at__gte=overdue).values_list("queue", "purpose"))
     slots = dict(fleet.live_workers(now).values_list("queue").annotate(Sum("slots")))
-    busy = _remote_seats_taken(overdue)
+    busy = _remote_seats_taken(now)
     for queue, purpose in sorted(wanted, key=lambda kind: PRIORITIES[Match.Purpose(kind[1])]):
         room = WINDOW_PER_SLOT * slots.get(queue, 0) - in_window[queue, purpose]
         if room <= 0:
@@ -53,8 +52,13 @@ def release(now: datetime, send: Send) -> None:
                 send(match.pk, queue, PRIORITIES[Match.Purpose(purpose)])
 
 
-def _remote_seats_taken(overdue: datetime) -> Counter[int]:
-    started = Q(status=Match.Status.RUNNING) | Q(released_at__gte=overdue)
+def _overdue(now: datetime) -> datetime:
+    """A task released before this, and still not claimed, may have been lost."""
+    return now - timedelta(seconds=settings.LEASE_SECONDS)
+
+
+def _remote_seats_taken(now: datetime) -> Counter[int]:
+    started = Q(status=Match.Status.RUNNING) | Q(released_at__gte=_overdue(now))
     seats = Seat.objects.filter(
         match__in=Match.objects.open().filter(started), bot__kind=Bot.Kind.REMOTE
     )

@@ -15,7 +15,8 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from ladder.api.errors import Conflict
-from ladder.bots.models import Bot, BotVersion
+from ladder.bots import presence
+from ladder.bots.models import BotVersion
 from ladder.matches import attempts, recovery
 from ladder.matches.models import OPEN
 from workers.tickets import Abort, Claim, Heartbeat, Hello, Report, Welcome, Whereabouts
@@ -84,8 +85,7 @@ def archive(request: HttpRequest, sha256: str) -> FileResponse:
 
 @for_workers
 def whereabouts(request: HttpRequest, bot_id: int) -> Whereabouts:
-    bot = Bot.objects.select_related("presence").get(pk=bot_id, kind=Bot.Kind.REMOTE)
-    return Whereabouts(bot.presence.gateway if bot.online else None)
+    return Whereabouts(presence.locate(bot_id))
 
 
 urlpatterns = [
