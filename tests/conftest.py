@@ -13,3 +13,12 @@ def pytest_runtest_makereport(item, call):
         report.outcome = "failed"
         report.longrepr = f"Skipped, which CI does not allow: {report.longrepr[2]}"
     return report
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that touches the database, or a running site, is one of the service's."""
+    for item in items:
+        uses_service = {"db", "transactional_db", "site"} & set(item.fixturenames)
+        if uses_service or item.get_closest_marker("django_db"):
+            item.add_marker(pytest.mark.service)
