@@ -3,6 +3,7 @@
 import gzip
 import lzma
 import os
+import posixpath
 import re
 import stat
 import tarfile
@@ -235,6 +236,6 @@ def _safe_parts(written: str) -> list[str]:
 
 
 def _unwrap(files: dict[str, Member]) -> dict[str, Member]:
-    shared = os.path.commonprefix([name.split("/")[:-1] for name in files])
-    skip = sum(len(part) + 1 for part in shared)
+    wrapper = posixpath.commonpath([posixpath.dirname(name) for name in files])
+    skip = len(wrapper) + 1 if wrapper else 0
     return {name[skip:]: files[name] for name in sorted(files)}

@@ -97,12 +97,12 @@ class ProcessSeat(Seat):
         return Answer(index, charged)
 
     def end(self, message: End) -> None:
-        if self._running and not self._hung:
+        if self._running:
             self._child.note_descendants()
             self._child.begin_turn()
             self._send(message)
             self._pipes.finish_input()
-            self._farewell_by = perf_counter() + FAREWELL_SECONDS
+            self._farewell_by = perf_counter() + (_LOOK_SECONDS if self._hung else FAREWELL_SECONDS)
 
     def close(self) -> None:
         if not self._running:

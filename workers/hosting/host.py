@@ -1,0 +1,172 @@
+"""Where a worker builds uploaded bots and seats them."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from shutil import copyfile, rmtree
+from tempfile import TemporaryDirectory
+
+from engines.messages import Limits
+from workers.hosting.archive import file_sha256, recipe_of
+from workers.hosting.bubblewrap import BOT_FOLDER, MB, SYSTEM_PATH, Cell, toolchain_folders
+from workers.hosting.build import Builds, compile_bare, finish_build
+from workers.hosting.cache import MAX_CACHE_BYTES, Cache, open_to_all
+from workers.hosting.errors import BadBot, BuildFailed
+from workers.hosting.languages import LANGUAGES, Command, Language
+from workers.hosting.program import PYTHON_SETTINGS, Program, run_bare
+from workers.hosting.sandbox import MAX_SCRATCH_FILES, Sandboxed
+from workers.hosting.sources import open_bot
+from workers.hosting.staging import Staging
+from workers.seats.base import PlatformFault, Seat
+from workers.seats.child import Child
+from workers.seats.process import ProcessSeat
+
+BOT_SCRATCH_MB = {"/tmp": 64, "/dev/shm": 16}
+BUILD_MEMORY_MB = 2048
+BUILD_FOLDER_MB = 512
+BUILD_TMP_MB = 256
+_MAX_BUILT_DEPTH = 128
+
+# Numerical libraries would start a thread per core of the machine, past the process limit.
+_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+# All that a trusted bot gets of the worker's environment, which holds its token.
+_PASSED_ON = ("PATH", "HOME", "LANG", "TMPDIR", "JAVA_HOME", "RUSTUP_HOME", "CARGO_HOME")
+
+
+class Host:
+    """Several processes may share one cache folder."""
+
+    def __init__(
+        self,
+        cache: Path,
+        *,
+        sandboxed: bool,
+        packages: Sequence[str] = (),
+        cache_bytes: int = MAX_CACHE_BYTES,
+    ) -> None:
+        self._cache = Cache(cache.resolve() / "hosted", cache_bytes)
+        self._sandboxed = sandboxed
+        self._builds = Builds(self._cache, self._compile)
+        self._staging = Staging(self._cache, packages)
+
+    def build(self, sha256: str, fetch: Callable[[Path], None]) -> Program:
+        """`fetch` writes the canonical zip to a path, and is called only on a cache miss."""
+        key = f"{'sandboxed' if self._sandboxed else 'bare'}-{sha256}"
+        with _our_fault():
+            return self._builds.find(key) or self._fetch_and_build(key, sha256, fetch)
+
+    def seat(self, program: Program) -> Seat:
+        return ProcessSeat(lambda limits: self._launch(program, limits))
+
+    def _fetch_and_build(self, key: str, sha256: str, fetch: Callable[[Path], None]) -> Program:
+        with TemporaryDirectory() as scratch:
+            upload = Path(scratch, "bot.zip")
+            fetch(upload)
+            if file_sha256(upload) != sha256:
+                raise PlatformFault("The bot's files were damaged on their way to the worker.")
+            try:
+                with open_bot(upload) as files:
+                    _require(recipe_of(files).language)
+                    return self._builds.add(key, files)
+            except BadBot as error:
+                raise BuildFailed(str(error), str(error)) from None
+
+    def _launch(self, program: Program, limits: Limits) -> Child:
+        language = _require(LANGUAGES.get(program.language or ""))
+        if not self._cache.find(program.folder.parents[1].name):
+            raise PlatformFault("The bot's build has left the worker's cache.")
+        if not self._sandboxed:
+            environment = _bare_environment() | language.environment(limits.memory_mb)
+            return run_bare(program.command, program.folder, environment)
+        with _our_fault():
+            folders = {BOT_FOLDER: program.folder}
+            cell = self._cell(language, limits.memory_mb, BOT_SCRATCH_MB, folders)
+        return Sandboxed(cell, program.command)
+
+    def _compile(self, command: Command, folder: Path, language: Language | None) -> None:
+        if not self._sandboxed:
+            return compile_bare(command, folder, _bare_environment())
+        open_to_all(folder)
+        scratch = {BOT_FOLDER: BUILD_FOLDER_MB, "/tmp": BUILD_TMP_MB}
+        cell = self._cell(_require(language), BUILD_MEMORY_MB, scratch, {"/source": folder})
+        child = Sandboxed(cell, ["sh", "-c", 'cp -R /source/. . && exec "$@"', "build", *command])
+        built = child.hold(BOT_FOLDER)
+        try:
+            finish_build(child)
+            rmtree(folder)
+            _copy_out(Path(f"/proc/self/fd/{built}"), folder)
+        finally:
+            os.close(built)
+        return None
+
+    def _cell(
+        self, language: Language, memory_mb: int, scratch: dict[str, int], folders: dict[str, Path]
+    ) -> Cell:
+        assert language.executable
+        folders = toolchain_folders(language.executable) | folders
+        path = f"{language.executable.parent}:{SYSTEM_PATH}"
+        environment = {"PATH": path, **_ONE_THREAD, **language.environment(memory_mb)}
+        if language.id == "python":
+            folders["/python/sdk"], folders["/python/packages"] = self._staging.folders()
+            folders["/python/bin"] = self._python_links(language.executable)
+            environment |= PYTHON_SETTINGS
+            environment["PYTHONPATH"] = "/python/sdk:/python/packages"
+            environment["PATH"] = f"/python/bin:{path}"
+        return Cell(memory_mb, scratch, folders, environment, private=[self._cache.root.parent])
+
+    def _python_links(self, interpreter: Path) -> Path:
+        """A folder in which each name for Python means the one that the packages suit."""
+
+        def link(folder: Path) -> None:
+            for name in LANGUAGES["python"].tools:
+                (folder / name).symlink_to(interpreter)
+
+        key = f"links{str(interpreter).replace('/', '-')[-200:]}"
+        return self._cache.find(key) or self._cache.add(key, link)
+
+
+@contextmanager
+def _our_fault() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PlatformFault(f"The worker could not prepare a bot: {error}") from error
+
+
+def _require(language: Language | None) -> Language:
+    if language is None or language.version is None:
+        raise PlatformFault(f"This worker lacks {language.title if language else 'the language'}.")
+    return language
+
+
+def _bare_environment() -> dict[str, str]:
+    return {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+
+
+def _copy_out(built: Path, target: Path) -> None:
+    """Copy what a finished build left. Links stay links, so they never lead to our files."""
+    size = count = 0
+    pending = [Path()]
+    while pending:
+        name = pending.pop()
+        source = built / name
+        if len(name.parts) > _MAX_BUILT_DEPTH or len(os.fsencode(name)) > 1024:
+            raise BuildFailed("The build left a path that is too long.")
+        status = source.lstat() if name.parts else source.stat()
+        # A sparse file takes no room until it is copied.
+        size, count = size + status.st_size, count + 1
+        if size > BUILD_FOLDER_MB * MB or count > MAX_SCRATCH_FILES:
+            raise BuildFailed(
+                f"The build left more than {BUILD_FOLDER_MB} MB or {MAX_SCRATCH_FILES:,} files."
+            )
+        if stat.S_ISLNK(status.st_mode):
+            (target / name).symlink_to(source.readlink())
+        elif not os.access(source, os.R_OK | (os.X_OK if source.is_dir() else 0)):
+            raise BuildFailed("The build left a file that cannot be read.")
+        elif stat.S_ISDIR(status.st_mode):
+            (target / name).mkdir()
+            pending += [name / child.name for child in source.iterdir()]
+        elif stat.S_ISREG(status.st_mode):
+            copyfile(source, target / name)

@@ -1,0 +1,122 @@
+"""Copies of what hosted Python bots may import. They see nothing else of our environment."""
+
+import compileall
+import hashlib
+import re
+import shutil
+import sys
+from collections.abc import Sequence
+from functools import partial
+from importlib import metadata
+from importlib.util import cache_from_source
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from workers.hosting.cache import Cache
+from workers.seats.base import PlatformFault
+
+ALWAYS = ("msgspec", "numpy")
+OURS = "tabletop-ladder"
+# The checkout, or site-packages.
+_ROOT = Path(__file__).parents[2]
+
+
+def package_versions(extra: Sequence[str] = ()) -> dict[str, str]:
+    """What hosted Python bots may import. Raises PlatformFault if a package is not installed."""
+    versions = {name: found.version for name, found in _distributions(extra).items()}
+    return {OURS: metadata.version(OURS), **versions}
+
+
+class Staging:
+    def __init__(self, cache: Cache, extra: Sequence[str]) -> None:
+        self._cache = cache
+        self._extra = extra
+        self._keys: tuple[str, str] | None = None
+
+    def folders(self) -> tuple[Path, Path]:
+        """Two folders for PYTHONPATH: the SDK with the engines, and the packages."""
+        if self._keys is None:
+            sdk = [
+                part for name, path in _sdk_files().items() for part in (name, path.read_bytes())
+            ]
+            versions = package_versions(self._extra)
+            self._keys = _key("sdk", sdk), _key("packages", sorted(versions.items()))
+        sdk_key, packages_key = self._keys
+        return (
+            self._cache.find(sdk_key) or self._cache.add(sdk_key, partial(_stage, _sdk_files())),
+            self._cache.find(packages_key) or self._cache.add(packages_key, self._stage_packages),
+        )
+
+    def _stage_packages(self, folder: Path) -> None:
+        files: dict[str, Path] = {}
+        for distribution in _distributions(self._extra).values():
+            files |= _package_files(distribution)
+        _stage(files, folder)
+
+
+def _key(kind: str, facts: object) -> str:
+    return f"{kind}-{hashlib.sha256(repr((sys.version, facts)).encode()).hexdigest()[:32]}"
+
+
+def _distributions(extra: Sequence[str]) -> dict[str, metadata.Distribution]:
+    """The named packages, and all that they depend on."""
+    found: dict[str, metadata.Distribution] = {}
+    wanted = [Requirement(text) for text in (*ALWAYS, *extra)]
+    seen = set()
+    while wanted:
+        requirement = wanted.pop()
+        name = canonicalize_name(requirement.name)
+        if name == OURS or (name, frozenset(requirement.extras)) in seen:
+            continue
+        seen.add((name, frozenset(requirement.extras)))
+        try:
+            found[name] = metadata.distribution(name)
+        except metadata.PackageNotFoundError:
+            raise PlatformFault(
+                f"The package {name} is offered to bots, but is not installed here."
+            ) from None
+        extras = [{"extra": each} for each in requirement.extras or [""]]
+        for needed in map(Requirement, found[name].requires or []):
+            if needed.marker is None or any(map(needed.marker.evaluate, extras)):
+                wanted.append(needed)
+    return dict(sorted(found.items()))
+
+
+def _sdk_files() -> dict[str, Path]:
+    paths = [
+        _ROOT / "ladder" / "__init__.py",
+        *(_ROOT / "ladder" / "sdk").rglob("*"),
+        *(_ROOT / "engines").rglob("*"),
+    ]
+    return {
+        str(path.relative_to(_ROOT)): path
+        for path in sorted(paths)
+        if path.is_file() and path.parent.name != "__pycache__"
+    }
+
+
+def _package_files(distribution: metadata.Distribution) -> dict[str, Path]:
+    origin = distribution.read_text("direct_url.json") or ""
+    if distribution.files is None or re.search(r'"editable":\s*true', origin):
+        raise PlatformFault(f"To offer {distribution.name} to bots, install it from a wheel.")
+    paths = {
+        str(file): Path(str(file.locate()))
+        for file in distribution.files
+        # direct_url.json can hold the password of a private index.
+        if ".." not in file.parts and file.suffix != ".pyc" and file.name != "direct_url.json"
+    }
+    return {name: path for name, path in paths.items() if path.is_file()}
+
+
+def _stage(files: dict[str, Path], folder: Path) -> None:
+    for name, source in files.items():
+        target = folder / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(source, target)
+        if source.suffix == ".py" and (compiled := Path(cache_from_source(str(source)))).is_file():
+            (target.parent / "__pycache__").mkdir(exist_ok=True)
+            shutil.copy2(compiled, cache_from_source(str(target)))
+    # The copy is read-only, so without this every match would compile it again.
+    compileall.compile_dir(folder, quiet=2, rx=re.compile(f"^{re.escape(str(folder))}.*/tests/"))
