@@ -12,8 +12,7 @@ _encode = msgspec.json.Encoder().encode
 class Transcript:
     def __init__(self, start: Start) -> None:
         self._start = start
-        # With the seat in it, one connection can hold two seats of a match.
-        self.match = f"{start.match}/{start.seat}"
+        self.match = start.match
         self._events: list[object] = []
         self._events_told = 0
 

@@ -1,0 +1,99 @@
+"""Which gateway holds which remote bot. Gateways call these with many bots at a time.
+
+A row is deleted only when its bot leaves. A gateway that stops or dies lets its rows expire, and
+an expired row is how a worker knows that the bot's absence is our fault.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from ladder.bots.models import Bot, Presence
+
+LIFETIME = timedelta(seconds=15)
+# How long a bot that was lost with its gateway has to come back, once a gateway is there for it.
+RETURN_WITHIN = timedelta(seconds=90)
+
+
+class KeyHolder(NamedTuple):
+    bot_id: int
+    name: str
+    game: str
+
+
+class Claim(NamedTuple):
+    bot_id: int
+    connection: str
+    capacity: int
+
+
+class Standing(NamedTuple):
+    key_hash: str
+    # The newest connection, on any gateway.
+    connection: str | None
+
+
+def _admissible() -> QuerySet[Bot]:
+    return Bot.objects.filter(kind=Bot.Kind.REMOTE, owner__is_active=True)
+
+
+def key_holders(key_hashes: Collection[str]) -> dict[str, KeyHolder]:
+    rows = _admissible().filter(key_hash__in=key_hashes)
+    return {
+        row[0]: KeyHolder(*row[1:]) for row in rows.values_list("key_hash", "pk", "name", "game")
+    }
+
+
+def standings(bot_ids: Collection[int]) -> dict[int, Standing]:
+    """For each of these bots that may still connect, what a connection must match to stay."""
+    rows = _admissible().filter(pk__in=bot_ids)
+    columns = rows.values_list("pk", "key_hash", "presence__connection")
+    return {bot_id: Standing(key_hash, connection) for bot_id, key_hash, connection in columns}
+
+
+def arrive(gateway: str, claims: Collection[Claim], now: datetime) -> None:
+    """Record new connections, in place of any older ones."""
+    Presence.objects.bulk_create(
+        [
+            Presence(gateway=gateway, expires_at=now + LIFETIME, **claim._asdict())
+            for claim in sorted(claims)
+        ],
+        update_conflicts=True,
+        unique_fields=["bot"],
+        update_fields=["connection", "gateway", "capacity", "expires_at"],
+    )
+
+
+def change_offers(claims: Collection[Claim]) -> None:
+    connections = defaultdict(list)
+    for claim in claims:
+        connections[claim.capacity].append(claim.connection)
+    for capacity, offering in connections.items():
+        Presence.objects.filter(connection__in=offering).update(capacity=capacity)
+
+
+def depart(connections: Collection[str]) -> None:
+    Presence.objects.filter(connection__in=connections).delete()
+
+
+def renew(prefix: str, now: datetime) -> None:
+    """Keep alive every connection whose id begins with a gateway's prefix."""
+    Presence.objects.filter(connection__startswith=prefix).update(expires_at=now + LIFETIME)
+
+
+def expire(prefix: str, now: datetime) -> None:
+    Presence.objects.filter(connection__startswith=prefix).update(expires_at=now)
+
+
+def forget_lost(accepting_since: datetime, now: datetime) -> None:
+    """Stop excusing the bots that have had time to return to a working gateway, and have not."""
+    if accepting_since < now - RETURN_WITHIN:
+        Presence.objects.filter(expires_at__lt=now - RETURN_WITHIN).delete()
+
+
+def locate(bot_id: int) -> str | None:
+    """The gateway that holds the bot, or that was lost while holding it; None if the bot left."""
+    return Presence.objects.filter(bot_id=bot_id).values_list("gateway", flat=True).first()

@@ -1,0 +1,1 @@
+"""The gRPC server that remote bots dial, and through which workers reach them."""

@@ -1,0 +1,141 @@
+"""A connected bot and the seats attached to it. Messages are routed here, and nowhere else."""
+
+import asyncio
+from typing import NamedTuple
+
+from grpc import StatusCode
+
+from ladder.bots.presence import Claim, KeyHolder
+from ladder.gateway import limits
+from protos.tabletop.v1.bot_pb2 import Abort, PlayRequest, PlayResponse
+from protos.tabletop.v1.relay_pb2 import Detached, RelayResponse
+
+
+class Ending(NamedTuple):
+    """The status with which a bot's stream ends."""
+
+    code: StatusCode
+    detail: str
+
+
+LEFT = Ending(StatusCode.OK, "")
+DRAINED = Ending(StatusCode.OK, "Every match has been played out.")
+REPLACED = Ending(StatusCode.ABORTED, "A newer connection with this bot's key took over.")
+BAD_KEY = Ending(
+    StatusCode.UNAUTHENTICATED,
+    "No remote bot has that key. Send `authorization: Bearer <bot key>`, not an API token.",
+)
+KEY_REVOKED = Ending(StatusCode.UNAUTHENTICATED, "This bot's key has been replaced or revoked.")
+UNREADABLE = Ending(StatusCode.INVALID_ARGUMENT, "That was not a PlayRequest.")
+TOO_LARGE = Ending(
+    StatusCode.INVALID_ARGUMENT, f"A message may have {limits.MAX_BOT_MESSAGE_BYTES} bytes at most."
+)
+FLOODING = Ending(StatusCode.RESOURCE_EXHAUSTED, "Too many messages that nobody asked for.")
+NOT_READING = Ending(StatusCode.RESOURCE_EXHAUSTED, "The bot does not read its messages.")
+TOO_OFTEN = Ending(StatusCode.RESOURCE_EXHAUSTED, "This bot connects too often.")
+FULL = Ending(StatusCode.RESOURCE_EXHAUSTED, "The gateway is full. Try again shortly.")
+CANNOT_CHECK = Ending(StatusCode.UNAVAILABLE, "Keys cannot be checked just now.")
+STOPPING = Ending(StatusCode.UNAVAILABLE, "The gateway is stopping.")
+
+
+class Line:
+    """One seat's line to its worker. It passes on only what the seat awaits, so it stays short."""
+
+    def __init__(self, match: str) -> None:
+        self.match = match
+        # None ends the stream.
+        self.outbox: asyncio.Queue[RelayResponse | None] = asyncio.Queue()
+        self._ready_awaited = False
+        self._move_awaited: int | None = None
+        self._listening = True
+
+    def note(self, sent: PlayResponse) -> None:
+        kind = sent.WhichOneof("message")
+        if kind == "decide":
+            self._move_awaited = sent.decide.id
+        elif kind == "start":
+            self._ready_awaited = True
+        elif kind == "end":
+            self._listening = False
+
+    def pass_on(self, kind: str, request: PlayRequest) -> bool:
+        if not self._listening:
+            return False
+        if kind == "move" and request.move.id == self._move_awaited:
+            self._move_awaited = None
+        elif kind == "ready" and self._ready_awaited:
+            self._ready_awaited = False
+        elif kind == "crash":
+            self._listening = False
+        else:
+            return False
+        self.outbox.put_nowait(RelayResponse(from_bot=request))
+        return True
+
+    @property
+    def unfinished(self) -> bool:
+        return self._listening
+
+    def detach(self, *, by_bot: bool) -> None:
+        self.outbox.put_nowait(RelayResponse(detached=Detached(by_bot=by_bot)))
+        self.outbox.put_nowait(None)
+
+
+class Connection:
+    def __init__(self, id: str, bot: KeyHolder, key_hash: str) -> None:
+        self.id = id
+        self.bot = bot
+        self.key_hash = key_hash
+        # None until its first offer; zero drains it.
+        self.offered: int | None = None
+        self.outbox: asyncio.Queue[PlayResponse] = asyncio.Queue(limits.MAX_UNREAD_MESSAGES)
+        self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
+        self.lines: dict[str, Line] = {}
+        self._unasked = limits.unasked_messages()
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.bot.bot_id, self.id, self.offered or 0)
+
+    def send(self, response: PlayResponse) -> None:
+        try:
+            self.outbox.put_nowait(response)
+        except asyncio.QueueFull:
+            self.end(NOT_READING)
+
+    def receive(self, request: PlayRequest) -> None:
+        kind = request.WhichOneof("message")
+        if kind == "offer":
+            self.offered = min(request.offer.matches, limits.MAX_MATCHES_PER_BOT)
+        elif kind is not None:
+            # Only this bot's own seats are looked in, so it cannot answer for another.
+            line = self.lines.get(getattr(request, kind).match)
+            if line and line.pass_on(kind, request):
+                return
+        if not self._unasked.take():
+            self.end(FLOODING)
+
+    def attach(self, line: Line) -> None:
+        if abandoned := self.lines.get(line.match):
+            abandoned.detach(by_bot=False)
+        self.lines[line.match] = line
+
+    def forward(self, line: Line, response: PlayResponse) -> None:
+        if self.lines.get(line.match) is line:
+            line.note(response)
+            self.send(response)
+
+    def release(self, line: Line) -> None:
+        if self.lines.get(line.match) is line:
+            del self.lines[line.match]
+            if line.unfinished:
+                self.send(PlayResponse(abort=Abort(match=line.match)))
+
+    def end(self, ending: Ending) -> None:
+        """The first reason given stands."""
+        if self.ending.done():
+            return
+        self.ending.set_result(ending)
+        for line in self.lines.values():
+            line.detach(by_bot=ending is not STOPPING)
+        self.lines.clear()

@@ -1,0 +1,212 @@
+"""The bots connected to this gateway, and the one loop that keeps the database in step.
+
+Whatever piles up between two rounds of that loop goes in one query of each kind. So a flood of
+connections or of bad keys costs the database a few queries a second, and locks nobody out.
+"""
+
+import asyncio
+import itertools
+import logging
+import secrets
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, TypeVar
+
+from django.db import Error as DatabaseError
+from django.db import close_old_connections
+from django.utils import timezone
+
+from ladder.bots import presence
+from ladder.bots.presence import Claim, KeyHolder
+from ladder.bots.services import hash_key
+from ladder.gateway import connection as endings
+from ladder.gateway import limits
+from ladder.gateway.connection import Connection, Ending
+from ladder.matches.models import Match, Seat
+
+REVIEW_EVERY_SECONDS = 2.0
+BETWEEN_ROUNDS_SECONDS = 0.05
+AFTER_FAILURE_SECONDS = 0.5
+DATABASE_PATIENCE_SECONDS = 10.0
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+class Roster:
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._prefix = f"{secrets.token_hex(8)}-"
+        self._serials = itertools.count()
+        self._connections: dict[int, Connection] = {}
+        # Every bot that has been here. If it is not here now, that is its own doing.
+        self._seen: defaultdict[int, limits.Allowance] = defaultdict(limits.connections_per_bot)
+        self._unchecked: dict[asyncio.Future[KeyHolder | Ending], str] = {}
+        # What the database has been told, by connection id.
+        self._recorded: dict[str, Claim] = {}
+        self._drained_before: set[Connection] = set()
+        self._changed = asyncio.Event()
+        self._database = ThreadPoolExecutor(1, thread_name_prefix="database")
+        self._accepting_since: datetime | None = None
+        self._stopping = False
+
+    def find(self, bot_id: int) -> Connection | None:
+        connection = self._connections.get(bot_id)
+        return None if connection is None or connection.ending.done() else connection
+
+    def saw_leave(self, bot_id: int) -> bool:
+        return bot_id in self._seen and not self._stopping
+
+    async def admit(self, key: str) -> Connection | Ending:
+        key_hash = hash_key(key)
+        bot = await self._check(key_hash)
+        if isinstance(bot, Ending):
+            return bot
+        if self._stopping:
+            return endings.STOPPING
+        older = self._connections.get(bot.bot_id)
+        if older is None and len(self._connections) >= limits.MAX_BOTS:
+            return endings.FULL
+        if not self._seen[bot.bot_id].take():
+            return endings.TOO_OFTEN
+        if older is not None:
+            older.end(endings.REPLACED)
+        connection = Connection(f"{self._prefix}{next(self._serials)}", bot, key_hash)
+        self._connections[bot.bot_id] = connection
+        self.note_change()
+        return connection
+
+    def remove(self, connection: Connection) -> None:
+        connection.end(endings.LEFT)
+        # The bots that we send away keep their rows, which excuse their absence.
+        if self._connections.get(connection.bot.bot_id) is connection and not self._stopping:
+            del self._connections[connection.bot.bot_id]
+            self.note_change()
+
+    def note_change(self) -> None:
+        self._changed.set()
+
+    async def keep_in_step(self, report_health: Callable[[bool], Awaitable[None]]) -> None:
+        review_at = 0.0
+        failing = False
+        while True:
+            self._changed.clear()
+            try:
+                await self._check_keys()
+                await self._record_changes()
+                if time.monotonic() >= review_at:
+                    await self._review()
+                    review_at = time.monotonic() + REVIEW_EVERY_SECONDS
+                    await report_health(True)
+            except DatabaseError as error:
+                if not failing:
+                    logger.warning("The database is away; matches go on: %s", error)
+                failing, review_at, self._accepting_since = True, 0.0, None
+                self._answer_checks(dict.fromkeys(self._unchecked, endings.CANNOT_CHECK))
+                await report_health(False)
+                await asyncio.sleep(AFTER_FAILURE_SECONDS)
+                continue
+            failing = False
+            await asyncio.sleep(BETWEEN_ROUNDS_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(review_at - time.monotonic()):
+                    await self._changed.wait()
+
+    async def stop(self) -> None:
+        """Send every bot away. Call it once `keep_in_step` has been cancelled."""
+        self._stopping = True
+        self._answer_checks(dict.fromkeys(self._unchecked, endings.STOPPING))
+        for connection in self._connections.values():
+            connection.end(endings.STOPPING)
+        with suppress(DatabaseError, TimeoutError):
+            async with asyncio.timeout(DATABASE_PATIENCE_SECONDS):
+                await self._record_changes()
+                await self._query(presence.expire, self._prefix, timezone.now())
+
+    async def _check(self, key_hash: str) -> KeyHolder | Ending:
+        if len(self._unchecked) >= limits.MAX_KEYS_AWAITING_CHECK:
+            return endings.FULL
+        verdict: asyncio.Future[KeyHolder | Ending] = asyncio.get_running_loop().create_future()
+        self._unchecked[verdict] = key_hash
+        self.note_change()
+        try:
+            return await asyncio.wait_for(verdict, DATABASE_PATIENCE_SECONDS)
+        except TimeoutError:
+            return endings.CANNOT_CHECK
+        finally:
+            self._unchecked.pop(verdict, None)
+
+    async def _check_keys(self) -> None:
+        if batch := dict(self._unchecked):
+            holders = await self._query(presence.key_holders, set(batch.values()))
+            self._answer_checks(
+                {verdict: holders.get(key, endings.BAD_KEY) for verdict, key in batch.items()}
+            )
+
+    def _answer_checks(self, answers: dict[Any, Any]) -> None:
+        for verdict, answer in answers.items():
+            self._unchecked.pop(verdict, None)
+            if not verdict.done():
+                verdict.set_result(answer)
+
+    async def _record_changes(self) -> None:
+        claims = {connection.id: connection.claim for connection in self._connections.values()}
+        recorded = self._recorded
+        if arrivals := [claim for id, claim in claims.items() if id not in recorded]:
+            await self._query(presence.arrive, self._address, arrivals, timezone.now())
+            recorded |= {claim.connection: claim for claim in arrivals}
+        if offers := [claim for id, claim in claims.items() if claim != recorded[id]]:
+            await self._query(presence.change_offers, offers)
+        if departures := recorded.keys() - claims.keys():
+            await self._query(presence.depart, departures)
+        self._recorded = claims
+
+    async def _review(self) -> None:
+        now = timezone.now()
+        self._accepting_since = self._accepting_since or now
+        if recorded := [each for each in self._connections.values() if each.id in self._recorded]:
+            await self._query(presence.renew, self._prefix, now)
+            await self._drop_superseded(recorded)
+            await self._release_drained(recorded)
+        await self._query(presence.forget_lost, self._accepting_since, now)
+
+    async def _drop_superseded(self, connections: list[Connection]) -> None:
+        standings = await self._query(presence.standings, [each.bot.bot_id for each in connections])
+        for connection in connections:
+            standing = standings.get(connection.bot.bot_id)
+            if standing is None or standing.key_hash != connection.key_hash:
+                connection.end(endings.KEY_REVOKED)
+            elif standing.connection is None:
+                del self._recorded[connection.id]
+                self.note_change()
+            elif standing.connection != connection.id:
+                connection.end(endings.REPLACED)
+
+    async def _release_drained(self, connections: list[Connection]) -> None:
+        idle = [each for each in connections if each.offered == 0 and not each.lines]
+        owing = await self._query(_with_matches_to_play, idle) if idle else set()
+        drained = {each for each in idle if each.offered == 0 and each.bot.bot_id not in owing}
+        # Twice running, since the scheduler may have been pairing it as its offer changed.
+        for connection in drained & self._drained_before:
+            connection.end(endings.DRAINED)
+        self._drained_before = drained
+
+    async def _query(self, function: Callable[..., T], *arguments: Any) -> T:
+        def work() -> T:
+            # Outside a request, nothing else replaces a connection that has broken.
+            close_old_connections()
+            return function(*arguments)
+
+        return await asyncio.get_running_loop().run_in_executor(self._database, work)
+
+
+def _with_matches_to_play(connections: list[Connection]) -> set[int]:
+    seats = Seat.objects.filter(
+        match__in=Match.objects.open().filter(held=False),
+        bot__in=[connection.bot.bot_id for connection in connections],
+    )
+    return set(seats.values_list("bot_id", flat=True))

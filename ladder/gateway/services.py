@@ -1,0 +1,115 @@
+"""The two gRPC services: bots' streams, and workers' relays to them."""
+
+import asyncio
+import secrets
+from typing import Any
+
+from google.protobuf.message import DecodeError
+from grpc import StatusCode, aio
+
+from ladder.gateway import connection as endings
+from ladder.gateway import limits
+from ladder.gateway.connection import Connection, Ending, Line
+from ladder.gateway.roster import Roster
+from protos.tabletop.v1.bot_pb2 import PlayResponse, Welcome
+from protos.tabletop.v1.bot_pb2_grpc import BotServiceServicer
+from protos.tabletop.v1.relay_pb2 import Attached, RelayResponse
+from protos.tabletop.v1.relay_pb2_grpc import RelayServiceServicer
+
+
+def _bearer(context: aio.ServicerContext) -> str:
+    header = dict(context.invocation_metadata() or ()).get("authorization", "")
+    scheme, _, secret = str(header).strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""
+
+
+class BotService(BotServiceServicer):
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+
+    async def Play(self, requests: Any, context: aio.ServicerContext) -> None:
+        key = _bearer(context)
+        admitted = await self._roster.admit(key) if key else endings.BAD_KEY
+        ending = admitted if isinstance(admitted, Ending) else await self._serve(admitted, context)
+        context.set_code(ending.code)
+        context.set_details(ending.detail)
+
+    async def _serve(self, connection: Connection, context: aio.ServicerContext) -> Ending:
+        bot = connection.bot
+        connection.send(PlayResponse(welcome=Welcome(bot=bot.name, game=bot.game)))
+        reader = asyncio.create_task(self._read(connection, context))
+        writer = asyncio.create_task(self._write(connection, context))
+        try:
+            # Shielded, because gRPC cancels this task when the bot goes.
+            return await asyncio.shield(connection.ending)
+        finally:
+            self._roster.remove(connection)
+            reader.cancel()
+            writer.cancel()
+
+    async def _read(self, connection: Connection, context: aio.ServicerContext) -> None:
+        try:
+            while not connection.ending.done() and (request := await context.read()) is not aio.EOF:
+                if request.ByteSize() > limits.MAX_BOT_MESSAGE_BYTES:
+                    connection.end(endings.TOO_LARGE)
+                    return
+                connection.receive(request)
+                if request.HasField("offer"):
+                    self._roster.note_change()
+        except DecodeError:
+            connection.end(endings.UNREADABLE)
+        finally:
+            connection.end(endings.LEFT)
+
+    async def _write(self, connection: Connection, context: aio.ServicerContext) -> None:
+        try:
+            while True:
+                await context.write(await connection.outbox.get())
+        except aio.BaseError:
+            connection.end(endings.LEFT)
+
+
+class RelayService(RelayServiceServicer):
+    def __init__(self, roster: Roster, worker_token: str) -> None:
+        self._roster = roster
+        self._worker_token = worker_token.encode()
+
+    async def Relay(self, requests: Any, context: aio.ServicerContext) -> None:
+        given = _bearer(context).encode()
+        if not given or not secrets.compare_digest(given, self._worker_token):
+            await context.abort(StatusCode.UNAUTHENTICATED, "That is not the worker token.")
+        first = await context.read()
+        if first is aio.EOF or not first.HasField("attach"):
+            await context.abort(StatusCode.INVALID_ARGUMENT, "Send Attach first.")
+        line = Line(first.attach.match)
+        connection = self._roster.find(first.attach.bot_id)
+        if connection is None:
+            line.detach(by_bot=self._roster.saw_leave(first.attach.bot_id))
+            await self._write(line, context)
+            return
+        connection.attach(line)
+        line.outbox.put_nowait(RelayResponse(attached=Attached()))
+        reader = asyncio.create_task(self._read(line, connection, context))
+        try:
+            await self._write(line, context)
+        finally:
+            connection.release(line)
+            reader.cancel()
+
+    async def _read(self, line: Line, connection: Connection, context: aio.ServicerContext) -> None:
+        try:
+            while (request := await context.read()) is not aio.EOF:
+                if request.HasField("to_bot"):
+                    connection.forward(line, request.to_bot)
+                elif request.HasField("probe"):
+                    line.outbox.put_nowait(RelayResponse(probe=request.probe))
+        finally:
+            line.outbox.put_nowait(None)
+
+    async def _write(self, line: Line, context: aio.ServicerContext) -> None:
+        try:
+            while (response := await line.outbox.get()) is not None:
+                await context.write(response)
+        except aio.BaseError:
+            # The worker has gone, and nothing remains to tell it.
+            return
