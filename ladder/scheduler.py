@@ -10,6 +10,7 @@ from functools import partial
 from django.db import close_old_connections
 from django.utils import timezone
 
+from ladder.ladders import services as ladders
 from ladder.matches import dispatch, recovery, services, validation
 from workers.broker import celery_app, send_match
 
@@ -25,6 +26,7 @@ def steps(send: dispatch.Send) -> list[Step]:
         recovery.reopen_lapsed,
         validation.tick,
         services.take_up_challenges,
+        ladders.tick,
         partial(dispatch.release, send=send),
     ]
 

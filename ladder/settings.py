@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "ladder.accounts",
     "ladder.bots",
     "ladder.matches",
+    "ladder.ladders",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -148,6 +149,8 @@ SPECTACULAR_SETTINGS = {
         "BotKind": "ladder.bots.models.Bot.Kind",
         "VersionStatus": "ladder.bots.models.BotVersion.Status",
         "MatchStatus": "ladder.matches.models.Match.Status",
+        "SeasonStatus": "ladder.ladders.models.Season.Status",
+        "LadderEntryStatus": "ladder.ladders.models.Entry.Status",
     },
 }
 

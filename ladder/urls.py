@@ -19,6 +19,7 @@ api = [
     path("", include("ladder.bots.catalogue")),
     path("", include("ladder.bots.api")),
     path("", include("ladder.matches.api")),
+    path("", include("ladder.ladders.api")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
 ]
 

@@ -14,6 +14,7 @@ from scipy.optimize import linear_sum_assignment
 # What makes an opponent less welcome, each as the rating gap that would be as bad.
 REPEAT_COST = 60.0  # for each recent meeting with someone at the table
 HOUSE_COST = 150.0
+UNDER_WAY_COST = 2000.0  # already playing someone at the table, whom a slow bot would tie up
 CHANCE_COST = 200.0  # at most; it keeps distant parts of the field linked by results
 REMEMBERED_OPPONENTS = 12
 # While new versions are being placed, this share of the tables is theirs to lead.
@@ -40,6 +41,8 @@ class Candidate:
     recent_opponents: list[int] = field(default_factory=list)
     seat_counts: list[int] = field(default_factory=list)
     """How often it has had each seat."""
+    playing_with: set[int] = field(default_factory=set)
+    """The bots that it sits with in unfinished matches."""
 
     @property
     def is_house(self) -> bool:
@@ -129,6 +132,7 @@ def _cost(bot: Candidate, table: Sequence[Candidate], chance: random.Random) -> 
     return (
         (gap + REPEAT_COST * repeats) / len(table)
         + HOUSE_COST * bot.is_house
+        + UNDER_WAY_COST * any(bot.bot in other.playing_with for other in table)
         + CHANCE_COST * chance.random()
     )
 

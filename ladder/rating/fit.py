@@ -32,6 +32,8 @@ PRIOR_SPREAD = 600.0
 # A pair of equals carries a quarter.
 EVEN_TRUST = 10.0
 MOST_NEWTON_STEPS = 100
+# Matches are worked through this many at a time, to bound the memory used.
+BLOCK = 20_000
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ def fit(finishes: Iterable[Finish], prior_spread: float = PRIOR_SPREAD) -> dict[
 
 
 class _Tables:
-    """All matches of one table size. Arrays are indexed by match, seat and other seat."""
+    """Matches of one table size. Arrays are indexed by match, seat and other seat."""
 
     def __init__(self, players: Ints, places: Ints) -> None:
         self.players = players
@@ -136,7 +138,8 @@ def _tabulate(finishes: Iterable[Finish]) -> tuple[list[int], list[_Tables]]:
         for player, place in finish:
             cells += numbers.setdefault(player, len(numbers)), place
     arrays = [np.array(cells).reshape(-1, size, 2) for size, cells in by_size.items()]
-    return list(numbers), [_Tables(array[..., 0], array[..., 1]) for array in arrays]
+    blocks = [array[at : at + BLOCK] for array in arrays for at in range(0, len(array), BLOCK)]
+    return list(numbers), [_Tables(block[..., 0], block[..., 1]) for block in blocks]
 
 
 def _solve(wins: sparse.coo_array, prior: float) -> Floats:

@@ -14,8 +14,8 @@ def prepare_site() -> None:
     """Migrate, and create what every site starts with. Safe to repeat."""
     from django.core.management import call_command
 
-    from ladder.bots.services import ensure_house_bots
+    from ladder.ladders.services import ensure_default_ladders
 
     call_command("migrate", verbosity=0)
     call_command("createcachetable", verbosity=0)
-    ensure_house_bots()
+    ensure_default_ladders()

@@ -1,0 +1,1 @@
+"""Ladders: continuous rated play, in seasons."""

@@ -1,0 +1,100 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ActionForm
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from ladder.accounts.models import User
+from ladder.api.admin import ReadOnly, service_action
+from ladder.api.errors import Conflict
+from ladder.ladders import rulings, services
+from ladder.ladders.models import Entry, Ladder, LedgerLine, Ruling, Season
+
+
+class WithReason(ActionForm):
+    reason = forms.CharField(required=False, label="Reason, for a ruling")
+
+
+def _ruling_action(rule: Any, description: str) -> Any:
+    """A service action that also passes on the reason typed beside it, and who gave it."""
+
+    @admin.action(description=description)
+    def action(model_admin: admin.ModelAdmin, request: HttpRequest, rows: QuerySet) -> None:
+        reason = request.POST.get("reason", "")
+        if not reason.strip():
+            messages.error(request, "Give a reason, in the box beside the action.")
+            return
+        on_each = service_action(lambda row: rule(row, reason, request.user), description)
+        on_each(model_admin, request, rows)
+
+    action.__name__ = rule.__name__
+    return action
+
+
+def withdraw(entry: Entry) -> None:
+    if entry.season.is_closed:
+        raise Conflict("Its season is closed.")
+    services.withdraw(entry.season.ladder, entry.bot)
+
+
+def void_match(line: LedgerLine, reason: str, organiser: User) -> None:
+    rulings.void_match(line.season.ladder, line.match, reason, organiser)
+
+
+@admin.register(Ladder)
+class Ladders(admin.ModelAdmin):
+    list_display = ["slug", "game", "table_size", "season", "paused", "matches_per_hour"]
+    list_filter = ["game"]
+    actions = [
+        service_action(services.freeze_season, "Freeze submissions"),
+        service_action(services.close_season, "Close the season"),
+        service_action(services.open_season, "Open the next season"),
+    ]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Ladder, form: Any, change: bool) -> None:
+        if change:
+            services.change_ladder(obj, **{name: getattr(obj, name) for name in form.changed_data})
+        else:
+            obj.pk = services.create_ladder(**{name: getattr(obj, name) for name in form.fields}).pk
+
+
+@admin.register(Season)
+class Seasons(ReadOnly, admin.ModelAdmin):
+    list_display = ["ladder", "number", "status", "rated_matches", "opened_at", "closed_at"]
+    list_filter = ["status", "ladder"]
+    actions = [service_action(rulings.rebuild, "Rebuild the ratings from the ledger")]
+
+
+@admin.register(Entry)
+class Entries(ReadOnly, admin.ModelAdmin):
+    list_display = ["bot", "season", "status", "elo", "games", "forfeits"]
+    list_filter = ["status", "season__ladder", "season__status"]
+    list_select_related = ["bot", "season__ladder"]
+    search_fields = ["bot__name", "bot__owner__username"]
+    action_form = WithReason
+    actions = [
+        service_action(withdraw, "Withdraw the chosen bots"),
+        _ruling_action(rulings.disqualify, "Disqualify the chosen bots"),
+    ]
+
+
+@admin.register(LedgerLine)
+class Ledger(ReadOnly, admin.ModelAdmin):
+    list_display = ["match", "seat", "version", "place", "elo_before", "elo_after", "void"]
+    list_filter = ["season__ladder"]
+    list_select_related = ["match", "version__bot"]
+    search_fields = ["match__id__exact"]
+    search_help_text = "A match's number."
+    show_full_result_count = False
+    action_form = WithReason
+    actions = [_ruling_action(void_match, "Void the matches of the chosen lines")]
+
+
+@admin.register(Ruling)
+class Rulings(ReadOnly, admin.ModelAdmin):
+    list_display = ["season", "match", "bot", "reason", "organiser", "created_at"]

@@ -1,0 +1,210 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import mixins, routers, viewsets
+from rest_framework.decorators import action, api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from ladder.accounts.api import user_of
+from ladder.api.permissions import IsOrganiser, IsOrganiserOrReadOnly
+from ladder.api.spreadsheets import csv_response
+from ladder.bots.api import require_manager
+from ladder.ladders import rulings, serializers, services, standings
+from ladder.ladders.models import Entry, Ladder, LedgerLine, Ruling, Season
+
+IN_A_SEASON = [OpenApiParameter("slug", str, "path"), serializers.SeasonQuerySerializer]
+
+
+def _valid(form: Serializer) -> dict[str, Any]:
+    form.is_valid(raise_exception=True)
+    return form.validated_data
+
+
+def _season(request: Request, slug: str) -> Season:
+    ladder = get_object_or_404(Ladder, slug=slug)
+    number = _valid(serializers.SeasonQuerySerializer(data=request.query_params)).get("season")
+    return get_object_or_404(ladder.seasons, number=number) if number else ladder.season
+
+
+def _whole_list(serializer: type[Serializer], rows: Iterable[Any]) -> Response:
+    return Response({"next": None, "previous": None, "results": serializer(rows, many=True).data})
+
+
+class Ladders(viewsets.ReadOnlyModelViewSet):
+    queryset = Ladder.objects.prefetch_related("seasons")
+    permission_classes = [IsOrganiserOrReadOnly]
+    filterset_fields = ["game"]
+    lookup_field = "slug"
+
+    def get_serializer_class(self) -> type[Serializer]:
+        listing = self.action == "list"
+        return serializers.LadderSerializer if listing else serializers.LadderDetailSerializer
+
+    def create(self, request: Request) -> Response:
+        ladder = services.create_ladder(**_valid(self.get_serializer(data=request.data)))
+        return Response(self.get_serializer(ladder).data, status=201)
+
+    def partial_update(self, request: Request, slug: str) -> Response:
+        ladder = self.get_object()
+        changes = _valid(self.get_serializer(ladder, data=request.data, partial=True))
+        return Response(self.get_serializer(services.change_ladder(ladder, **changes)).data)
+
+    @extend_schema(request=None, responses=serializers.SeasonSerializer)
+    @action(["post"], detail=True)
+    def freeze(self, request: Request, slug: str) -> Response:
+        """Take no more bots or versions this season. Play goes on."""
+        return Response(
+            serializers.SeasonSerializer(services.freeze_season(self.get_object())).data
+        )
+
+    @extend_schema(request=None, responses=serializers.SeasonSerializer)
+    @action(["post"], detail=True)
+    def close(self, request: Request, slug: str) -> Response:
+        """End the season, and keep its final table."""
+        return Response(serializers.SeasonSerializer(services.close_season(self.get_object())).data)
+
+    @extend_schema(request=None, responses=serializers.SeasonSerializer)
+    @action(["post"], detail=True)
+    def open(self, request: Request, slug: str) -> Response:
+        """Start the next season."""
+        return Response(serializers.SeasonSerializer(services.open_season(self.get_object())).data)
+
+    @extend_schema(request=serializers.VoidSerializer, responses=serializers.RulingSerializer)
+    @action(["post"], detail=True)
+    def void(self, request: Request, slug: str) -> Response:
+        """Take a match out of the ratings."""
+        given = _valid(serializers.VoidSerializer(data=request.data))
+        ruling = rulings.void_match(self.get_object(), organiser=user_of(request), **given)
+        return Response(serializers.RulingSerializer(ruling).data)
+
+    @extend_schema(parameters=IN_A_SEASON, request=None, responses=serializers.SeasonSerializer)
+    @action(["post"], detail=True)
+    def rebuild(self, request: Request, slug: str) -> Response:
+        """Work a season's ratings out again from its ledger."""
+        rulings.rebuild(_season(request, slug))
+        return Response(serializers.SeasonSerializer(_season(request, slug)).data)
+
+    @extend_schema(responses=serializers.SeasonSerializer(many=True), filters=False)
+    @action(detail=True)
+    def seasons(self, request: Request, slug: str) -> Response:
+        page = self.paginate_queryset(self.get_object().seasons.all())
+        return self.get_paginated_response(serializers.SeasonSerializer(page, many=True).data)
+
+    @extend_schema(
+        parameters=IN_A_SEASON,
+        responses=serializers.LadderStandingSerializer(many=True),
+        filters=False,
+    )
+    @action(detail=True)
+    def standings(self, request: Request, slug: str) -> Response:
+        """The whole table, on one page."""
+        rows = standings.standings(_season(request, slug))
+        return _whole_list(serializers.LadderStandingSerializer, rows)
+
+
+@extend_schema(parameters=IN_A_SEASON, responses={(200, "text/csv"): OpenApiTypes.STR})
+@api_view()
+def standings_csv(request: Request, slug: str) -> HttpResponse:
+    season = _season(request, slug)
+    rows = (
+        [round(cell, 1) if isinstance(cell, float) else cell for cell in row]
+        for row in standings.standings(season)
+    )
+    return csv_response(f"{slug}-season-{season.number}.csv", standings.Standing._fields, rows)
+
+
+@extend_schema(parameters=IN_A_SEASON)
+class SeasonList(mixins.ListModelMixin, viewsets.GenericViewSet):
+    """Rows that belong to one season of the ladder in the address."""
+
+    def season(self) -> Season:
+        return _season(self.request, self.kwargs["slug"])
+
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        return queryset.filter(season=self.season())
+
+
+class Ledger(SeasonList):
+    """Every rated seat, the latest first."""
+
+    queryset = LedgerLine.objects.select_related("version__bot").defer("version__log")
+    serializer_class = serializers.LedgerLineSerializer
+
+
+class Rulings(SeasonList):
+    """Matches voided and bots disqualified, with the reasons."""
+
+    queryset = Ruling.objects.select_related("bot", "organiser")
+    serializer_class = serializers.RulingSerializer
+
+
+class Entries(mixins.RetrieveModelMixin, SeasonList):
+    """The bots entered, and those that have left."""
+
+    queryset = Entry.objects.select_related(
+        "season__ladder", "bot__owner", "bot__presence", "version"
+    )
+    lookup_field = "bot__name"
+    lookup_url_kwarg = "bot"
+
+    def get_serializer_class(self) -> type[Serializer]:
+        if self.action == "list":
+            return serializers.LadderEntrySerializer
+        return serializers.LadderEntryDetailSerializer
+
+    @extend_schema(
+        request=serializers.NewLadderEntrySerializer,
+        responses={201: serializers.LadderEntryDetailSerializer},
+    )
+    def create(self, request: Request, slug: str) -> Response:
+        """Enter your bot in the latest season. Entering it again changes nothing."""
+        ladder = self.season().ladder
+        bot = _valid(serializers.NewLadderEntrySerializer(data=request.data))["bot"]
+        require_manager(request, bot)
+        return Response(self.get_serializer(services.enter(ladder, bot)).data, status=201)
+
+    def destroy(self, request: Request, slug: str, bot: str) -> Response:
+        """Withdraw your bot from the latest season. Matches already paired still count."""
+        entry = self.get_object()
+        require_manager(request, entry.bot)
+        services.withdraw(entry.season.ladder, entry.bot)
+        return Response(status=204)
+
+    @extend_schema(
+        request=serializers.LadderReasonSerializer, responses=serializers.RulingSerializer
+    )
+    @action(["post"], detail=True, permission_classes=[IsOrganiser])
+    def disqualify(self, request: Request, slug: str, bot: str) -> Response:
+        """Put the bot out of the season, and void all its matches there."""
+        reason = _valid(serializers.LadderReasonSerializer(data=request.data))["reason"]
+        ruling = rulings.disqualify(self.get_object(), reason, user_of(request))
+        return Response(serializers.RulingSerializer(ruling).data)
+
+    @extend_schema(responses=serializers.HistoryPointSerializer(many=True))
+    @action(detail=True)
+    def history(self, request: Request, slug: str, bot: str) -> Response:
+        """Its Elo through the season, at up to 200 evenly spaced matches."""
+        return _whole_list(serializers.HistoryPointSerializer, standings.history(self.get_object()))
+
+    @extend_schema(responses=serializers.HeadToHeadSerializer(many=True))
+    @action(detail=True, url_path="head-to-head")
+    def head_to_head(self, request: Request, slug: str, bot: str) -> Response:
+        """How often it finished ahead of, level with and behind each opponent."""
+        records = standings.head_to_head(self.get_object())
+        return _whole_list(serializers.HeadToHeadSerializer, records)
+
+
+router = routers.SimpleRouter()
+router.register("ladders", Ladders)
+router.register(r"ladders/(?P<slug>[^/.]+)/entries", Entries, basename="ladder-entry")
+router.register(r"ladders/(?P<slug>[^/.]+)/ledger", Ledger)
+router.register(r"ladders/(?P<slug>[^/.]+)/rulings", Rulings)
+urlpatterns = [*router.urls, path("ladders/<str:slug>/standings.csv", standings_csv)]

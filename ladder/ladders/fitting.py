@@ -1,0 +1,104 @@
+"""Keeps each season's fit up to date, without holding up a request or the scheduler."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import groupby
+from operator import itemgetter
+
+from django.db import connection, transaction
+from django.db.models import F, Q
+
+from ladder.bots.models import BotVersion
+from ladder.ladders.models import Season, VersionFit
+from ladder.rating.fit import Finish, fit
+
+logger = logging.getLogger(__name__)
+
+# A season of up to this many matches is fitted at once, as that takes milliseconds.
+SMALL_SEASON = 200
+# Memory grows with the square of this. Past it, the oldest retired versions are left out.
+MOST_VERSIONS = 4000
+# After a fit its season rests this many times as long, so fitting takes a twentieth of a core.
+REST_FACTOR = 20
+LEAST_REST = timedelta(seconds=2)
+# If a scheduler dies while fitting, another takes over after this long.
+LEASE = timedelta(minutes=5)
+
+_fitting = threading.Lock()
+
+
+def refresh_due(now: datetime) -> None:
+    due = Season.objects.filter(
+        Q(fit_due_at=None) | Q(fit_due_at__lte=now), fitted_revision__lt=F("revision")
+    )
+    for season in due.order_by(F("fit_due_at").asc(nulls_first=True)):
+        small = season.rated_matches <= SMALL_SEASON
+        if not small and _fitting.locked():
+            continue
+        # Of two schedulers, only one changes the row.
+        if not due.filter(pk=season.pk).update(fit_due_at=now + LEASE):
+            continue
+        if small:
+            refresh(season, now)
+        else:
+            _fitting.acquire()
+            threading.Thread(target=_refresh_aside, args=(season, now), daemon=True).start()
+
+
+def refresh(season: Season, now: datetime) -> None:
+    """Fit the whole ledger. No lock is held while reading it, so play goes on."""
+    started = time.monotonic()
+    revision = Season.objects.values_list("revision", flat=True).get(pk=season.pk)
+    estimates = fit(_finishes(season))
+    took = timedelta(seconds=time.monotonic() - started)
+    with transaction.atomic():
+        # A slow fit must not replace a later one.
+        if Season.objects.filter(pk=season.pk, fitted_revision__lte=revision).update(
+            fitted_revision=revision,
+            fitted_at=now,
+            fit_due_at=now + max(LEAST_REST, REST_FACTOR * took),
+        ):
+            season.fits.all().delete()
+            VersionFit.objects.bulk_create(
+                VersionFit(
+                    season=season,
+                    version_id=version,
+                    games=estimate.matches,
+                    fit=estimate.rating,
+                    low=estimate.low,
+                    high=estimate.high,
+                    group=estimate.group,
+                )
+                for version, estimate in estimates.items()
+            )
+
+
+def _refresh_aside(season: Season, now: datetime) -> None:
+    try:
+        refresh(season, now)
+    except Exception:
+        logger.exception("The fit of season %s failed", season.pk)
+    finally:
+        connection.close()
+        _fitting.release()
+
+
+def _finishes(season: Season) -> Iterator[Finish]:
+    kept = _versions_to_fit(season)
+    lines = season.ledger.filter(void=False).order_by("pk").values_list("match", "version", "place")
+    for _, seats in groupby(lines.iterator(chunk_size=10_000), key=itemgetter(0)):
+        finish = [(version, place) for _, version, place in seats if version in kept]
+        if len(finish) > 1:
+            yield finish
+
+
+def _versions_to_fit(season: Season) -> set[int]:
+    playing = season.entries.exclude(version=None).order_by("-last_table")
+    newest = BotVersion.objects.filter(bot__ladder_entries__season=season).order_by("-pk")
+    ranked = dict.fromkeys(
+        [*playing.values_list("version", flat=True), *newest.values_list("pk", flat=True)]
+    )
+    return set(list(ranked)[:MOST_VERSIONS])

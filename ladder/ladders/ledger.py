@@ -1,0 +1,196 @@
+"""The ordered record of rated matches, and the ratings and counts that follow from it.
+
+Every function here must run in a transaction that holds the ladder's lock.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby, permutations
+
+from django.db import connection
+from django.db.models import F, QuerySet
+
+from ladder.bots import services as bots
+from ladder.bots.models import Bot
+from ladder.ladders.models import Entry, HeadToHead, LedgerLine, Season
+from ladder.matches.models import Match, Seat
+from ladder.rating.elo import START, pair_score, rating_changes
+
+FORFEITS_TO_BENCH = 5
+MATCHES_PER_BATCH = 200
+LINES_PER_WRITE = 5000
+RESULTS = {1.0: "wins", 0.5: "ties", 0.0: "losses"}
+
+# The lines of one match, in seat order.
+Lines = list[LedgerLine]
+
+
+def take_up(season: Season) -> int:
+    """Rate a batch of the matches that have ended. Returns how many were in it."""
+    ended = Match.objects.to_take_up().of_ladder(season.ladder.slug)
+    batch = list(ended.order_by("finished_at", "pk").with_seats()[:MATCHES_PER_BATCH])
+    Match.objects.filter(pk__in=[match.pk for match in batch]).update(applied=True)
+    finished = [match for match in batch if match.status == Match.Status.FINISHED]
+    if finished:
+        _append(season, finished)
+    return len(batch)
+
+
+def take_up_all(season: Season) -> None:
+    while take_up(season):
+        pass
+
+
+def strike_out(season: Season, lines: QuerySet[LedgerLine]) -> None:
+    """Void these lines, which make up whole matches, and rate what came after them again."""
+    standing = lines.filter(void=False)
+    first = standing.order_by("pk").first()
+    if first:
+        _count(season, _by_match(standing), -1)
+        standing.update(void=True)
+        _rate_again(season, season.ledger.filter(pk__gte=first.pk), {})
+
+
+def rebuild(season: Season) -> None:
+    """Work out every rating and count afresh, from the places in the ledger alone."""
+    season.entries.update(games=0, wins=0, forfeits=0)
+    HeadToHead.objects.filter(entry__season=season).delete()
+    Season.objects.filter(pk=season.pk).update(rated_matches=0)
+    _count(season, _by_match(season.ledger.filter(void=False)), 1)
+    ratings = dict.fromkeys(season.entries.values_list("pk", flat=True), START)
+    _rate_again(season, season.ledger.all(), ratings)
+
+
+def _by_match(lines: QuerySet[LedgerLine]) -> Iterator[Lines]:
+    for _, seats in groupby(lines.order_by("pk").iterator(), key=lambda line: line.match_id):
+        yield list(seats)
+
+
+def _append(season: Season, matches: list[Match]) -> None:
+    seated = {seat.bot_id for match in matches for seat in match.seats.all()}
+    entries = {entry.bot_id: entry for entry in season.entries.filter(bot__in=seated)}
+    ratings = {entry.pk: entry.elo for entry in entries.values()}
+    rated = [_lines_of(match, entries) for match in matches]
+    for lines in rated:
+        _rate(lines, ratings)
+    LedgerLine.objects.bulk_create(line for lines in rated for line in lines)
+    for match in matches:
+        for seat in match.seats.all():
+            _watch_forfeits(entries[seat.bot_id], seat, match)
+    for entry in entries.values():
+        entry.elo = ratings[entry.pk]
+        entry.save(update_fields=["elo", "history_length", "forfeits_in_a_row"])
+    _count(season, rated, 1)
+
+
+def _lines_of(match: Match, entries: dict[int, Entry]) -> Lines:
+    lines: Lines = []
+    for seat in match.seats.all():
+        assert seat.place is not None
+        entry = entries[seat.bot_id]
+        first_seat = all(line.entry_id != entry.pk for line in lines)
+        entry.history_length += first_seat
+        lines.append(
+            LedgerLine(
+                season_id=entry.season_id,
+                match=match,
+                seat=seat.number,
+                entry=entry,
+                version_id=seat.version_id,
+                nth=entry.history_length if first_seat else None,
+                place=seat.place,
+                forfeit=bool(seat.fault),
+            )
+        )
+    return lines
+
+
+def _watch_forfeits(entry: Entry, seat: Seat, match: Match) -> None:
+    bot = seat.bot
+    forgiven = bot.unbenched_at is not None and match.created_at < bot.unbenched_at
+    if bot.kind == Bot.Kind.HOUSE or bot.benched or forgiven or seat.version_id != entry.version_id:
+        return
+    entry.forfeits_in_a_row = entry.forfeits_in_a_row + 1 if seat.fault else 0
+    if entry.forfeits_in_a_row >= FORFEITS_TO_BENCH:
+        entry.forfeits_in_a_row = 0
+        bots.bench(
+            bot,
+            f"It forfeited {FORFEITS_TO_BENCH} matches in a row on the ladder {match.contest}, "
+            f"the last being {match} ({seat.fault}).",
+        )
+
+
+def _rate(lines: Lines, ratings: dict[int, float]) -> None:
+    """Move the entries' ratings by one match, and note them on its lines."""
+    before = [ratings[line.entry_id] for line in lines]
+    if not lines[0].void:
+        changes = rating_changes(before, [line.place for line in lines])
+        for line, change in zip(lines, changes, strict=True):
+            ratings[line.entry_id] += change
+    for line, rating in zip(lines, before, strict=True):
+        line.elo_before, line.elo_after = rating, ratings[line.entry_id]
+
+
+def _rate_again(season: Season, tail: QuerySet[LedgerLine], ratings: dict[int, float]) -> None:
+    """An entry not in `ratings` starts from what it had on reaching the tail."""
+    rewritten: Lines = []
+    for lines in _by_match(tail):
+        stored = [(line.elo_before, line.elo_after) for line in lines]
+        for line in lines:
+            ratings.setdefault(line.entry_id, line.elo_before)
+        _rate(lines, ratings)
+        if stored != [(line.elo_before, line.elo_after) for line in lines]:
+            rewritten += lines
+        if len(rewritten) >= LINES_PER_WRITE:
+            _write_ratings(rewritten)
+            rewritten = []
+    _write_ratings(rewritten)
+    for entry_id, rating in ratings.items():
+        season.entries.filter(pk=entry_id).update(elo=rating)
+
+
+def _write_ratings(lines: Lines) -> None:
+    # The ladder stays locked meanwhile, and `bulk_update` would build a CASE for every value.
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {LedgerLine._meta.db_table} SET elo_before = %s, elo_after = %s WHERE id = %s",
+            [(line.elo_before, line.elo_after, line.pk) for line in lines],
+        )
+
+
+def _count(season: Season, matches: Iterable[Lines], sign: int) -> None:
+    """Add these matches to the running totals or, with a sign of -1, take them off."""
+    totals: dict[int, Counter[str]] = defaultdict(Counter)
+    records: dict[int, dict[int, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    counted = 0
+    for lines in matches:
+        counted += sign
+        for entry_id in {line.entry_id for line in lines}:
+            own = [line for line in lines if line.entry_id == entry_id]
+            totals[entry_id]["games"] += sign
+            totals[entry_id]["wins"] += sign * any(s.place == 1 and not s.forfeit for s in own)
+            totals[entry_id]["forfeits"] += sign * any(s.forfeit for s in own)
+        for line, other in permutations(lines, 2):
+            if line.entry_id != other.entry_id:
+                result = RESULTS[pair_score(line.place, other.place)]
+                records[line.entry_id][other.entry_id][result] += sign
+    for entry_id, total in totals.items():
+        Entry.objects.filter(pk=entry_id).update(**{n: F(n) + more for n, more in total.items()})
+        _add_to_records(entry_id, records[entry_id])
+    Season.objects.filter(pk=season.pk).update(
+        rated_matches=F("rated_matches") + counted, revision=F("revision") + 1
+    )
+
+
+def _add_to_records(entry_id: int, against: dict[int, Counter[str]]) -> None:
+    stored = HeadToHead.objects.filter(entry=entry_id, opponent__in=list(against))
+    for record in stored.values("opponent", "wins", "ties", "losses"):
+        against[record["opponent"]].update(
+            wins=record["wins"], ties=record["ties"], losses=record["losses"]
+        )
+    HeadToHead.objects.bulk_create(
+        [HeadToHead(entry_id=entry_id, opponent_id=o, **record) for o, record in against.items()],
+        update_conflicts=True,
+        unique_fields=["entry", "opponent"],
+        update_fields=list(RESULTS.values()),
+    )

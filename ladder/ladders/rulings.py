@@ -1,0 +1,63 @@
+"""An organiser's corrections. Each leaves the ratings as if the matches had not been played."""
+
+from django.db import transaction
+
+from ladder.accounts.models import User
+from ladder.accounts.services import notify
+from ladder.api.errors import Conflict
+from ladder.ladders import ledger
+from ladder.ladders.models import Entry, Ladder, Ruling, Season
+from ladder.ladders.services import call_off
+from ladder.matches.models import Match
+
+
+@transaction.atomic
+def void_match(ladder: Ladder, match: Match, reason: str, organiser: User) -> Ruling:
+    """The match may be of any season. It and its replay stay readable."""
+    if (match.purpose, match.contest) != (Match.Purpose.LADDER, ladder.slug):
+        raise Conflict(f"Match {match.pk} is not a match of the ladder {ladder}.")
+    ledger.take_up_all(ladder.locked().season)
+    line = match.ledger.first()
+    if line is None:
+        raise Conflict(f"Match {match.pk} has no result to void. Cancel it, if it is under way.")
+    if line.void:
+        raise Conflict(f"Match {match.pk} is already void.")
+    ruling = _record(Ruling(season=line.season, match=match, organiser=organiser), reason)
+    ledger.strike_out(line.season, match.ledger.all())
+    for owner in User.objects.filter(bots__seats__match=match).distinct():
+        notify(owner, str(ruling))
+    return ruling
+
+
+@transaction.atomic
+def disqualify(entry: Entry, reason: str, organiser: User) -> Ruling:
+    """Put the bot out for the rest of its season, and void every match that it played there."""
+    ladder = entry.season.ladder.locked()
+    entry.refresh_from_db()
+    season, bot = entry.season, entry.bot
+    if entry.status == Entry.Status.DISQUALIFIED:
+        raise Conflict(f"{bot} is already disqualified.")
+    ruling = _record(Ruling(season=season, bot=bot, organiser=organiser), reason)
+    if not season.is_closed:
+        seated = Match.objects.of_ladder(ladder.slug).filter(seats__bot=bot)
+        call_off(seated, f"{bot} was disqualified.")
+        ledger.take_up_all(season)
+    entry.status = Entry.Status.DISQUALIFIED
+    entry.save(update_fields=["status"])
+    ledger.strike_out(season, season.ledger.filter(match__in=entry.ledger.values("match")))
+    notify(bot.owner, str(ruling))
+    return ruling
+
+
+@transaction.atomic
+def rebuild(season: Season) -> None:
+    """Work the season's ratings and counts out again from its ledger."""
+    season.ladder.locked()
+    ledger.rebuild(season)
+
+
+def _record(ruling: Ruling, reason: str) -> Ruling:
+    ruling.reason = reason.strip()
+    ruling.full_clean()
+    ruling.save()
+    return ruling

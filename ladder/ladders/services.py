@@ -1,0 +1,201 @@
+"""Running a ladder: its settings, seasons and entries, and the scheduler's tick.
+
+Callers check who is asking. `rulings` has voiding and disqualifying, and `standings` the reading.
+"""
+
+import random
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from engines import game_ids, get_game
+from ladder.api.errors import Conflict
+from ladder.bots.models import Bot, BotVersion
+from ladder.bots.services import ensure_house_bots
+from ladder.ladders import fitting, ledger, tables
+from ladder.ladders.models import PLACEMENT_MATCHES, Entry, Ladder, Season
+from ladder.matches import services as matches
+from ladder.matches.models import Match
+
+DEFAULT_TABLE_SIZE = 3
+
+
+@transaction.atomic
+def create_ladder(slug: str, game: str, table_size: int, **settings: Any) -> Ladder:
+    """A ladder with its first season open and, if it admits them, the house bots entered."""
+    ladder = Ladder(slug=slug, game=game, table_size=table_size, **settings)
+    ladder.full_clean(validate_unique=False, validate_constraints=False)
+    try:
+        ladder.save()
+    except IntegrityError:
+        raise ValidationError({"slug": "Another ladder has that slug."}) from None
+    _enter_house_bots(ladder.seasons.create(number=1))
+    return ladder
+
+
+@transaction.atomic
+def change_ladder(ladder: Ladder, **changes: Any) -> Ladder:
+    """Matches already paired keep the terms that they were paired on."""
+    ladder = ladder.locked()
+    for name, value in changes.items():
+        setattr(ladder, name, value)
+    ladder.full_clean()
+    ladder.save()
+    _enter_house_bots(ladder.season)
+    return ladder
+
+
+@transaction.atomic
+def ensure_default_ladders() -> None:
+    """Give every game a ladder named after it, and every ladder any house bot that is new."""
+    ensure_house_bots()
+    for game in game_ids():
+        if not Ladder.objects.filter(slug__iexact=game).exists():
+            size = min(get_game(game).player_counts, key=lambda n: abs(n - DEFAULT_TABLE_SIZE))
+            create_ladder(game, game, size, title=get_game(game).title)
+    for ladder in Ladder.objects.order_by("pk"):
+        _enter_house_bots(ladder.locked().season)
+
+
+def _enter_house_bots(season: Season) -> None:
+    if season.status == Season.Status.OPEN and Bot.Kind.HOUSE in season.ladder.kinds:
+        for bot in Bot.objects.filter(game=season.ladder.game, kind=Bot.Kind.HOUSE):
+            season.entries.get_or_create(bot=bot, defaults={"version": bot.active_version})
+
+
+@transaction.atomic
+def enter(ladder: Ladder, bot: Bot) -> Entry:
+    """Safe to repeat. A bot that withdrew comes back with the Elo it left with."""
+    ladder = ladder.locked()
+    season = ladder.season
+    if bot.game != ladder.game:
+        raise ValidationError(
+            {"bot": f"{bot} plays {bot.game}, and {ladder} is for {ladder.game}."}
+        )
+    if bot.kind not in ladder.kinds:
+        raise ValidationError({"bot": f"{ladder} does not admit {bot.kind} bots."})
+    entry = season.entries.filter(bot=bot).first() or Entry(season=season, bot=bot)
+    if entry.status == Entry.Status.DISQUALIFIED:
+        raise Conflict(f"{bot} is disqualified from {season}.")
+    if entry.pk and entry.status == Entry.Status.ACTIVE and not season.is_closed:
+        return entry
+    if season.status != Season.Status.OPEN:
+        raise Conflict(f"Season {season.number} of {ladder} is {season.status}: no bot may enter.")
+    entry.status = Entry.Status.ACTIVE
+    entry.save()
+    _follow_versions(season)
+    entry.refresh_from_db()
+    return entry
+
+
+@transaction.atomic
+def withdraw(ladder: Ladder, bot: Bot) -> None:
+    """Matches already paired are still played and rated."""
+    season = _running_season(ladder)
+    entered = season.entries.filter(bot=bot, status=Entry.Status.ACTIVE)
+    if not entered.update(status=Entry.Status.WITHDRAWN):
+        raise Conflict(f"{bot} is not on the ladder {ladder}.")
+
+
+@transaction.atomic
+def freeze_season(ladder: Ladder) -> Season:
+    """Play goes on with the bots and uploads that have arrived by now, and no others."""
+    season = _running_season(ladder)
+    if season.status == Season.Status.FROZEN:
+        raise Conflict(f"Season {season.number} of {ladder} is already frozen.")
+    # Read before following, so that an upload that validates in between is in one or the other.
+    validating = BotVersion.objects.filter(status=BotVersion.Status.VALIDATING)
+    season.awaited_versions = list(validating.values_list("pk", flat=True))
+    _follow_versions(season)
+    season.status, season.frozen_at = Season.Status.FROZEN, timezone.now()
+    season.save(update_fields=["awaited_versions", "status", "frozen_at"])
+    return season
+
+
+def close_season(ladder: Ladder) -> Season:
+    """Rate what has finished, cancel what has not, and make the final fit."""
+    now = timezone.now()
+    with transaction.atomic():
+        season = _running_season(ladder)
+        call_off(Match.objects.of_ladder(ladder.slug), "Its season closed.")
+        ledger.take_up_all(season)
+        season.status, season.closed_at = Season.Status.CLOSED, now
+        season.save(update_fields=["status", "closed_at"])
+    fitting.refresh(season, now)
+    season.refresh_from_db()
+    return season
+
+
+@transaction.atomic
+def open_season(ladder: Ladder) -> Season:
+    """The last season's bots are entered again, all at the starting Elo."""
+    last = ladder.locked().season
+    if not last.is_closed:
+        raise Conflict(f"Season {last.number} of {ladder} is still {last.status}. Close it first.")
+    season = last.ladder.seasons.create(number=last.number + 1)
+    # A house bot that was withdrawn stays so, or it would be taken for a new one.
+    Entry.objects.bulk_create(
+        Entry(season=season, bot=old.bot, version_id=old.bot.active_version_id, status=old.status)
+        for old in last.entries.exclude(status=Entry.Status.DISQUALIFIED).select_related("bot")
+        if old.status == Entry.Status.ACTIVE or old.bot.kind == Bot.Kind.HOUSE
+    )
+    _enter_house_bots(season)
+    return season
+
+
+def call_off(among: QuerySet[Match], reason: str) -> None:
+    """Cancel those of the matches that have no result yet."""
+    for match in among & Match.objects.open():
+        with suppress(Conflict):
+            matches.cancel(match, reason)
+
+
+def _running_season(ladder: Ladder) -> Season:
+    season = ladder.locked().season
+    if season.is_closed:
+        raise Conflict(f"Season {season.number} of {ladder} is closed.")
+    return season
+
+
+def tick(now: datetime, chance: random.Random | None = None) -> None:
+    """Take up results, pair, and refresh fits. Any number of schedulers may do so at once."""
+    ended = Match.objects.to_take_up().filter(purpose=Match.Purpose.LADDER)
+    have_results = set(ended.values_list("contest", flat=True))
+    for season in Season.objects.exclude(status=Season.Status.CLOSED).select_related("ladder"):
+        ladder = season.ladder
+        if ladder.slug in have_results or tables.is_due(season, now) or _outdated(season).exists():
+            _advance(ladder, now, chance or random.Random())
+    fitting.refresh_due(now)
+
+
+@transaction.atomic
+def _advance(ladder: Ladder, now: datetime, chance: random.Random) -> None:
+    season = ladder.locked().season
+    if not season.is_closed:
+        _follow_versions(season)
+        ledger.take_up(season)
+        if tables.is_due(season, now):
+            tables.fill(season, now, chance)
+
+
+def _outdated(season: Season) -> QuerySet[Entry]:
+    entries = season.entries.filter(status=Entry.Status.ACTIVE, bot__active_version__isnull=False)
+    if season.status == Season.Status.FROZEN:
+        entries = entries.filter(bot__active_version__in=season.awaited_versions)
+    return entries.exclude(version=F("bot__active_version"))
+
+
+def _follow_versions(season: Season) -> None:
+    """A new version takes over its bot's Elo, and is placed. One rolled back to may have been."""
+    for entry_id, version_id in _outdated(season).values_list("pk", "bot__active_version"):
+        known = season.fits.filter(version=version_id).first()
+        season.entries.filter(pk=entry_id).update(
+            version=version_id,
+            placements_left=max(0, PLACEMENT_MATCHES - (known.games if known else 0)),
+            forfeits_in_a_row=0,
+        )
