@@ -1,0 +1,49 @@
+"""Manila's facts and types, as the ladder meets them."""
+
+from collections.abc import Sequence
+
+from engines.chance import Chance
+from engines.components import load_components
+from engines.contract import Game
+from engines.manila import greedy
+from engines.manila.components import COMPONENTS_PATH, MOST_PLAYERS, Components
+from engines.manila.events import EVENT_TYPES
+from engines.manila.imagine import imagine
+from engines.manila.moves import MOVE_TYPES
+from engines.manila.rules.setup import set_up
+from engines.manila.state import ManilaState
+from engines.manila.view import ManilaOptions, ManilaView
+from engines.records import Move
+
+
+class Manila(Game[Components, ManilaOptions, ManilaView]):
+    id = "manila"
+    title = "Manila"
+    summary = (
+        "Sail between islands, plant fields, build warehouses and hold off typhoons, "
+        "with a cube tower deciding which actions each round offers."
+    )
+    player_counts = range(2, MOST_PLAYERS + 1)
+    rules_version = 1
+    move_types = MOVE_TYPES
+    event_types = EVENT_TYPES
+    options_type = ManilaOptions
+    view_type = ManilaView
+
+    def greedy(self, view: ManilaView, moves: Sequence[Move], chance: Chance) -> Move:
+        return greedy.choose(imagine(self.components, view, "greedy"), moves)
+
+    def evaluate(self, state: ManilaState) -> list[float]:
+        return greedy.evaluate(state)
+
+    def _set_up(self, players: int, seed: str, options: ManilaOptions) -> ManilaState:
+        state = ManilaState(players)
+        set_up(state, self.components, seed)
+        state.find_next_decision()
+        return state
+
+    def _imagine(self, view: ManilaView, seed: str) -> ManilaState:
+        return imagine(self.components, view, seed)
+
+
+GAME = Manila(load_components(COMPONENTS_PATH, Components))

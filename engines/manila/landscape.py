@@ -1,0 +1,174 @@
+"""The island landscape: dealing one, and all that follows from its drawing. It never changes."""
+
+from functools import cache, cached_property, lru_cache
+
+from msgspec import Struct
+
+from engines.chance import Chance
+from engines.contract import SetupError
+from engines.manila import grid
+from engines.manila.components import (
+    LAND_MARKS,
+    PLANT_MARKS,
+    POST_MARKS,
+    WATER,
+    Components,
+    framed,
+)
+from engines.manila.grid import CELLS, STRIDE
+from engines.manila.names import Cell, Course
+
+# Boards across and down, by player count.
+LAYOUTS = {2: (3, 3), 3: (4, 3), 4: (4, 4)}
+MOST_DEALS = 2000
+
+
+class Island(Struct, frozen=True):
+    """Moves and events name an island by `id`, its place in the view's list."""
+
+    id: int
+    boards: int
+    cells: tuple[Cell, ...]
+
+
+class Anchor(Struct, frozen=True):
+    """A water cell, and the trading-post space that is built on from it."""
+
+    cell: Cell
+    post: Cell
+    island: int
+
+
+class Landscape:
+    """Masks and spots are those of `grid`."""
+
+    def __init__(self, rows: tuple[str, ...], board_size: int) -> None:
+        self.rows = rows
+        self.board_size = board_size
+        # The blank last row is also what a step north of the frame lands on.
+        self._marks = "".join(row.ljust(STRIDE) for row in (*rows, "", ""))
+        self.water = grid.marked(rows, WATER)
+        self.land = grid.marked(rows, LAND_MARKS)
+        self.post_spaces = grid.marked(rows, POST_MARKS)
+        self.plant_spaces = grid.marked(rows, PLANT_MARKS)
+        self.islands = grid.pieces(self.land)
+        self.post_at_anchor = {
+            post + grid.ARROWS[self._marks[post]]: post for post in grid.spots_in(self.post_spaces)
+        }
+        self.sides, self.frame = _frame(len(rows[0]), len(rows))
+        self._rays: dict[tuple[int, Course], tuple[int, ...]] = {}
+
+    def plant_at(self, spot: int) -> int:
+        return PLANT_MARKS.index(self._marks[spot])
+
+    def island_at(self, spot: int) -> int:
+        bit = 1 << spot
+        return next(number for number, island in enumerate(self.islands) if island & bit)
+
+    def count_islands(self, pieces: int) -> int:
+        return len([island for island in self.islands if island & pieces])
+
+    def course(self, start: int, course: Course) -> tuple[int, ...]:
+        """The spots that one move on a course can end on, other ships aside."""
+        if course in self.sides:
+            return self.sides[course]
+        ray = self._rays.get((start, course))
+        if ray is None:
+            end = start + (step := grid.STEPS[course])  # type: ignore[index]
+            while self._marks[end] == WATER:
+                end += step
+            ray = self._rays[start, course] = tuple(range(start + step, end, step))
+        return ray
+
+    def one_move_from(self, starts: int, diagonal: bool) -> int:
+        """The starts, and every spot that one move from any of them can end on."""
+        reached = starts | self.frame if starts & self.frame else starts
+        for step in (1, STRIDE, STRIDE - 1, STRIDE + 1) if diagonal else (1, STRIDE):
+            line = starts
+            while (longer := line | (line << step | line >> step) & self.water) != line:
+                line = longer
+            reached |= line
+        return reached
+
+    @cached_property
+    def openings(self) -> list[tuple[int, int]]:
+        """Each anchor whose trading-post space touches a plant, and that plant's spot."""
+        return [
+            (anchor, post + step)
+            for anchor, post in self.post_at_anchor.items()
+            for step in grid.STRAIGHT.values()
+            if self._marks[post + step] in PLANT_MARKS
+        ]
+
+    @cached_property
+    def boards_spanned(self) -> list[int]:
+        size = self.board_size
+        board = grid.marked(["#" * size] * size, "#")
+        boards = [
+            board << grid.spot_of((x, y))
+            for y in range(1, len(self.rows) - 1, size)
+            for x in range(1, len(self.rows[0]) - 1, size)
+        ]
+        return [len([board for board in boards if board & island]) for island in self.islands]
+
+    @cached_property
+    def island_list(self) -> tuple[Island, ...]:
+        return tuple(
+            Island(number, self.boards_spanned[number], grid.cells_in(island))
+            for number, island in enumerate(self.islands)
+        )
+
+    @cached_property
+    def anchor_list(self) -> tuple[Anchor, ...]:
+        return tuple(
+            Anchor(CELLS[anchor], CELLS[post], self.island_at(post))
+            for anchor, post in self.post_at_anchor.items()
+        )
+
+
+@cache
+def _frame(width: int, height: int) -> tuple[dict[Course, tuple[int, ...]], int]:
+    """The frame's four sides, with the corners in the north and south ones, and its mask."""
+    south = (height - 1) * STRIDE
+    sides: dict[Course, tuple[int, ...]] = {
+        "north_frame": tuple(range(width)),
+        "east_frame": tuple(range(STRIDE + width - 1, south, STRIDE)),
+        "south_frame": tuple(range(south, south + width)),
+        "west_frame": tuple(range(STRIDE, south, STRIDE)),
+    }
+    return sides, sum(1 << spot for side in sides.values() for spot in side)
+
+
+@lru_cache(maxsize=16)
+def landscape_of(rows: tuple[str, ...], board_size: int) -> Landscape:
+    """Remembered, since a bot imagines the same landscape at every decision."""
+    return Landscape(rows, board_size)
+
+
+@cache
+def _turned(board: tuple[str, ...], quarters: int) -> tuple[str, ...]:
+    return grid.turned(_turned(board, quarters - 1)) if quarters else board
+
+
+def deal_landscape(components: Components, players: int, chance: Chance) -> Landscape:
+    """Our boards always fit together, but retyped ones may need many deals."""
+    across, down = LAYOUTS[players]
+    for _ in range(MOST_DEALS):
+        drawn = chance.shuffled(components.boards)[: across * down]
+        boards = [_turned(board, chance.below(4)) for board in drawn]
+        rows = tuple(
+            "".join(parts)
+            for first in range(0, len(boards), across)
+            for parts in zip(*boards[first : first + across], strict=True)
+        )
+        landscape = Landscape(framed(rows), len(boards[0]))
+        if (
+            grid.is_legal_coast(landscape.land, landscape.water)
+            and len(landscape.islands) >= components.fewest_islands
+            and len(dict(landscape.openings)) >= players
+        ):
+            return landscape
+    raise SetupError(
+        f"In {MOST_DEALS} deals, Manila's boards never made a legal landscape with "
+        f"{components.fewest_islands} islands and {players} starting anchors."
+    )

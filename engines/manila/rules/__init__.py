@@ -1,0 +1,1 @@
+"""The rules, chapter by chapter. `prompts` says which functions offer and play each decision."""

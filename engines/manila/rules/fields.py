@@ -1,0 +1,127 @@
+"""Place a field (island, shape, orientation, then place), and score a finished island."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+from engines.manila import grid
+from engines.manila.events import IslandFinished
+from engines.manila.moves import STOP, ChooseIsland, ChooseOrientation, ChooseShape, PlaceField
+from engines.manila.position import Field, Player, Position, Prompt
+from engines.manila.rules.gains import gain_fish, gain_plant, score
+from engines.manila.shapes import LARGE_FIELD_AP, POINTS, Shape, orientation_of
+from engines.records import Move
+
+
+def linked(position: Position, player: Player) -> int:
+    """The player's posts, and the fields and posts that join them."""
+    landscape = position.landscape
+    covered = landscape.land ^ landscape.post_spaces ^ position.free
+    return grid.flood(player.posts, covered | position.all_posts())
+
+
+def frontier(position: Position, player: Player) -> int:
+    """The open cells of which a new field must cover at least one."""
+    return grid.neighbours(linked(position, player)) & position.free
+
+
+def shapes_on_offer(position: Position, prompt: Prompt, free: int) -> list[Shape]:
+    """Those in the supply that the AP pay for and that are no bigger than the room."""
+    supply, room = position.field_supply, free.bit_count()
+    least = LARGE_FIELD_AP if prompt.large_only else 1
+    return [
+        shape
+        for shape in position.components.field_shapes.values()
+        if shape.size <= room and least <= shape.ap <= prompt.ap and supply.get(shape.name) != 0
+    ]
+
+
+def _site(position: Position, prompt: Prompt) -> tuple[int, int]:
+    """The chosen island's open cells, and the player's frontier."""
+    assert prompt.island is not None
+    free = position.landscape.islands[prompt.island] & position.free
+    return free, frontier(position, position.seats[prompt.seat])
+
+
+def offer_islands(position: Position, prompt: Prompt) -> list[Move]:
+    touching = frontier(position, position.seats[prompt.seat])
+    islands = enumerate(position.landscape.islands)
+    moves = [ChooseIsland(number) for number, land in islands if land & touching]
+    if prompt.large_only:
+        return [
+            move for move in moves if offer_shapes(position, replace(prompt, island=move.island))
+        ]
+    return [*moves, STOP]
+
+
+def choose_island(position: Position, prompt: Prompt, move: ChooseIsland) -> None:
+    position.pending.append(replace(prompt, kind="shape", island=move.island))
+
+
+def offer_shapes(position: Position, prompt: Prompt) -> list[Move]:
+    free, touching = _site(position, prompt)
+    shapes = shapes_on_offer(position, prompt, free)
+    return [ChooseShape(shape.name) for shape in shapes if shape.fits(free, touching)]
+
+
+def choose_shape(position: Position, prompt: Prompt, move: ChooseShape) -> None:
+    position.pending.append(replace(prompt, kind="orientation", shape=move.shape))
+
+
+def offer_orientations(position: Position, prompt: Prompt) -> list[Move]:
+    assert prompt.shape is not None
+    free, touching = _site(position, prompt)
+    ways = position.components.field_shapes[prompt.shape].orientations
+    return [ChooseOrientation(way.rows) for way in ways if way.origins(free, touching)]
+
+
+def choose_orientation(position: Position, prompt: Prompt, move: ChooseOrientation) -> None:
+    position.pending.append(replace(prompt, kind="placement", rows=move.rows))
+
+
+def offer_placements(position: Position, prompt: Prompt) -> list[Move]:
+    assert prompt.rows
+    origins = orientation_of(prompt.rows).origins(*_site(position, prompt))
+    return [placement(prompt.rows, origin) for origin in grid.spots_in(origins)]
+
+
+@cache
+def placement(rows: tuple[str, ...], origin: int) -> PlaceField:
+    return PlaceField(tuple(grid.CELLS[origin + step] for step in orientation_of(rows).offsets))
+
+
+def place_field(position: Position, prompt: Prompt, move: PlaceField) -> None:
+    assert prompt.shape is not None and prompt.island is not None
+    seat, shape = prompt.seat, position.components.field_shapes[prompt.shape]
+    if shape.name in position.field_supply:
+        position.field_supply[shape.name] -= 1
+    bonus = "point_per_field" in position.seats[seat].tiles
+    score(position, seat, POINTS[shape.ap] + bonus, "field")
+    lay_field(position, seat, Field(shape.name, prompt.island, move.cells))
+    position.resume("field", seat, prompt.ap - shape.ap)
+
+
+def lay_field(position: Position, seat: int, field: Field) -> None:
+    landscape, covered = position.landscape, grid.mask_of(field.cells)
+    position.fields += (field,)
+    position.free ^= covered
+    position.empty_fields |= covered & -covered
+    for spot in grid.spots_in(covered & landscape.plant_spaces):
+        gain_plant(position, seat, position.components.plants[landscape.plant_at(spot)])
+    if not landscape.islands[field.island] & position.free:
+        _score_island(position, seat, field.island)
+
+
+def island_share(position: Position, player: Player, island: int) -> int:
+    """What an island pays a player when it is finished, the finisher's bonus aside."""
+    pieces = ((player.posts | player.warehouses) & position.landscape.islands[island]).bit_count()
+    return 3 * (position.landscape.boards_spanned[island] + pieces) if pieces else 0
+
+
+def _score_island(position: Position, finisher: int, island: int) -> None:
+    position.announce(IslandFinished(finisher, island))
+    for seat, player in enumerate(position.seats):
+        points = island_share(position, player, island) + 3 * (seat == finisher)
+        score(position, seat, points, "finished_island")
+    if "fish_for_finishing" in position.seats[finisher].tiles:
+        gain_fish(position, finisher, 1)

@@ -1,0 +1,85 @@
+"""The final scoring, and the Manila tiles that count in it."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+
+from engines.manila.events import Reason
+from engines.manila.names import TileName
+from engines.manila.position import Player, Position
+from engines.manila.rules.gains import score
+
+POINTS_PER_PLANT_SET = 20
+MOST_FISH_SCORED = 5
+MOST_COINS_HANDED_IN = 6
+
+Award = tuple[int, Reason, TileName | None]
+
+
+def storage_points(position: Position, player: Player) -> int:
+    return 3 * (position.storage(player) // 2)
+
+
+def fish_points(position: Position, player: Player) -> int:
+    return 4 * min(player.fish, MOST_FISH_SCORED)
+
+
+def coin_points(position: Position, player: Player) -> int:
+    """The only one of these tiles that takes what it scores."""
+    coins = min(player.coins, MOST_COINS_HANDED_IN)
+    fish = min(player.spendable_fish, MOST_COINS_HANDED_IN - coins)
+    player.coins -= coins
+    player.fish -= fish
+    return 4 * (coins + fish)
+
+
+def sandbag_points(position: Position, player: Player) -> int:
+    return 2 * player.sandbags
+
+
+def plant_points(position: Position, player: Player) -> int:
+    return sum(player.columns.values())
+
+
+def warehouse_island_points(position: Position, player: Player) -> int:
+    return 3 * position.landscape.count_islands(player.warehouses)
+
+
+def extra_island(position: Position, player: Player) -> int:
+    table, count = position.components.island_points, position.landscape.count_islands(player.posts)
+    return table[count + 1] - table[count]
+
+
+END_GAME_TILES: dict[TileName, Callable[[Position, Player], int]] = {
+    "storage_points": storage_points,
+    "fish_points": fish_points,
+    "coin_points": coin_points,
+    "sandbag_points": sandbag_points,
+    "plant_points": plant_points,
+    "warehouse_island_points": warehouse_island_points,
+    "extra_island": extra_island,
+}
+
+
+def final_awards(position: Position, player: Player) -> list[Award]:
+    """What the final scoring would give now. Each coin and each fish counts once."""
+    components, purse = position.components, player.clone()
+    islands = position.landscape.count_islands(player.posts)
+    paths = bisect_right(components.track.paths, player.track)
+    awards: list[Award] = [
+        (components.island_points[islands], "islands", None),
+        (components.track.points[paths - 1] if paths else 0, "track", None),
+        (POINTS_PER_PLANT_SET * min(player.columns.values()), "plant_sets", None),
+    ]
+    for tile, points_for in END_GAME_TILES.items():
+        if tile in player.tiles:
+            awards.append((points_for(position, purse), "tile", tile))
+            if tile == "fish_points":
+                purse.fish -= min(purse.fish, MOST_FISH_SCORED)
+    awards.append((purse.coins + purse.spendable_fish, "coins", None))
+    return awards
+
+
+def score_game(position: Position) -> None:
+    for seat, player in enumerate(position.seats):
+        for points, reason, tile in final_awards(position, player):
+            score(position, seat, points, reason, tile)

@@ -1,0 +1,127 @@
+"""Sail, and the two tiles that put a ship somewhere without sailing."""
+
+from engines.manila.events import PostBuilt
+from engines.manila.grid import CELLS, STEPS, STRAIGHT, spot_of
+from engines.manila.moves import (
+    STOP,
+    ChooseLanding,
+    ChooseSide,
+    Land,
+    LaunchBlackShip,
+    SailTo,
+    SetCourse,
+)
+from engines.manila.names import SIDES, Course, Ship
+from engines.manila.position import Position, Prompt
+from engines.manila.rules.gains import gain_coins
+from engines.records import Move
+
+_SAIL_TO = tuple(map(SailTo, CELLS))
+
+
+def offer_courses(position: Position, prompt: Prompt) -> list[Move]:
+    player, landscape = position.seats[prompt.seat], position.landscape
+    directions = STEPS if "diagonal_sailing" in player.tiles else STRAIGHT
+    taken = set(position.ship_spots())
+    moves: list[Move] = []
+    for ship, start in player.ships.items():
+        courses: list[Course] = list(directions)
+        if landscape.frame >> start & 1:
+            # The sides already offer every line that ends at once on the frame.
+            inland = landscape.water & ~landscape.frame
+            ahead = [(course, start + step) for course, step in directions.items()]
+            courses = [course for course, spot in ahead if spot > 0 and inland >> spot & 1]
+            courses += SIDES
+        for course in courses:
+            if not taken.issuperset(landscape.course(start, course)):
+                moves.append(SetCourse(ship, course))
+    moves.append(STOP)
+    return moves
+
+
+def set_course(position: Position, prompt: Prompt, move: SetCourse) -> None:
+    position.pending.append(
+        Prompt("destination", prompt.seat, prompt.ap, ship=move.ship, course=move.course)
+    )
+
+
+def offer_destinations(position: Position, prompt: Prompt) -> list[Move]:
+    assert prompt.ship and prompt.course
+    start, taken = position.seats[prompt.seat].ships[prompt.ship], position.ship_spots()
+    spots = position.landscape.course(start, prompt.course)
+    return [_SAIL_TO[spot] for spot in spots if spot not in taken]
+
+
+def sail_to(position: Position, prompt: Prompt, move: SailTo) -> None:
+    assert prompt.ship
+    arrive(position, prompt.seat, prompt.ship, spot_of(move.cell))
+    position.resume("sail", prompt.seat, prompt.ap - 1)
+
+
+def arrive(position: Position, seat: int, ship: Ship, spot: int) -> None:
+    """End a move, building a trading post if this is an anchor that lacks one."""
+    player = position.seats[seat]
+    player.ships[ship] = spot
+    post = position.landscape.post_at_anchor.get(spot)
+    if post is None or position.all_posts() >> post & 1 or not player.posts_left:
+        return
+    player.posts |= 1 << post
+    position.announce(PostBuilt(seat, CELLS[post], position.landscape.island_at(post)))
+    if "coin_per_post" in player.tiles:
+        gain_coins(position, seat, 1)
+
+
+def open_anchors(position: Position) -> dict[int, int]:
+    """The anchors with neither a ship nor a post, each with its trading-post space."""
+    posts, taken = position.all_posts(), position.ship_spots()
+    return {
+        anchor: post
+        for anchor, post in position.landscape.post_at_anchor.items()
+        if not posts >> post & 1 and anchor not in taken
+    }
+
+
+def offer_sides(position: Position, prompt: Prompt) -> list[Move]:
+    return [ChooseSide(side) for side in SIDES]
+
+
+def choose_side(position: Position, prompt: Prompt, move: ChooseSide) -> None:
+    position.pending.append(Prompt("black_ship_cell", prompt.seat, course=move.side))
+
+
+def offer_launches(position: Position, prompt: Prompt) -> list[Move]:
+    assert prompt.course
+    side, taken = position.landscape.sides[prompt.course], position.ship_spots()
+    return [LaunchBlackShip(CELLS[spot]) for spot in side if spot not in taken]
+
+
+def launch_black_ship(position: Position, prompt: Prompt, move: LaunchBlackShip) -> None:
+    arrive(position, prompt.seat, "black", spot_of(move.cell))
+
+
+def offer_landing_islands(position: Position, prompt: Prompt) -> list[Move]:
+    player = position.seats[prompt.seat]
+    if not player.posts_left or not player.ships:
+        return []
+    spaces = sum(1 << post for post in open_anchors(position).values())
+    islands = enumerate(position.landscape.islands)
+    return [ChooseLanding(number) for number, land in islands if land & spaces]
+
+
+def choose_landing(position: Position, prompt: Prompt, move: ChooseLanding) -> None:
+    position.pending.append(Prompt("landing_anchor", prompt.seat, island=move.island))
+
+
+def offer_landing_anchors(position: Position, prompt: Prompt) -> list[Move]:
+    assert prompt.island is not None
+    island = position.landscape.islands[prompt.island]
+    return [
+        Land(ship, CELLS[anchor])
+        for anchor, post in open_anchors(position).items()
+        if island >> post & 1
+        for ship in position.seats[prompt.seat].ships
+    ]
+
+
+def land(position: Position, prompt: Prompt, move: Land) -> None:
+    arrive(position, prompt.seat, move.ship, spot_of(move.anchor))

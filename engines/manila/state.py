@@ -1,0 +1,48 @@
+"""A game of Manila: a position, joined to the rules that move it on and to its view."""
+
+from collections.abc import Sequence
+
+from engines.manila.moves import STOP
+from engines.manila.position import Position
+from engines.manila.rules import prompts, rounds
+from engines.manila.view import ManilaView, build_view
+from engines.records import UNFINISHED, Move, Outcome, places_by
+
+
+class ManilaState(Position):
+    __slots__ = ()
+
+    def outcome(self) -> Outcome:
+        return Outcome(
+            places_by([(player.score, player.track) for player in self.seats]),
+            [player.score for player in self.seats],
+            "final scoring" if self.phase == "over" else UNFINISHED,
+        )
+
+    def default_move(self) -> Move:
+        moves = self.legal_moves()
+        return STOP if STOP in moves else moves[0]
+
+    def find_next_decision(self) -> None:
+        """Run the game on to a prompt that can be answered. One with no answer lapses."""
+        while self.phase != "over":
+            if not self.pending:
+                rounds.move_on(self)
+            elif moves := self._list_moves():
+                self.to_act, self._moves = self.pending[-1].seat, moves
+                return
+            else:
+                self.pending.pop()
+        self.to_act = self._moves = None
+
+    def _list_moves(self) -> Sequence[Move]:
+        prompt = self.pending[-1]
+        return prompts.OFFERS[prompt.kind](self, prompt)
+
+    def _play(self, move: Move) -> None:
+        prompts.PLAYS[type(move)](self, self.pending.pop(), move)
+        self.find_next_decision()
+
+    def _view(self, seat: int | None, revealed: Sequence[int]) -> ManilaView:
+        # No seat has secrets, so there is nothing to reveal.
+        return build_view(self, seat)

@@ -1,0 +1,118 @@
+"""What anyone may know of a game: all but the face-down typhoon tiles and the tower's luck."""
+
+from msgspec import Struct
+
+from engines.contract import Options, View
+from engines.manila.grid import CELLS, cells_in
+from engines.manila.landscape import Anchor, Island
+from engines.manila.names import Action, Cell, Phase, Ship, TileName
+from engines.manila.position import Cubes, Field, Player, Position, Prompt
+from engines.manila.rules.actions import round_actions, round_ap
+
+
+class ManilaOptions(Options, frozen=True):
+    """Manila has none."""
+
+
+class PlayerView(Struct, kw_only=True):
+    """`holding`, `columns` and `warehouses_built` count by plant."""
+
+    score: int
+    coins: int
+    fish: int
+    sandbags: int
+    storage: int
+    storage_tiles: int
+    track: int
+    ships: dict[Ship, Cell]
+    posts: tuple[Cell, ...]
+    posts_left: int
+    warehouses: tuple[Cell, ...]
+    holding: dict[str, int]
+    columns: dict[str, int]
+    warehouses_built: dict[str, int]
+    tiles: tuple[TileName, ...]
+    has_free_plant: bool
+
+
+class ManilaView(View, kw_only=True):
+    """`map[y][x]` is the terrain of cell [x, y]. `pending[0]` is the prompt being asked."""
+
+    options: ManilaOptions
+    phase: Phase
+    season: int
+    round: int
+    first_player: int
+    turns_begun: int
+    pending: list[Prompt]
+    players: list[PlayerView]
+
+    actions: list[Action]
+    ap: int
+    action_space: Cubes
+    round_spaces: list[Cubes]
+    tower: Cubes
+
+    map: tuple[str, ...]
+    islands: tuple[Island, ...]
+    anchors: tuple[Anchor, ...]
+    finished_islands: list[int]
+    fields: tuple[Field, ...]
+
+    field_supply: dict[str, int]
+    plant_supply: dict[str, int]
+    tile_slots: list[tuple[TileName, ...]]
+    typhoon_tiles: tuple[int, ...]
+    typhoon_strength: int
+
+
+def build_view(position: Position, seat: int | None) -> ManilaView:
+    return ManilaView(
+        seat=seat,
+        to_act=position.to_act,
+        turn=position.turn,
+        options=ManilaOptions(),
+        phase=position.phase,
+        season=position.season,
+        round=position.round,
+        first_player=position.first_player,
+        turns_begun=position.turns_begun,
+        pending=position.pending[::-1],
+        players=[_player_view(position, player) for player in position.seats],
+        actions=round_actions(position),
+        ap=round_ap(position),
+        action_space=position.action_space,
+        round_spaces=position.round_spaces.copy(),
+        tower=position.tower,
+        map=position.landscape.rows,
+        islands=position.landscape.island_list,
+        anchors=position.landscape.anchor_list,
+        finished_islands=position.finished_islands(),
+        fields=position.fields,
+        field_supply=position.field_supply.copy(),
+        plant_supply=position.plant_supply.copy(),
+        tile_slots=position.slots.copy(),
+        typhoon_tiles=position.typhoons,
+        typhoon_strength=position.typhoon_strength,
+    )
+
+
+def _player_view(position: Position, player: Player) -> PlayerView:
+    return PlayerView(
+        score=player.score,
+        coins=player.coins,
+        fish=player.fish,
+        sandbags=player.sandbags,
+        storage=position.storage(player),
+        storage_tiles=player.storage_tiles,
+        track=player.track,
+        ships={ship: CELLS[spot] for ship, spot in player.ships.items()},
+        posts=cells_in(player.posts),
+        posts_left=player.posts_left,
+        warehouses=cells_in(player.warehouses),
+        holding=player.holding.copy(),
+        columns=player.columns.copy(),
+        warehouses_built=player.built.copy(),
+        tiles=player.tiles,
+        has_free_plant=player.has_free_plant,
+    )
