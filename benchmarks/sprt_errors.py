@@ -45,9 +45,12 @@ def simulated_sets(
     return np.where(tied, players - 1, 2 * beaten).sum(-1)
 
 
-def simulate(test: Sprt, players: int, elo: float, runs: int, seed: int = 1) -> Row:
-    """Runs the comparisons side by side, testing after every set as the command does."""
-    rng = np.random.default_rng([seed, players])
+def simulate(test: Sprt, players: int, elo: float, runs: int) -> tuple[float, list[list[int]]]:
+    """The share of runs that pass, and the counts that each stopped at.
+
+    They go side by side, with a test after every set, as in the command.
+    """
+    rng = np.random.default_rng([1, players])
     counts = np.array([empty_counts(players)] * runs)
     lower, upper = test.bounds
     running, passed = np.arange(runs), 0
@@ -56,14 +59,19 @@ def simulate(test: Sprt, players: int, elo: float, runs: int, seed: int = 1) -> 
         llr = test.llr(counts[running])
         passed += int((llr >= upper).sum())
         running = running[(lower < llr) & (llr < upper)]
-    covered = sum(found.low <= elo <= found.high for found in map(estimate, counts.tolist()))
-    return Row(players, elo, passed / runs, covered / runs, float(counts.sum()) * players / runs)
+    return passed / runs, counts.tolist()
+
+
+def measure(test: Sprt, players: int, elo: float, runs: int) -> Row:
+    passed, counts = simulate(test, players, elo, runs)
+    covered = sum(found.low <= elo <= found.high for found in map(estimate, counts))
+    return Row(players, elo, passed, covered / runs, sum(map(sum, counts)) * players / runs)
 
 
 def main(runs: int = 1000, as_json: Annotated[bool, typer.Option("--json")] = False) -> None:
     test = Sprt()
     rows = [
-        simulate(test, players, elo, runs)
+        measure(test, players, elo, runs)
         for players in range(2, 6)
         for elo in (test.elo0, test.elo1)
     ]

@@ -19,11 +19,12 @@ from engines.messages import Clock, Limits
 from engines.replay import SeatInfo
 from ladder.cli.errors import Refusal, WrongCall
 from workers.referee import Plan, Result, play_match
+from workers.seats import tail
 from workers.seats.base import PlatformFault, Seat
 from workers.seats.house import HouseSeat
 
 if TYPE_CHECKING:
-    from workers.hosting.host import Program
+    from workers.hosting.program import Program
 
 LOG_LINES_SHOWN = 15
 MAX_CLOCK_SECONDS = 86_400
@@ -140,8 +141,7 @@ def load_contender(bot: str) -> Contender:
 
 def printable(text: str) -> str:
     """A bot's output, less anything that a terminal would obey."""
-    text = text.replace("\r\n", "\n")
-    return "".join(char if char.isprintable() or char in "\n\t" else "?" for char in text)
+    return "\n".join(tail.printable(line.expandtabs(4)) for line in text.splitlines())
 
 
 def console(stderr: bool = False) -> Console:
@@ -151,7 +151,10 @@ def console(stderr: bool = False) -> Console:
 
 def show_fault(out: Console, heading: str, fault: Fault, log: str) -> None:
     out.print(Text.assemble((f"{heading}: {fault.cause}. ", "red"), printable(fault.detail)))
-    show_log(out, "The end of its log:", log.rstrip().splitlines()[-LOG_LINES_SHOWN:])
+    lines = log.rstrip().splitlines()[-LOG_LINES_SHOWN:]
+    # The detail of a crash has quoted the log already.
+    if lines and not fault.detail.endswith(lines[-1]):
+        show_log(out, "The end of its log:", lines)
 
 
 def show_log(out: Console, heading: str, lines: list[str]) -> None:

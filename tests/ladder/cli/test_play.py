@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from engines.messages import Clock
+from engines.verify import verify
+from ladder.cli.local_play import parse_clock
+from tests.support.tiny import GAME, write_bot
+
+
+def test_seats_rotate_and_results_follow_the_order_of_the_bots(tiny_cli, tmp_path):
+    bots = ["greedy", "random", "random"]
+    done = tiny_cli("play", GAME, *bots, "--games", 3, "--replays", "new/folder", "--json")
+    games = json.loads(done.stdout)["games"]
+    replays = [verify(path) for path in sorted((tmp_path / "new/folder").iterdir())]
+    assert len({replay.header.seed for replay in replays}) == 3
+    for number, (game, replay) in enumerate(zip(games, replays, strict=True)):
+        seats = [(bot + number) % 3 for bot in range(3)]
+        assert [replay.header.seats[seat].bot for seat in seats] == bots
+        assert game == {
+            "places": [replay.outcome.places[seat] for seat in seats],
+            "scores": [replay.outcome.scores[seat] for seat in seats],
+            "reason": "last-prize",
+            "faults": [None] * 3,
+            "decisions": [3] * 3,
+        }
+
+
+def test_a_seed_repeats_the_games(tiny_cli):
+    command = ["play", GAME, "random", "random", "--games", 6, "--option", "length=long", "--json"]
+    first, again, other = (tiny_cli(*command, "--seed", seed).stdout for seed in "aab")
+    assert first == again != other
+    assert json.loads(first)["games"][0]["decisions"] == [6, 6]
+
+
+def test_a_fault_is_shown_with_its_log_as_plain_text(tiny_cli, tmp_path):
+    bot = write_bot(tmp_path, r'print("[/bold] :smile: \x1b[2J")', name="[red]bot.py")
+    done = tiny_cli("play", GAME, bot, "greedy")
+    assert done.returncode == 0
+    assert "[red]bot.py" in done.stdout
+    assert "illegal-move" in done.stdout
+    assert "| [/bold] :smile: \\x1b[2J" in done.stderr
+    assert "choose() returned None" in done.stderr
+
+
+def test_a_crash_is_the_bots_wherever_it_sits_and_is_explained_once(tiny_cli, tmp_path):
+    done = tiny_cli("play", GAME, "greedy", write_bot(tmp_path, "1 / 0"), "--games", 2, "--json")
+    games = json.loads(done.stdout)["games"]
+    assert [(game["places"], game["faults"]) for game in games] == [([1, 2], [None, "crashed"])] * 2
+    assert done.stderr.count("ZeroDivisionError") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["chess", "random", "random"], "no game 'chess'"),
+        ([GAME, "random"], "seats 2 to 5, not 1"),
+        ([GAME, "random", "gredy"], "no bot 'gredy'"),
+        ([GAME, "random", "random", "--option", "long"], "NAME=VALUE"),
+        ([GAME, "random", "random", "--option", "length=epic"], "length=long|short"),
+        ([GAME, "random", "random", "--clock", "soon"], "such as 30+0.1"),
+        ([GAME, "random", "random", "--clock", "0+1"], "a bank from"),
+        ([GAME, "random", "random", "--games", 2, "--replay", "a"], "--replays DIR"),
+        ([GAME, "random", "random", "--replay", "."], "is a folder"),
+    ],
+)
+def test_a_wrong_call_gets_one_line(tiny_cli, arguments, words):
+    done = tiny_cli("play", *arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert words in done.stderr
+
+
+def test_clocks_as_people_type_them():
+    assert parse_clock("30+0.1") == parse_clock("30s + .1s") == Clock()
+    assert parse_clock("5") == Clock(bank_ms=5000, increment_ms=0)
+    assert parse_clock("3600+0").total_ms >= 3_600_000
