@@ -7,6 +7,7 @@ from engines.contract import Game, SetupError
 # A game's id, and the package whose `GAME` it is.
 PACKAGES: dict[str, str] = {
     "manhattan-project": "engines.manhattan_project",
+    "manifest": "engines.manifest",
     "manila": "engines.manila",
 }
 

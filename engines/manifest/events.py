@@ -1,0 +1,159 @@
+"""What happens besides the moves themselves. With the moves, these account for every card."""
+
+from engines.manifest.components import Face
+from engines.records import Event
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+class TurnBegan(Event, frozen=True):
+    seat: int
+    round: int
+
+    def text(self) -> str:
+        return f"Seat {self.seat} begins its turn in round {self.round}."
+
+
+class DrewCards(Event, frozen=True):
+    """`cards` is null for everyone but the seat that drew."""
+
+    seat: int
+    count: int
+    cards: tuple[str, ...] | None
+
+    def text(self) -> str:
+        cards = ", ".join(self.cards) if self.cards else _counted(self.count, "card")
+        return f"Seat {self.seat} draws {cards}."
+
+
+class Reshuffled(Event, frozen=True):
+    """Discards became a draw pile: a seat's own or, if `seat` is null, the common one."""
+
+    seat: int | None
+    count: int
+
+    def text(self) -> str:
+        whose = "The common" if self.seat is None else f"Seat {self.seat}'s"
+        return f"{whose} discards are shuffled into a deck of {_counted(self.count, 'card')}."
+
+
+class DrewContract(Event, frozen=True):
+    """`contract` is null for everyone but the seat that drew."""
+
+    seat: int
+    price: int
+    contract: str | None
+
+    def text(self) -> str:
+        face = f": {self.contract}" if self.contract else ""
+        return f"Seat {self.seat} takes a ${self.price} contract{face}."
+
+
+class Donated(Event, frozen=True):
+    seat: int
+    price: int
+
+    def text(self) -> str:
+        return f"Seat {self.seat} lays a ${self.price} contract face down."
+
+
+class ContractRevealed(Event, frozen=True):
+    """It goes under any cards that the pile already has."""
+
+    pile: int
+    contract: str
+
+    def text(self) -> str:
+        return f"The contract for {self.contract} is turned up in pile {self.pile}."
+
+
+class ContractCompleted(Event, frozen=True):
+    seat: int
+    contract: str
+    points: int
+    score: int
+
+    def text(self) -> str:
+        points = _counted(self.points, "point")
+        return f"Seat {self.seat} scores {points} for {self.contract}, and has {self.score}."
+
+
+class MarketDealt(Event, frozen=True):
+    slot: int
+    card: str
+
+    def text(self) -> str:
+        return f"{self.card} goes on sale in market slot {self.slot}."
+
+
+class CardGained(Event, frozen=True):
+    """A bought card or an Upgrade, which joins the seat's discards when the turn ends."""
+
+    seat: int
+    card: str
+
+    def text(self) -> str:
+        return f"Seat {self.seat} gains {self.card}."
+
+
+class Rolled(Event, frozen=True):
+    seat: int
+    ship: int
+    dice: tuple[Face, Face]
+
+    def text(self) -> str:
+        return f"Seat {self.seat} rolls {self.dice[0]} and {self.dice[1]} for ship {self.ship}."
+
+
+class CargoLost(Event, frozen=True):
+    seat: int
+    ship: int
+    hold: int
+    cargo: str
+
+    def text(self) -> str:
+        return f"Seat {self.seat} loses {self.cargo} from hold {self.hold} of ship {self.ship}."
+
+
+class Sank(Event, frozen=True):
+    seat: int
+    ship: int
+    at: str
+
+    def text(self) -> str:
+        return f"Pirates sink ship {self.ship} of seat {self.seat} at {self.at}."
+
+
+class TargetReached(Event, frozen=True):
+    seat: int
+
+    def text(self) -> str:
+        return f"Seat {self.seat} reaches the target: everyone else has one last turn."
+
+
+class GameEnded(Event, frozen=True):
+    reason: str
+    scores: tuple[int, ...]
+
+    def text(self) -> str:
+        return f"The game ends ({self.reason}) with scores of {', '.join(map(str, self.scores))}."
+
+
+EVENT_TYPES = (
+    TurnBegan,
+    DrewCards,
+    Reshuffled,
+    DrewContract,
+    Donated,
+    ContractRevealed,
+    ContractCompleted,
+    MarketDealt,
+    CardGained,
+    Rolled,
+    CargoLost,
+    Sank,
+    TargetReached,
+    GameEnded,
+)

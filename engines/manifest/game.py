@@ -1,0 +1,55 @@
+from collections.abc import Sequence
+from functools import cached_property
+
+from engines.chance import Chance
+from engines.components import load_components
+from engines.contract import Game
+from engines.manifest import greedy
+from engines.manifest.board import Board
+from engines.manifest.components import PATH, Components
+from engines.manifest.events import EVENT_TYPES
+from engines.manifest.imagine import imagine
+from engines.manifest.moves import MOVE_TYPES
+from engines.manifest.planning import Planner
+from engines.manifest.play import ManifestState
+from engines.manifest.rules.setup import deal
+from engines.manifest.state import ManifestOptions
+from engines.manifest.view import ManifestView
+from engines.records import Move
+
+
+class Manifest(Game[Components, ManifestOptions, ManifestView]):
+    id = "manifest"
+    title = "Manifest"
+    summary = "Race two steamers around the world of the 1920s, filling contracts past pirates."
+    player_counts = range(2, 6)
+    rules_version = 1
+    move_types = MOVE_TYPES
+    event_types = EVENT_TYPES
+    options_type = ManifestOptions
+    view_type = ManifestView
+
+    @cached_property
+    def board(self) -> Board:
+        return Board(self.components)
+
+    @cached_property
+    def planner(self) -> Planner:
+        return Planner(self.board)
+
+    def greedy(self, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
+        return greedy.choose(self.planner, view, moves, chance)
+
+    def evaluate(self, state: ManifestState) -> list[float]:
+        return greedy.evaluate(self.planner, state)
+
+    def _set_up(self, players: int, seed: str, options: ManifestOptions) -> ManifestState:
+        state = ManifestState(self.board, players, seed, options)
+        deal(state)
+        return state
+
+    def _imagine(self, view: ManifestView, seed: str) -> ManifestState:
+        return imagine(self.board, view, seed)
+
+
+GAME = Manifest(load_components(PATH, Components))

@@ -1,0 +1,217 @@
+"""The `greedy` house bot, which gives each ship its best contract and scores moves by that plan.
+
+A move scores above 0 only if it beats doing nothing: ending the turn, rolling, or declining.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from engines.chance import Chance
+from engines.manifest import moves as m
+from engines.manifest import prompts
+from engines.manifest.outlook import Outlook, card_worth
+from engines.manifest.planning import Planner
+from engines.manifest.state import Company, Position, Ship
+from engines.manifest.tactics import ability_score, card_reserve, push_score, ship_score
+from engines.manifest.view import ManifestView
+from engines.records import Move
+
+NEVER = -1.0
+# An Expert deck is improved only while the leader is at least this far from the target.
+POINTS_TO_INVEST = 7
+GOOD_CARD = 3.5
+MOST_CARDS = 10
+# A job this many Move from completion is expected to bring half its points.
+HALF_WORTH_COST = 10
+
+
+def choose(planner: Planner, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
+    if len(moves) == 1:
+        return moves[0]
+    outlook = Outlook(planner, view)
+    scores = [SCORES[type(move)](outlook, move) if type(move) in SCORES else 0 for move in moves]
+    best = max(scores)
+    return chance.choice([move for move, score in zip(moves, scores, strict=True) if score == best])
+
+
+def evaluate(planner: Planner, state: Position) -> list[float]:
+    """The score, plus contracts discounted by the work left on them, plus the means to do it."""
+    if state.to_act is None:
+        return [c.score + sum(len(ship.cargo) for ship in c.ships) / 100 for c in state.companies]
+    return [company.score + _prospects(planner, state, company) for company in state.companies]
+
+
+def _prospects(planner: Planner, state: Position, company: Company) -> float:
+    points, cards = state.board.points, state.board.cards
+    plan = planner.assign(company.ships, company.contracts, state.display, state.supply)
+    worth = 0.15 * sum(points[contract] for contract in company.contracts)
+    for job in plan.values():
+        worth += 0.75 * points[job.contract] * HALF_WORTH_COST / (HALF_WORTH_COST + job.cost)
+    worth += 0.02 * sum(cards[card].move for card in company.hand)
+    if state.expert:
+        deck = (*company.hand, *company.played, *company.deck.draw, *company.deck.discards)
+        average = sum(card_worth(cards[card]) for card in deck) / len(deck)
+        worth += 0.15 * average * max(0, state.target - company.score)
+    return worth
+
+
+def _donate(outlook: Outlook, move: m.Donate) -> float:
+    return -outlook.board.points[move.contract]
+
+
+def _place(outlook: Outlook, move: m.PlaceShip) -> float:
+    taken = {job.contract for job in outlook.plan.values()}
+    left = [name for name in (*outlook.contracts, *outlook.public) if name not in taken]
+    jobs = outlook.planner.jobs(Ship(move.at), left, outlook.view.supply)
+    return max((job.rate for job in jobs), default=0)
+
+
+def _sail(outlook: Outlook, move: m.Sail) -> float:
+    if outlook.courses.get(move.ship) != move.to:
+        return NEVER
+    ship = outlook.ships[move.ship]
+    assert ship.at is not None
+    paid = ship.move + ship.doubled_move >= outlook.board.legs[ship.at][move.to].cost
+    return 20 + outlook.plan[move.ship].rate + 5 * (paid or ship.wind is not None)
+
+
+def _load(outlook: Outlook, move: m.Load) -> float:
+    ship, current = outlook.ships[move.ship], outlook.view.current
+    aboard = (ship.cargo + current.quay).count(move.cargo)
+    if move.cargo in outlook.to_load(move.ship) and not aboard:
+        return 60
+    # Cargo for a later job, or a spare against pirates, is worth small change only.
+    if not current.purse or len(ship.open_holds()) < 2 or ship.move or ship.wind:
+        return NEVER
+    return 45 - aboard if aboard < 2 and outlook.cargo_worth(move.cargo) else NEVER
+
+
+def _dump(outlook: Outlook, move: m.Dump) -> float:
+    return 55 if outlook.to_load(move.ship) and not outlook.ships[move.ship].open_holds() else NEVER
+
+
+def _buy_contract(outlook: Outlook, move: m.BuyContract) -> float:
+    if outlook.view.current.purse >= outlook.view.contract_deck_prices[0]:
+        return 30
+    return 22 if len(outlook.contracts) < 2 and outlook.points_to_go > 2 else 5
+
+
+def _buy_card(outlook: Outlook, move: m.BuyCard) -> float:
+    company, worth = outlook.company, card_worth(outlook.board.cards[move.card])
+    owned = len(company.hand_and_deck) + len(company.discards) + len(company.played)
+    if worth < GOOD_CARD or owned >= MOST_CARDS:
+        return NEVER
+    early = outlook.points_to_go >= POINTS_TO_INVEST and worth >= GOOD_CARD + 1
+    return (23 if early else 6) + worth / 10
+
+
+def _upgrade(outlook: Outlook, move: m.Upgrade) -> float:
+    cards = outlook.board.cards
+    gain = card_worth(cards[outlook.board.upgrades[move.card]]) - card_worth(cards[move.card])
+    return (23 if outlook.points_to_go >= POINTS_TO_INVEST else 7) + gain / 10
+
+
+def _cycle(outlook: Outlook, move: m.Cycle) -> float:
+    on_sale = (outlook.board.cards[card] for card in outlook.view.market if card)
+    poor = all(card_worth(card) < GOOD_CARD for card in on_sale)
+    return 1 if poor and outlook.view.current.purse else NEVER
+
+
+def _replace(outlook: Outlook, move: m.Replace) -> float:
+    card = outlook.view.market[move.slot]
+    return GOOD_CARD - card_worth(outlook.board.cards[card]) if card else NEVER
+
+
+def _pay(outlook: Outlook, move: m.Pay) -> float:
+    """Prefer the card that is least use for anything else, and that wastes the least."""
+    prompt, card = outlook.view.prompts[0], outlook.card(move.card, move.rented)
+    reserve = card_reserve(outlook.board.cards[move.card])
+    if isinstance(prompt, prompts.PayingMove):
+        ship = outlook.ships[prompt.sail.ship]
+        needed = outlook.run_ahead(prompt.sail.ship) - ship.move - ship.doubled_move
+        given = card.move * (2 if ship.wind else 1)
+        return min(given, needed) - max(0, given - needed) - 0.3 * card.money - reserve
+    assert isinstance(prompt, prompts.PayingMoney)
+    owed = prompt.cost - outlook.view.current.purse
+    return 2 * min(card.money, owed) + 0.1 * card.money - card.move - reserve
+
+
+def _stow(outlook: Outlook, move: m.Stow) -> float:
+    ship = outlook.ships[move.ship]
+    if isinstance(outlook.view.prompts[0], prompts.Looting):
+        return outlook.cargo_worth(move.cargo) - 0.5 - 5 * (move.cargo in ship.cargo)
+    return -len(ship.holds[move.hold - 1])
+
+
+def _part_with(outlook: Outlook, move: m.Unload | m.GiveUp) -> float:
+    if isinstance(outlook.view.prompts[0], prompts.UnloadingExtras):
+        spare = outlook.ships[move.ship].cargo.count(move.cargo) > 1
+        return 1 if spare or not outlook.cargo_worth(move.cargo) else NEVER
+    return -outlook.token_worth(move.ship, move.cargo)
+
+
+def _trade(outlook: Outlook, move: m.Trade) -> float:
+    prompt = outlook.view.prompts[0]
+    assert isinstance(prompt, prompts.Trading)
+    gain = 0 if prompt.cargo else 10 * (move.take in outlook.to_load(prompt.ship))
+    return gain - 0.1 - outlook.token_worth(prompt.ship, move.give)
+
+
+def _defend(outlook: Outlook, move: m.Defend | m.DefendAgain) -> float:
+    """Wait for the dice, and spend a card only on cargo that is needed."""
+    threat = outlook.view.prompts[0]
+    if not isinstance(threat, prompts.Defending) or threat.ship is None:
+        return NEVER
+    if threat.hazard in ("storm", "whirlpool", "mutiny"):
+        return 1 if threat.ship in outlook.plan else NEVER
+    if not threat.rolled:
+        return NEVER
+    if isinstance(move, m.DefendAgain):
+        return 2
+    return 1 if any(map(outlook.cargo_worth, outlook.ships[threat.ship].cargo)) else NEVER
+
+
+def _put_contract(outlook: Outlook, move: m.PutContract) -> float:
+    if isinstance(outlook.view.prompts[0], prompts.GivingContract):
+        return -outlook.rate(move.contract)
+    last_pile = move.pile == len(outlook.view.display) - 1
+    if outlook.view.display[move.pile] and not last_pile:
+        return NEVER
+    return 1 + outlook.rate(move.contract)
+
+
+def _discard(outlook: Outlook, move: m.Discard) -> float:
+    """A card that found no use this turn is unlikely to be better than a fresh one."""
+    card = outlook.board.cards[move.card]
+    return NEVER if card.move >= 4 and len(outlook.hand) == 1 else 1
+
+
+SCORES: dict[type[Move], Callable[[Outlook, Any], float]] = {
+    m.Donate: _donate,
+    m.PlaceShip: _place,
+    m.Deliver: lambda outlook, move: 100 + outlook.board.points[move.contract],
+    m.DeliverHalf: lambda outlook, move: NEVER,
+    m.Redeploy: lambda outlook, move: 90,
+    m.Sail: _sail,
+    m.Load: _load,
+    m.Dump: _dump,
+    m.BuyContract: _buy_contract,
+    m.UseAbility: ability_score,
+    m.BuyCard: _buy_card,
+    m.Upgrade: _upgrade,
+    m.Cycle: _cycle,
+    m.Replace: _replace,
+    m.Pay: _pay,
+    m.Stow: _stow,
+    m.Unload: _part_with,
+    m.GiveUp: _part_with,
+    m.Trade: _trade,
+    m.ChooseShip: ship_score,
+    m.ChooseVictim: lambda outlook, move: outlook.view.companies[move.seat].score,
+    m.Push: push_score,
+    m.Defend: _defend,
+    m.DefendAgain: _defend,
+    m.PutContract: _put_contract,
+    m.SwapContract: lambda outlook, move: outlook.rate(move.take) - outlook.rate(move.give),
+    m.Discard: _discard,
+}

@@ -1,0 +1,87 @@
+"""One seat's reading of its view: its plan, and what contracts, cargo and cards are worth to it."""
+
+from functools import cached_property
+
+from engines.manifest.components import Ability, Card
+from engines.manifest.planning import Job, Planner
+from engines.manifest.state import Ids, Ship
+from engines.manifest.view import ManifestView
+
+# What an ability adds to a card in an Expert deck, in Move.
+ABILITY_WORTH: dict[Ability, float] = {
+    "bees_knees": 4.0,
+    "coast_guard_rescue": 1.0,
+    "double_whammy": 1.5,
+    "hedging": 2.8,
+    "mutiny": 1.0,
+    "putting_on_the_ritz": 0.5,
+    "renegotiate": 0.5,
+    "rent_a_card": 1.0,
+    "rough_seas": 1.0,
+    "tail_wind": 1.5,
+}
+
+
+def card_worth(card: Card) -> float:
+    return card.move + 0.3 * card.money + ABILITY_WORTH.get(card.ability, 0)
+
+
+class Outlook:
+    def __init__(self, planner: Planner, view: ManifestView) -> None:
+        assert view.seat is not None
+        self.planner, self.board, self.view, self.seat = planner, planner.board, view, view.seat
+        self.company = view.companies[view.seat]
+        self.ships = self.company.ships
+        self.contracts = self.company.contracts or ()
+        self.hand = [self.board.cards[card] for card in self.company.hand or ()]
+
+    @cached_property
+    def plan(self) -> dict[int, Job]:
+        return self.planner.assign(self.ships, self.contracts, self.view.display, self.view.supply)
+
+    @cached_property
+    def courses(self) -> dict[int, str]:
+        """The next place on the route of each ship that has somewhere to go."""
+        return {
+            number: self.planner.next_stop(at, job.port)
+            for number, job in self.plan.items()
+            if (at := self.ships[number].at) and at != job.port
+        }
+
+    @property
+    def public(self) -> Ids:
+        return tuple(pile[0] for pile in self.view.display if pile)
+
+    @property
+    def points_to_go(self) -> int:
+        return self.view.target - max(company.score for company in self.view.companies)
+
+    def rate(self, contract: str, ships: list[Ship] | None = None) -> float:
+        """How rewarding a contract is for the better placed ship."""
+        jobs = (self.planner.jobs(s, [contract], self.view.supply) for s in ships or self.ships)
+        return max((job.rate for found in jobs for job in found), default=0)
+
+    def cargo_worth(self, cargo: str) -> int:
+        """The points of the contracts in reach that ask for it."""
+        wanting = (self.board.contracts[name] for name in (*self.contracts, *self.public))
+        return sum(contract.points for contract in wanting if cargo in contract.cargo)
+
+    def token_worth(self, ship: int, cargo: str) -> float:
+        job = self.plan.get(ship)
+        planned = job is not None and cargo in self.board.contracts[job.contract].cargo
+        return (self.cargo_worth(cargo) + 10 * planned) / self.ships[ship].cargo.count(cargo) ** 2
+
+    def to_load(self, ship: int) -> list[str]:
+        """The cargo that the ship's job needs from the port where it lies."""
+        job = self.plan.get(ship)
+        if job is None or job.port != self.ships[ship].at:
+            return []
+        return [cargo for cargo in job.missing if cargo in self.board.ports[job.port]]
+
+    def run_ahead(self, ship: int) -> int:
+        """The Move that the ship needs to reach its next port of call."""
+        at = self.ships[ship].at
+        return self.planner.distance[at][self.plan[ship].port] if at and ship in self.plan else 0
+
+    def card(self, card: str, rented: str | None) -> Card:
+        return self.board.cards[rented or card]

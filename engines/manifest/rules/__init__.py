@@ -1,0 +1,1 @@
+"""The rules, a module for each chapter. `questions` says which function answers each prompt."""

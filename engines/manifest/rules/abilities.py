@@ -1,0 +1,179 @@
+"""Every card ability that is played on one's own turn: when it may be, and what it does.
+
+Defences answer a hazard instead (see `hazards`), and the cards left over are only Move and $.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from engines.manifest.components import Ability, Card
+from engines.manifest.moves import DONE, ChooseShip, Done, UseAbility
+from engines.manifest.prompts import Targeting
+from engines.manifest.rules import cargo, contracts, hazards, market, movement
+from engines.manifest.rules.cards import draw_cards, for_sale, play_card
+from engines.manifest.state import Company, Position, Ship
+from engines.records import Move
+
+ShipTest = Callable[[Position, Ship], bool]
+# A seat and the number of one of its ships, for each ship that an ability could be used on.
+Targets = Callable[[Position, int], Iterator[tuple[int, int]]]
+
+
+def refuel(state: Position, seat: int, card: Card) -> None:
+    draw_cards(state, seat, 2)
+
+
+def on_the_up_and_up(state: Position, seat: int, card: Card) -> None:
+    draw_cards(state, seat, 1)
+
+
+def bees_knees(state: Position, seat: int, card: Card) -> None:
+    draw_cards(state, seat, 1)
+    state.current.purse += card.money
+
+
+def ask_for_ship(state: Position, seat: int, card: Card) -> None:
+    state.prompts.append(Targeting(seat, card.id))
+
+
+def own(test: ShipTest) -> Targets:
+    def targets(state: Position, seat: int) -> Iterator[tuple[int, int]]:
+        current = state.current
+        for number, ship in enumerate(state.companies[seat].ships):
+            if (
+                ship.at
+                and (not current.rolls_owed or number == current.voyage)
+                and test(state, ship)
+            ):
+                yield seat, number
+
+    return targets
+
+
+def rival(test: ShipTest) -> Targets:
+    def targets(state: Position, seat: int) -> Iterator[tuple[int, int]]:
+        for owner, company in enumerate(state.companies):
+            if owner != seat:
+                for number, ship in enumerate(company.ships):
+                    if ship.at and test(state, ship):
+                        yield owner, number
+
+    return targets
+
+
+def any_ship(state: Position, ship: Ship) -> bool:
+    return True
+
+
+def windless(state: Position, ship: Ship) -> bool:
+    return ship.wind is None
+
+
+def at_sea(state: Position, ship: Ship) -> bool:
+    return ship.at not in state.board.ports
+
+
+def laden_at_sea(state: Position, ship: Ship) -> bool:
+    return ship.at not in state.board.ports and any(ship.holds)
+
+
+def laden_in_port(state: Position, ship: Ship) -> bool:
+    return ship.at in state.board.ports and any(ship.holds)
+
+
+def near_other_seas(state: Position, ship: Ship) -> bool:
+    return at_sea(state, ship) and bool(state.board.pushes["whirlpool"][ship.at or ""])
+
+
+def mutiny_targets(state: Position, seat: int) -> Iterator[tuple[int, int]]:
+    for owner, company in enumerate(state.companies):
+        for number, ship in enumerate(company.ships):
+            if ship.at and state.board.pushes["mutiny"][ship.at]:
+                yield owner, number
+
+
+class Aim(NamedTuple):
+    targets: Targets
+    effect: Callable[[Position, int, Card, ChooseShip], None]
+
+    def has_target(self, state: Position, seat: int) -> bool:
+        return any(self.targets(state, seat))
+
+
+class Use(NamedTuple):
+    # True, or not empty, when the ability has something to act on.
+    possible: Callable[[Position, int], object]
+    effect: Callable[[Position, int, Card], None]
+
+
+AIMS: dict[Ability, Aim] = {
+    "dockside_theft": Aim(rival(laden_in_port), hazards.attack),
+    "double_stacked": Aim(own(cargo.may_double_stack), cargo.double_stacked),
+    "double_whammy": Aim(own(any_ship), movement.double_whammy),
+    "free_trade": Aim(own(cargo.may_trade), cargo.free_trade),
+    "hedging": Aim(own(any_ship), cargo.hedging),
+    "mutiny": Aim(mutiny_targets, hazards.mutiny),
+    "pirate_attack": Aim(rival(laden_at_sea), hazards.attack),
+    "pirate_attacks": Aim(rival(laden_at_sea), hazards.attack),
+    "putting_on_the_ritz": Aim(own(windless), movement.raise_wind),
+    "roaming_pirate": Aim(rival(laden_at_sea), hazards.attack),
+    "rough_seas": Aim(rival(laden_at_sea), hazards.attack),
+    "storm": Aim(rival(at_sea), hazards.attack),
+    "tail_wind": Aim(own(windless), movement.raise_wind),
+    "whirlpool": Aim(rival(near_other_seas), hazards.attack),
+}
+USES: dict[Ability, Use] = {
+    **{ability: Use(aim.has_target, ask_for_ship) for ability, aim in AIMS.items()},
+    "bees_knees": Use(lambda state, seat: True, bees_knees),
+    "cash_crisis": Use(hazards.solvent_rivals, hazards.cash_crisis),
+    "contract_confusion": Use(lambda state, seat: any(state.display), contracts.contract_confusion),
+    "contract_shuffle": Use(lambda state, seat: state.contract_deck, contracts.contract_shuffle),
+    "contract_up": Use(contracts.may_take_contract, contracts.take_contract),
+    "on_the_level": Use(lambda state, seat: any(state.market), market.on_the_level),
+    "on_the_up_and_up": Use(lambda state, seat: True, on_the_up_and_up),
+    "pirate_attacks": Use(AIMS["pirate_attacks"].has_target, hazards.pirate_attacks),
+    "refuel": Use(lambda state, seat: True, refuel),
+    "renegotiate": Use(contracts.may_renegotiate, contracts.renegotiate),
+    "stock_market_crash": Use(cargo.seats_with_cargo, cargo.stock_market_crash),
+}
+# While rolls are owed, only the abilities that carry the ship further may be used.
+VOYAGE_USES: dict[Ability, Use] = {
+    ability: use
+    for ability, use in USES.items()
+    if ability in ("double_whammy", "putting_on_the_ritz", "tail_wind")
+}
+
+
+def usable(state: Position, seat: int, company: Company, uses: dict[Ability, Use]) -> list[Move]:
+    board = state.board
+    moves: list[Move] = []
+    for name in dict.fromkeys(company.hand):
+        ability = board.cards[name].ability
+        if ability in uses:
+            if uses[ability].possible(state, seat):
+                moves.append(board.ability_moves[name])
+        elif ability == "rent_a_card":
+            moves += [
+                UseAbility(name, card.id)
+                for card in for_sale(state)
+                if card.ability in uses and uses[card.ability].possible(state, seat)
+            ]
+    return moves
+
+
+def use_ability(state: Position, seat: int, move: UseAbility) -> None:
+    state.current.idle = False
+    card = play_card(state, seat, move.card, move.rented)
+    USES[card.ability].effect(state, seat, card)
+
+
+def ships_to_target(state: Position, prompt: Targeting) -> list[Move]:
+    targets = AIMS[state.board.cards[prompt.card].ability].targets(state, prompt.seat)
+    moves: list[Move] = [ChooseShip(seat, ship) for seat, ship in targets if seat != prompt.spared]
+    return [DONE, *moves] if prompt.optional else moves
+
+
+def target_ship(state: Position, prompt: Targeting, move: ChooseShip | Done) -> None:
+    if isinstance(move, ChooseShip):
+        card = state.board.cards[prompt.card]
+        AIMS[card.ability].effect(state, prompt.seat, card, move)

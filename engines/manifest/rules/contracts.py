@@ -1,0 +1,247 @@
+"""Buying and completing contracts, and the cards that move them about."""
+
+from engines.manifest.components import Card, Contract
+from engines.manifest.events import (
+    ContractCompleted,
+    ContractRevealed,
+    DrewContract,
+    TargetReached,
+)
+from engines.manifest.moves import (
+    DONE,
+    BuyContract,
+    Deliver,
+    DeliverHalf,
+    Done,
+    NextPile,
+    PutContract,
+    SwapContract,
+    Unload,
+)
+from engines.manifest.prompts import (
+    GivingContract,
+    Rearranging,
+    Renegotiating,
+    Unloading,
+    UnloadingExtras,
+)
+from engines.manifest.rules.cargo import unload
+from engines.manifest.state import Company, Position, merged, without
+from engines.records import Move
+
+CONTRACT_LIMIT = 3
+
+
+def receive_contract(state: Position, seat: int, contract: str) -> None:
+    company, price = state.companies[seat], state.board.points[contract]
+    company.contracts = merged(company.contracts, [contract])
+    state.confide(seat, DrewContract(seat, price, contract), DrewContract(seat, price, None))
+
+
+def give_up_contract(company: Company, contract: str) -> None:
+    company.contracts = without(company.contracts, contract)
+    if contract in company.known_contracts:
+        company.known_contracts = without(company.known_contracts, contract)
+
+
+def _take_top(state: Position) -> str:
+    top, state.contract_deck = state.contract_deck[0], state.contract_deck[1:]
+    return top
+
+
+def may_take_contract(state: Position, seat: int) -> bool:
+    return bool(state.contract_deck) and len(state.companies[seat].contracts) < CONTRACT_LIMIT
+
+
+def take_contract(state: Position, seat: int, means: BuyContract | Card) -> None:
+    """The top contract, bought or had for nothing with Contract Up."""
+    receive_contract(state, seat, _take_top(state))
+
+
+def fill_display(state: Position) -> None:
+    for number, pile in enumerate(state.display):
+        if not pile and state.contract_deck:
+            contract = _take_top(state)
+            state.display[number] = (contract,)
+            state.announce(ContractRevealed(number, contract))
+
+
+def _public_tops(state: Position) -> list[str]:
+    return [pile[0] for pile in state.display if pile]
+
+
+def _pile_under(state: Position, top: str) -> int:
+    return next(number for number, pile in enumerate(state.display) if top in pile)
+
+
+# Delivering.
+
+
+def _ships_at(company: Company, port: str) -> tuple[int, ...]:
+    return tuple(number for number, ship in enumerate(company.ships) if ship.at == port)
+
+
+def deliveries(state: Position, company: Company) -> list[Move]:
+    contracts = state.board.contracts
+    first, second = company.ships
+    moves: list[Move] = []
+    for name in (*company.contracts, *_public_tops(state)):
+        contract = contracts[name]
+        if contract.destination == first.at or contract.destination == second.at:
+            moves += [
+                move for move in _deliveries_of(state, company, contract) if move not in moves
+            ]
+    return moves
+
+
+def _deliveries_of(state: Position, company: Company, contract: Contract) -> list[Move]:
+    port = contract.destination
+    needed = [cargo for cargo in contract.cargo if (port, cargo) not in state.current.halves]
+    halves = [
+        DeliverHalf(ship, cargo)
+        for ship in _ships_at(company, port)
+        for cargo in needed
+        if cargo in company.ships[ship].cargo
+    ]
+    if len({half.cargo for half in halves}) == len(needed):
+        return [Deliver(contract.id), *(halves if len(needed) == 2 else ())]
+    return [*halves]
+
+
+def deliver(state: Position, seat: int, move: Deliver) -> None:
+    current, contract = state.current, state.board.contracts[move.contract]
+    port = contract.destination
+    current.idle = False
+    _score(state, seat, contract)
+    state.prompts.append(UnloadingExtras(seat, contract.id))
+    for cargo in reversed(contract.cargo):
+        if (port, cargo) in current.halves:
+            current.halves = tuple(half for half in current.halves if half != (port, cargo))
+        else:
+            state.prompts.append(Unloading(seat, _ships_at(state.companies[seat], port), cargo))
+
+
+def deliver_half(state: Position, seat: int, move: DeliverHalf) -> None:
+    port = state.companies[seat].ships[move.ship].at
+    assert port is not None
+    state.current.idle = False
+    state.current.halves += ((port, move.cargo),)
+    state.prompts.append(Unloading(seat, (move.ship,), move.cargo))
+
+
+def _score(state: Position, seat: int, contract: Contract) -> None:
+    company = state.companies[seat]
+    if contract.id in company.contracts:
+        give_up_contract(company, contract.id)
+    else:
+        pile = _pile_under(state, contract.id)
+        state.display[pile] = state.display[pile][1:]
+    company.completed += (contract.id,)
+    company.score += contract.points
+    state.announce(ContractCompleted(seat, contract.id, contract.points, company.score))
+    if state.last_turn is None and company.score >= state.target:
+        state.last_turn = state.turn + state.players - 1
+        state.announce(TargetReached(seat))
+
+
+def _matching(company: Company, ships: tuple[int, ...], wanted: tuple[str, ...]) -> list[Move]:
+    return [
+        Unload(ship, hold, cargo)
+        for ship in ships
+        for hold, cargo in company.ships[ship].tokens()
+        if cargo in wanted
+    ]
+
+
+def tokens_to_deliver(state: Position, prompt: Unloading) -> list[Move]:
+    return _matching(state.companies[prompt.seat], prompt.ships, (prompt.cargo,))
+
+
+def extras(state: Position, prompt: UnloadingExtras) -> list[Move]:
+    company, contract = state.companies[prompt.seat], state.board.contracts[prompt.contract]
+    return [DONE, *_matching(company, _ships_at(company, contract.destination), contract.cargo)]
+
+
+def unload_extra(state: Position, prompt: UnloadingExtras, move: Unload | Done) -> None:
+    if isinstance(move, Unload):
+        unload(state, prompt, move)
+        state.prompts.append(prompt)
+
+
+# Contract Confusion.
+
+
+def contract_confusion(state: Position, seat: int, card: Card) -> None:
+    current, piles = state.current, len(state.display)
+    current.confusions += 1
+    current.lifted = sum(state.display, ())
+    state.display = [()] * piles
+    most_empty = max(min(current.confusions, 2), piles - len(current.lifted))
+    state.prompts.append(Rearranging(seat, 0, most_empty))
+
+
+def arrangements(state: Position, prompt: Rearranging) -> list[Move]:
+    """Only the steps after which enough spaces can still be filled."""
+    lifted, pile = state.current.lifted, prompt.pile
+    later_piles = len(state.display) - 1 - pile
+    may_leave = prompt.most_empty - state.display[:pile].count(())
+    moves: list[Move] = []
+    if later_piles - (len(lifted) - 1) <= may_leave:
+        moves += [PutContract(contract, pile) for contract in lifted]
+    if later_piles and (state.display[pile] or may_leave):
+        moves.append(NextPile())
+    return moves
+
+
+def arrange(state: Position, prompt: Rearranging, move: PutContract | NextPile) -> None:
+    if isinstance(move, NextPile):
+        state.prompts.append(Rearranging(prompt.seat, prompt.pile + 1, prompt.most_empty))
+        return
+    state.display[move.pile] += (move.contract,)
+    state.current.lifted = without(state.current.lifted, move.contract)
+    if state.current.lifted:
+        state.prompts.append(prompt)
+
+
+# Renegotiate.
+
+
+def may_renegotiate(state: Position, seat: int) -> bool:
+    return bool(state.companies[seat].contracts) and any(state.display)
+
+
+def renegotiate(state: Position, seat: int, card: Card) -> None:
+    state.prompts.append(Renegotiating(seat))
+
+
+def swaps(state: Position, prompt: Renegotiating) -> list[Move]:
+    private = state.companies[prompt.seat].contracts
+    return [SwapContract(give, take) for give in private for take in _public_tops(state)]
+
+
+def swap(state: Position, prompt: Renegotiating, move: SwapContract) -> None:
+    company, pile = state.companies[prompt.seat], _pile_under(state, move.take)
+    state.display[pile] = (move.give, *state.display[pile][1:])
+    give_up_contract(company, move.give)
+    company.contracts = merged(company.contracts, [move.take])
+    company.known_contracts = merged(company.known_contracts, [move.take])
+
+
+# Contract Shuffle.
+
+
+def contract_shuffle(state: Position, seat: int, card: Card) -> None:
+    take_contract(state, seat, card)
+    state.prompts.append(GivingContract(seat))
+
+
+def gifts(state: Position, prompt: GivingContract) -> list[Move]:
+    every = range(len(state.display))
+    piles = [number for number in every if not state.display[number]][:1] or every
+    private = state.companies[prompt.seat].contracts
+    return [PutContract(contract, pile) for contract in private for pile in piles]
+
+
+def give(state: Position, prompt: GivingContract, move: PutContract) -> None:
+    give_up_contract(state.companies[prompt.seat], move.contract)
+    state.display[move.pile] = (move.contract, *state.display[move.pile])

@@ -1,0 +1,79 @@
+"""The Expert game's deck-building: buying, cycling and upgrading cards."""
+
+from engines.manifest.components import Card
+from engines.manifest.events import CardGained, MarketDealt
+from engines.manifest.moves import CYCLE, BuyCard, Cycle, Keep, Replace, Upgrade
+from engines.manifest.prompts import Cycling
+from engines.manifest.rules.cards import for_sale, take_from
+from engines.manifest.state import Company, Position, without
+from engines.records import Move
+
+SLOTS = 3
+CYCLE_PRICE = 1
+CARD_PRICE = 3
+UPGRADE_PRICE = 5
+
+
+def open_market(state: Position) -> None:
+    state.market = [None] * SLOTS
+    for slot in range(SLOTS):
+        _restock(state, slot)
+
+
+def _restock(state: Position, slot: int) -> None:
+    state.market[slot] = None
+    for card in take_from(state, state.deck, 1, None):
+        state.market[slot] = card
+        state.announce(MarketDealt(slot, card))
+
+
+def purchases(state: Position, company: Company, budget: int) -> list[Move]:
+    moves: list[Move] = [CYCLE] if budget >= CYCLE_PRICE and any(state.market) else []
+    if budget >= CARD_PRICE:
+        bought = state.current.bought
+        moves += [BuyCard(card.id) for card in for_sale(state) if card.ability not in bought]
+    if budget >= UPGRADE_PRICE:
+        moves += [Upgrade(card) for card in company.hand if card in state.board.upgrades]
+    return moves
+
+
+def _gain(state: Position, seat: int, card: str) -> None:
+    state.companies[seat].played += (card,)
+    state.announce(CardGained(seat, card))
+
+
+def buy_card(state: Position, seat: int, move: BuyCard) -> None:
+    _gain(state, seat, move.card)
+    state.current.bought += (state.board.cards[move.card].ability,)
+    _restock(state, state.market.index(move.card))
+
+
+def retire_starter(state: Position, seat: int, card: str) -> None:
+    """It leaves the game, and its own dollars count towards its Upgrade."""
+    company = state.companies[seat]
+    company.hand = without(company.hand, card)
+    state.current.purse += state.board.cards[card].money
+
+
+def upgrade(state: Position, seat: int, move: Upgrade) -> None:
+    _gain(state, seat, state.board.upgrades[move.card])
+
+
+def cycle(state: Position, seat: int, move: Cycle) -> None:
+    state.prompts += [Cycling(seat, slot) for slot in reversed(range(SLOTS)) if state.market[slot]]
+
+
+def on_the_level(state: Position, seat: int, card: Card) -> None:
+    cycle(state, seat, CYCLE)
+    cycle(state, seat, CYCLE)
+
+
+def replace_or_keep(state: Position, prompt: Cycling) -> list[Move]:
+    return [Keep(prompt.slot), Replace(prompt.slot)]
+
+
+def cycle_slot(state: Position, prompt: Cycling, move: Keep | Replace) -> None:
+    card = state.market[move.slot]
+    if isinstance(move, Replace) and card:
+        state.deck.discards += (card,)
+        _restock(state, move.slot)
