@@ -76,7 +76,8 @@ class Matches(viewsets.ReadOnlyModelViewSet):
     @action(detail=True)
     def live(self, request: Request, pk: str) -> Response:
         """The public side of a running match, a second or two behind the play."""
-        return Response(disclosure.live_position(self.get_object()))
+        match = self.get_object()
+        return Response({"status": match.status, "position": disclosure.live_position(match)})
 
     @extend_schema(responses=inline_serializer("Logs", {"seats": LogSerializer(many=True)}))
     @action(detail=True, permission_classes=[IsAuthenticated])

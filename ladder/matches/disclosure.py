@@ -26,13 +26,10 @@ def replay_file(match: Match) -> FieldFile:
     return match.replay
 
 
-def live_position(match: Match) -> dict[str, Any]:
+def live_position(match: Match) -> dict[str, Any] | None:
     _require_disclosed(match)
     running = match.attempts.filter(status=Attempt.Status.RUNNING)
-    live = running.values_list("live", flat=True).first()
-    if live is None:
-        raise Http404(f"Match {match.pk} is not being played just now.")
-    return live
+    return running.values_list("live", flat=True).first()
 
 
 def logs_for(user: object, match: Match) -> list[dict[str, Any]]:

@@ -100,11 +100,16 @@ class ChallengeSerializer(serializers.Serializer):
     options = serializers.DictField(required=False)
 
 
-class LiveSerializer(serializers.Serializer):
+class PositionSerializer(serializers.Serializer):
     view = serializers.DictField(help_text="A spectator's view.")
     scores = serializers.ListField(child=serializers.IntegerField())
     decisions = serializers.IntegerField()
     text = serializers.ListField(child=serializers.CharField(), help_text="The latest events.")
+
+
+class LiveSerializer(serializers.Serializer):
+    status = serializers.ChoiceField(Match.Status.choices)
+    position = PositionSerializer(allow_null=True, help_text="Null unless it is under way.")
 
 
 class LogSerializer(serializers.Serializer):

@@ -1,0 +1,1 @@
+"""The site: pages, static files, and the replay viewer."""

@@ -1,0 +1,59 @@
+"""Playwright on the system's Chromium."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from engines.messages import Clock, Limits
+from engines.replay import SeatInfo
+from ladder.web.standalone import viewer_server
+from workers.referee import Plan, play_match
+from workers.seats.house import HouseSeat
+
+DESKTOP, PHONE = {"width": 1360, "height": 900}, {"width": 390, "height": 844}
+
+
+@contextmanager
+def chromium():
+    program = shutil.which("chromium") or pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def open_page(browser, **context_options):
+    """A page on which any console error fails the test."""
+    context = browser.new_context(**{"viewport": DESKTOP} | context_options)
+    page, errors = context.new_page(), []
+    page.set_default_timeout(60_000)
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", lambda error: errors.append(error.stack))
+    try:
+        yield page
+    finally:
+        context.close()
+    assert errors == []
+
+
+def greedy_replay(game_id, players, options=None, seed="viewer", names=None):
+    names = names or ["ada-bot", "greedy", "deep-thought", "random-walk", "mole"][:players]
+    seats = [SeatInfo(name, 1, "house") for name in names]
+    plan = Plan("1", game_id, options or {}, seed, Clock(), Limits(), seats)
+    return play_match(plan, [HouseSeat("greedy") for _ in seats]).replay
+
+
+@contextmanager
+def shown(game_id, replay):
+    """The address of the viewer, as `ladder replay show` serves it."""
+    server, address = viewer_server("A replay", game_id, replay)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with server:
+        try:
+            yield address
+        finally:
+            server.shutdown()
