@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from ladder.ladders import services as ladders
 from ladder.matches import dispatch, recovery, services, validation
+from ladder.tournaments import services as tournaments
 from workers.broker import celery_app, send_match
 
 logger = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ def steps(send: dispatch.Send) -> list[Step]:
         validation.tick,
         services.take_up_challenges,
         ladders.tick,
+        tournaments.tick,
         partial(dispatch.release, send=send),
     ]
 

@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "ladder.bots",
     "ladder.matches",
     "ladder.ladders",
+    "ladder.tournaments",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -151,6 +152,9 @@ SPECTACULAR_SETTINGS = {
         "MatchStatus": "ladder.matches.models.Match.Status",
         "SeasonStatus": "ladder.ladders.models.Season.Status",
         "LadderEntryStatus": "ladder.ladders.models.Entry.Status",
+        "TournamentStatus": "ladder.tournaments.models.Tournament.Status",
+        "TournamentEntryStatus": "ladder.tournaments.models.Entry.Status",
+        "TableStatus": "ladder.tournaments.models.Table.Status",
     },
 }
 

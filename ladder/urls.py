@@ -20,6 +20,7 @@ api = [
     path("", include("ladder.bots.api")),
     path("", include("ladder.matches.api")),
     path("", include("ladder.ladders.api")),
+    path("", include("ladder.tournaments.api")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
 ]
 

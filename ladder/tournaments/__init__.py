@@ -1,0 +1,1 @@
+"""Scheduled tournaments: entries, the draw, rounds, tables and standings."""

@@ -1,0 +1,165 @@
+from collections.abc import Callable
+from dataclasses import astuple, fields
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import routers, viewsets
+from rest_framework.decorators import action, api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from ladder.accounts.api import user_of
+from ladder.api.paging import NewestFirst
+from ladder.api.permissions import IsOrganiserOrReadOnly
+from ladder.api.spreadsheets import csv_response
+from ladder.bots.api import require_manager
+from ladder.matches.serializers import MatchSerializer
+from ladder.tournaments import serializers, services
+from ladder.tournaments.models import Entry, Round, Tournament
+from ladder.tournaments.standings import Row, standings
+
+IN_A_TOURNAMENT = [OpenApiParameter("slug", str, "path")]
+
+
+def _valid(form: Serializer) -> dict[str, Any]:
+    form.is_valid(raise_exception=True)
+    return form.validated_data
+
+
+class Tournaments(viewsets.ReadOnlyModelViewSet):
+    queryset = Tournament.objects.select_related("seed_ladder", "seed_tournament", "previous")
+    permission_classes = [IsOrganiserOrReadOnly]
+    filterset_fields = ["game", "status", "format"]
+    lookup_field = "slug"
+
+    def get_serializer_class(self) -> type[Serializer]:
+        if self.action == "list":
+            return serializers.TournamentSerializer
+        return serializers.TournamentDetailSerializer
+
+    def _apply(self, service: Callable[[Tournament], object]) -> Response:
+        service(self.get_object())
+        return Response(self.get_serializer(self.get_object()).data)
+
+    @extend_schema(
+        request=serializers.NewTournamentSerializer,
+        responses={201: serializers.TournamentDetailSerializer},
+    )
+    def create(self, request: Request) -> Response:
+        """Schedule a tournament. The answer estimates its matches and its duration."""
+        given = _valid(serializers.NewTournamentSerializer(data=request.data))
+        tournament = services.create_tournament(**given)
+        tournament.refresh_from_db()
+        return Response(self.get_serializer(tournament).data, status=201)
+
+    def partial_update(self, request: Request, slug: str) -> Response:
+        """After the draw, only the title and the description can change."""
+        changes = _valid(self.get_serializer(self.get_object(), data=request.data, partial=True))
+        return self._apply(lambda tournament: services.change_tournament(tournament, **changes))
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def pause(self, request: Request, slug: str) -> Response:
+        """Start no more matches. Those being played run to their end."""
+        return self._apply(services.pause)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def resume(self, request: Request, slug: str) -> Response:
+        """End a pause, and play again every match that ended with no result."""
+        return self._apply(services.resume)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def cancel(self, request: Request, slug: str) -> Response:
+        return self._apply(services.cancel)
+
+    @extend_schema(request=serializers.ReplayMatchSerializer, responses={201: MatchSerializer})
+    @action(["post"], detail=True, url_path="replay-match")
+    def replay_match(self, request: Request, slug: str) -> Response:
+        """Strike a match from its table and play it again. Answers with the new match."""
+        given = _valid(serializers.ReplayMatchSerializer(data=request.data))
+        match = services.replay_match(self.get_object(), given["match"])
+        return Response(MatchSerializer(match, context={"request": request}).data, status=201)
+
+    @extend_schema(responses=serializers.TournamentStandingSerializer(many=True), filters=False)
+    @action(detail=True)
+    def standings(self, request: Request, slug: str) -> Response:
+        """The whole table, on one page. It is empty until the draw."""
+        rows = serializers.TournamentStandingSerializer(standings(self.get_object()), many=True)
+        return Response({"next": None, "previous": None, "results": rows.data})
+
+
+@extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
+@api_view()
+def standings_csv(request: Request, slug: str) -> HttpResponse:
+    rows = standings(get_object_or_404(Tournament, slug=slug))
+    return csv_response(f"{slug}.csv", [field.name for field in fields(Row)], map(astuple, rows))
+
+
+class OldestFirst(NewestFirst):
+    ordering = "pk"
+
+
+class FewAtATime(OldestFirst):
+    """A round may hold a thousand tables."""
+
+    page_size = 10
+    max_page_size = 50
+
+
+class PartOfTournament(viewsets.ReadOnlyModelViewSet):
+    def tournament(self) -> Tournament:
+        return get_object_or_404(Tournament, slug=self.kwargs["slug"])
+
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        return queryset.filter(tournament=self.tournament())
+
+
+@extend_schema(parameters=IN_A_TOURNAMENT)
+class Rounds(PartOfTournament):
+    """The rounds paired so far, with their tables, seats and matches."""
+
+    queryset = Round.objects.with_tables()
+    serializer_class = serializers.RoundSerializer
+    pagination_class = FewAtATime
+    lookup_field = "number"
+    lookup_value_regex = "[0-9]{1,9}"
+
+
+@extend_schema(parameters=IN_A_TOURNAMENT)
+class Entries(PartOfTournament):
+    """The bots entered. The draw gives each its version and its seed."""
+
+    queryset = Entry.objects.select_related("bot__owner", "version").defer("version__log")
+    serializer_class = serializers.TournamentEntrySerializer
+    pagination_class = OldestFirst
+    lookup_field = "bot__name"
+    lookup_url_kwarg = "bot"
+
+    def create(self, request: Request, slug: str) -> Response:
+        """Enter your bot while registration is open. Organisers enter any bot until the draw."""
+        tournament = self.tournament()
+        bot = _valid(self.get_serializer(data=request.data))["bot"]
+        entry = services.enter(user_of(request), tournament, bot)
+        return Response(self.get_serializer(entry).data, status=201)
+
+    def destroy(self, request: Request, slug: str, bot: str) -> Response:
+        """Withdraw your bot. After the draw, it ranks last at each table that has not begun."""
+        entry = self.get_object()
+        require_manager(request, entry.bot)
+        services.withdraw(entry)
+        return Response(status=204)
+
+
+router = routers.SimpleRouter()
+router.register("tournaments", Tournaments)
+router.register(r"tournaments/(?P<slug>[^/.]+)/entries", Entries, basename="tournament-entry")
+router.register(r"tournaments/(?P<slug>[^/.]+)/rounds", Rounds)
+urlpatterns = [*router.urls, path("tournaments/<str:slug>/standings.csv", standings_csv)]

@@ -1,0 +1,115 @@
+"""The start of a tournament: who is in it, with which version and which seed.
+
+Callers hold the tournament's lock.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+
+from ladder.accounts.services import notify, notify_organisers
+from ladder.bots.models import Bot, BotVersion
+from ladder.tournaments import editions, progress, sources
+from ladder.tournaments.models import Entry, Tournament
+
+
+class NotYet(Exception):
+    """The draw must wait, and this says for what."""
+
+
+def check_field(tournament: Tournament, bots: Sequence[Bot]) -> None:
+    """Refuse a list of entrants that breaks the tournament's rules."""
+    if len(bots) + (tournament.qualify_top or 0) > tournament.most_entrants:
+        raise ValidationError(f"This format takes at most {tournament.most_entrants} entrants.")
+    for bot, times in Counter(bots).items():
+        if bot.game != tournament.game:
+            raise ValidationError(f"{bot} plays {bot.game}, not {tournament.game}.")
+        if times > 1:
+            raise ValidationError(f"{bot} is named more than once.")
+    for owner_id, count in Counter(bot.owner_id for bot in bots if bot.owner_id).items():
+        if count > tournament.entries_per_owner:
+            names = ", ".join(bot.name for bot in bots if bot.owner_id == owner_id)
+            raise ValidationError(
+                f"{names} have one owner, and entries_per_owner is {tournament.entries_per_owner}."
+            )
+
+
+def start(tournament: Tournament, now: datetime) -> None:
+    try:
+        field = _field(tournament)
+    except NotYet as reason:
+        Tournament.objects.filter(pk=tournament.pk).exclude(note=str(reason)).update(
+            note=str(reason)
+        )
+        return
+    editions.schedule_next(tournament, now)
+    playing = [entry for entry in field if entry.version]
+    if len(playing) < tournament.rules.smallest:
+        reason = (
+            f"A table needs {tournament.rules.smallest} entrants with a validated version, "
+            f"and there were {len(playing)}."
+        )
+        progress.call_off(tournament, reason, now)
+        notify_organisers(f"{tournament} was cancelled. {reason}")
+        return
+    for seed, entry in enumerate(playing, start=1):
+        entry.seed = seed
+    for entry in field:
+        if entry.version is None:
+            entry.status = Entry.Status.EXCLUDED
+            notify(
+                entry.bot.owner,
+                f"{entry.bot} is left out of {tournament}: no upload that came in time validated.",
+            )
+        entry.save()
+    tournament.status, tournament.started_at, tournament.note = Tournament.Status.RUNNING, now, ""
+    tournament.save(update_fields=["status", "started_at", "note"])
+
+
+def _field(tournament: Tournament) -> list[Entry]:
+    """The entries, qualifiers included, in order of seed and with versions pinned, yet unsaved."""
+    for earlier in (tournament.previous, tournament.seed_tournament):
+        if earlier and not earlier.is_over:
+            raise NotYet(f"Waiting for {earlier} to end.")
+    field = list(tournament.entries.select_related("bot__owner").order_by("pk"))
+    for entry in field:
+        entry.version = _version_to_play(tournament, entry.bot)
+    ranking = sources.ranking(tournament)
+    field += _qualifiers(tournament, ranking, field)
+    position = {bot: index for index, bot in enumerate(ranking)}
+    return sorted(field, key=lambda entry: position.get(entry.bot, len(ranking)))
+
+
+def _qualifiers(tournament: Tournament, ranking: list[Bot], invited: list[Entry]) -> list[Entry]:
+    """The top of the ranking. A place that a bot cannot take passes to the next."""
+    entered = {entry.bot for entry in invited}
+    by_owner = Counter(bot.owner_id for bot in entered)
+    places = tournament.qualify_top or 0
+    qualifiers = []
+    for bot in ranking:
+        if not places:
+            break
+        if bot in entered:
+            places -= 1
+        elif bot.owner_id and by_owner[bot.owner_id] >= tournament.entries_per_owner:
+            continue
+        elif version := _version_to_play(tournament, bot):
+            qualifiers.append(
+                Entry(tournament=tournament, bot=bot, version=version, qualified=True)
+            )
+            by_owner[bot.owner_id] += 1
+            places -= 1
+    return qualifiers
+
+
+def _version_to_play(tournament: Tournament, bot: Bot) -> BotVersion | None:
+    if bot.kind != Bot.Kind.HOSTED:
+        return bot.active_version
+    in_time = Q(created_at__lte=tournament.upload_deadline) & ~Q(status=BotVersion.Status.REJECTED)
+    version = bot.versions.filter(in_time).defer("log").order_by("number").last()
+    if version and version.status == BotVersion.Status.VALIDATING:
+        raise NotYet(f"Waiting for {version} to be validated.")
+    return version

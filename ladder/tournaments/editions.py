@@ -1,0 +1,46 @@
+"""A recurring tournament schedules its next edition when its own start comes."""
+
+from datetime import UTC, datetime
+from itertools import count
+
+from django.forms import model_to_dict
+
+from ladder.tournaments import times
+from ladder.tournaments.models import TIMES, Entry, Tournament
+
+# What an organiser chooses, and each edition hands on.
+SETTINGS = (
+    *("title", "description", "game", "options", "clock", "memory_mb"),
+    *("format", "table_size", "rounds", "advance", "deals_per_table"),
+    *("time_zone", "recurrence", "entries_per_owner", "invitation_only", "expected_entrants"),
+    "qualify_top",
+)
+LONGEST_STEM = 70
+
+
+def schedule_next(tournament: Tournament, now: datetime) -> None:
+    """Starts that were missed while the site was down are skipped, not made up."""
+    if not tournament.recurrence:
+        return
+    starts_at = times.next_occurrence(tournament.recurrence, now, tournament.zone)
+    shift = starts_at.astimezone(UTC) - tournament.starts_at
+    moments = model_to_dict(tournament, TIMES)
+    following = Tournament.objects.create(
+        slug=_free_slug(tournament),
+        previous=tournament,
+        edition=tournament.edition + 1,
+        seed_ladder=tournament.seed_ladder,
+        seed_tournament=tournament.seed_tournament,
+        **model_to_dict(tournament, SETTINGS),
+        **{name: moment + shift for name, moment in moments.items() if moment},
+    )
+    Entry.objects.bulk_create(
+        Entry(tournament=following, bot_id=entry.bot_id)
+        for entry in tournament.entries.order_by("pk")
+    )
+
+
+def _free_slug(tournament: Tournament) -> str:
+    stem = tournament.slug.rpartition("-")[0] if tournament.previous_id else tournament.slug
+    slugs = (f"{stem[:LONGEST_STEM]}-{number}" for number in count(tournament.edition + 1))
+    return next(slug for slug in slugs if not Tournament.objects.filter(slug__iexact=slug).exists())

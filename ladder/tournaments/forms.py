@@ -1,0 +1,58 @@
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.dateparse import parse_datetime
+
+from ladder.tournaments import editions, services
+from ladder.tournaments.models import TIMES, Tournament
+
+
+class MomentField(forms.DateTimeField):
+    """A time on the clocks of the tournament's zone, which the model attaches, or with an offset."""
+
+    def to_python(self, value: Any) -> datetime | None:
+        if value in self.empty_values or isinstance(value, datetime):
+            return value or None
+        try:
+            if moment := parse_datetime(value.strip()):
+                return moment
+        except ValueError:
+            pass
+        raise ValidationError("Give a date and a time, such as 2030-05-17 19:00.")
+
+
+class TournamentForm(forms.ModelForm):
+    """Creates or changes a tournament through the services, with times in its own zone."""
+
+    class Meta:
+        model = Tournament
+        fields = ["slug", *editions.SETTINGS, "seed_ladder", "seed_tournament", *TIMES]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in set(TIMES).intersection(self.fields):
+            field = self.fields[name]
+            self.fields[name] = MomentField(required=field.required, help_text=field.help_text)
+            if moment := getattr(self.instance, name):
+                self.initial[name] = timezone.make_naive(moment, self.instance.zone)
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        if self.is_bound and not self.errors:
+            try:
+                if self.instance.pk:
+                    services.check_entrants_still_fit(self.instance)
+                else:
+                    services.check_new(self.instance, bots=[])
+            except ValidationError as refusal:
+                self.add_error(None, refusal)
+
+    def commit(self) -> Tournament:
+        """Use this in place of `save`."""
+        chosen = {name: getattr(self.instance, name) for name in self.fields}
+        if self.instance.pk:
+            return services.change_tournament(self.instance, **chosen)
+        return services.create_tournament(**chosen)

@@ -1,0 +1,337 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Prefetch
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from engines import get_game
+from ladder.accounts.models import plain_name
+from ladder.bots.models import Bot, BotVersion
+from ladder.ladders.models import Ladder
+from ladder.matches.models import Match
+from ladder.matches.terms import Terms
+from ladder.pairing import formats, knockout
+from ladder.tournaments import times
+
+MOST_ENTRANTS = 2000
+MOST_IN_A_ROUND_ROBIN = 128
+MOST_ROUNDS = 50
+MOST_DEALS = 50
+TIMES = ("registration_opens_at", "registration_closes_at", "submissions_close_at", "starts_at")
+
+
+def _count(most: int, help_text: str, default: int | None = None) -> models.PositiveIntegerField:
+    """A number from 1 to `most`, which is optional unless it has a default."""
+    return models.PositiveIntegerField(
+        default=default,
+        null=default is None,
+        blank=default is None,
+        validators=[MinValueValidator(1), MaxValueValidator(most)],
+        help_text=help_text,
+    )
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Attach any refusal raised inside to one field."""
+    try:
+        yield
+    except ValidationError as error:
+        raise ValidationError({field: error.messages}) from None
+
+
+class Tournament(Terms):
+    class Format(models.TextChoices):
+        ROUND_ROBIN = formats.ROUND_ROBIN
+        SWISS = formats.SWISS
+        KNOCKOUT = formats.KNOCKOUT
+        DOUBLE_ELIMINATION = formats.DOUBLE_ELIMINATION
+
+    class Status(models.TextChoices):
+        SCHEDULED = "scheduled"
+        RUNNING = "running"
+        PAUSED = "paused"
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+
+    slug = models.CharField(max_length=80, unique=True, validators=[plain_name])
+    title = models.CharField(max_length=200, blank=True)
+    description = models.CharField(max_length=5000, blank=True)
+    format = models.CharField(max_length=20, choices=Format)
+    table_size = models.PositiveSmallIntegerField()
+    rounds = _count(MOST_ROUNDS, "Swiss and round robin only. Empty: as many as the field needs.")
+    advance = _count(4, "Knockout only: how many of a table go through. Empty: half, rounded down.")
+    deals_per_table = _count(MOST_DEALS, "A table plays each deal once per seat.", default=1)
+
+    time_zone = models.CharField(
+        max_length=60, default="UTC", help_text="For the recurrence, and times with no offset."
+    )
+    starts_at = models.DateTimeField()
+    registration_opens_at = models.DateTimeField(null=True, blank=True, help_text="Empty: at once.")
+    registration_closes_at = models.DateTimeField(
+        null=True, blank=True, help_text="Empty: when submissions close."
+    )
+    submissions_close_at = models.DateTimeField(
+        null=True, blank=True, help_text="Later uploads do not play. Empty: at the start."
+    )
+    recurrence = models.CharField(
+        max_length=100, blank=True, help_text="A cron expression for the starts of later editions."
+    )
+
+    entries_per_owner = _count(MOST_ENTRANTS, "House bots do not count.", default=1)
+    invitation_only = models.BooleanField(default=False, help_text="Only organisers enter bots.")
+    expected_entrants = _count(MOST_ENTRANTS, "For the estimate only.")
+    seed_ladder = models.ForeignKey(Ladder, models.PROTECT, null=True, blank=True, related_name="+")
+    seed_tournament = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    qualify_top = _count(MOST_ENTRANTS, "How many of that ladder or tournament are entered.")
+
+    status = models.CharField(
+        max_length=10, choices=Status, default=Status.SCHEDULED, db_index=True
+    )
+    # Why it is late in starting, or why it was cancelled.
+    note = models.CharField(max_length=500, blank=True)
+    previous = models.OneToOneField(
+        "self", models.PROTECT, null=True, blank=True, related_name="next_edition"
+    )
+    edition = models.PositiveIntegerField(default=1)
+    created_at = models.DateTimeField(default=timezone.now)
+    # When the draw was made, which fixes the entrants, their versions and their seeds.
+    started_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("slug"),
+                name="tournament_slug_in_any_case",
+                violation_error_message="Another tournament has that slug.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.slug
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def source(self) -> "Ladder | Tournament | None":
+        """Where its seeding, and any qualifiers, come from."""
+        return self.seed_ladder or self.seed_tournament
+
+    @property
+    def rules(self) -> formats.Rules:
+        smallest = get_game(self.game).player_counts[0]
+        return formats.Rules(self.format, self.table_size, smallest, self.rounds, self.advance)
+
+    @property
+    def eliminates(self) -> bool:
+        return self.format in (self.Format.KNOCKOUT, self.Format.DOUBLE_ELIMINATION)
+
+    @property
+    def most_entrants(self) -> int:
+        return MOST_IN_A_ROUND_ROBIN if self.format == self.Format.ROUND_ROBIN else MOST_ENTRANTS
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+
+    @property
+    def upload_deadline(self) -> datetime:
+        # One that is created to start at once takes the versions that exist by then.
+        return self.submissions_close_at or max(self.starts_at, self.created_at)
+
+    @property
+    def entry_deadline(self) -> datetime:
+        return self.registration_closes_at or self.upload_deadline
+
+    def why_registration_is_closed(self, now: datetime) -> str:
+        """Why owners cannot enter their bots; empty while they can."""
+        opens, shown = self.registration_opens_at, "%Y-%m-%d %H:%M %Z"
+        if self.started_at or self.is_over:
+            return f"{self} is {self.status}."
+        if self.invitation_only or self.qualify_top:
+            return f"Entry to {self} is by qualification or invitation."
+        if opens and now < opens:
+            return f"Registration opens at {opens.astimezone(self.zone):{shown}}."
+        if now > self.entry_deadline:
+            return f"Registration closed at {self.entry_deadline.astimezone(self.zone):{shown}}."
+        return ""
+
+    def clean(self) -> None:
+        super().clean()
+        self._clean_format()
+        self._clean_times()
+        self._clean_source()
+
+    def _clean_format(self) -> None:
+        self.check_table_size(self.table_size)
+        if self.format == self.Format.DOUBLE_ELIMINATION and self.table_size != 2:
+            raise ValidationError(
+                {"table_size": "Double elimination is for tables of 2. A knockout seats more."}
+            )
+        if self.eliminates:
+            self.rounds = None
+        if self.format != self.Format.KNOCKOUT:
+            self.advance = None
+        elif self.advance and self.table_size and self.advance >= self.table_size:
+            raise ValidationError({"advance": "At least one of a table must go out."})
+
+    def _clean_times(self) -> None:
+        with blaming("time_zone"):
+            self.time_zone = times.find_zone(self.time_zone).key
+        given = [name for name in TIMES if isinstance(getattr(self, name), datetime)]
+        for name in given:
+            with blaming(name):
+                setattr(self, name, times.in_zone(getattr(self, name), self.zone))
+        if "starts_at" not in given:
+            return
+        for name in given:
+            if getattr(self, name) > self.starts_at:
+                raise ValidationError({name: "This cannot come after the start."})
+        if self.registration_opens_at and self.registration_opens_at >= self.entry_deadline:
+            raise ValidationError({"registration_opens_at": "It must open before it closes."})
+        if self.recurrence:
+            with blaming("recurrence"):
+                times.next_occurrence(self.recurrence, self.starts_at, self.zone)
+
+    def _clean_source(self) -> None:
+        source = self.source
+        if self.seed_ladder and self.seed_tournament:
+            raise ValidationError("Seed from a ladder or from a tournament, not from both.")
+        if self.qualify_top and source is None:
+            raise ValidationError("Name the ladder or tournament that bots qualify from.")
+        if source and source.game != self.game:
+            raise ValidationError(f"{source} is for {source.game}, not {self.game}.")
+        if (self.qualify_top or 0) > self.most_entrants:
+            raise ValidationError(f"This format takes at most {self.most_entrants} entrants.")
+        earlier = self.seed_tournament
+        while earlier:
+            if earlier.pk == self.pk:
+                raise ValidationError(f"{self} would be waiting for its own result.")
+            earlier = earlier.seed_tournament
+
+
+class Entry(models.Model):
+    class Status(models.TextChoices):
+        ENTERED = "entered"
+        WITHDRAWN = "withdrawn"
+        # Left out of the draw, for want of a validated version.
+        EXCLUDED = "excluded"
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="tournament_entries")
+    status = models.CharField(max_length=10, choices=Status, default=Status.ENTERED)
+    qualified = models.BooleanField(default=False)
+    # The draw sets these two.
+    version = models.ForeignKey(BotVersion, models.PROTECT, null=True, blank=True, related_name="+")
+    seed = models.PositiveIntegerField(null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint("tournament", "bot", name="tournament_entry")]
+
+    def __str__(self) -> str:
+        return f"{self.bot} in {self.tournament}"
+
+
+class RoundQuerySet(models.QuerySet["Round"]):
+    def with_tables(self) -> "RoundQuerySet":
+        """With all that it takes to draw a crosstable or a bracket, in five queries."""
+        fixtures = Fixture.objects.select_related("match")
+        return self.prefetch_related(
+            Prefetch("byes", Entry.objects.select_related("bot").order_by("seed")),
+            Prefetch("tables__seats", TableSeat.objects.select_related("entry__bot")),
+            Prefetch("tables__fixtures", fixtures),
+        )
+
+
+class Round(models.Model):
+    # Not `rounds`, which is the number asked for.
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="paired_rounds")
+    number = models.PositiveIntegerField()
+    byes = models.ManyToManyField(Entry, blank=True, related_name="byes")
+
+    objects = RoundQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint("tournament", "number", name="round_number")]
+
+    def __str__(self) -> str:
+        return f"round {self.number} of {self.tournament}"
+
+
+class Table(models.Model):
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        PLAYING = "playing"
+        # One of its matches ended with no result, and an organiser must replay it.
+        PAUSED = "paused"
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+
+    class Bracket(models.TextChoices):
+        UPPER = knockout.UPPER
+        LOWER = knockout.LOWER
+        FINAL = knockout.FINAL
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="tables")
+    number = models.PositiveIntegerField()
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
+    # In the knockout formats: its side of the draw, and how many go through.
+    bracket = models.CharField(max_length=10, choices=Bracket, blank=True)
+    advance = models.PositiveSmallIntegerField(default=0)
+    # Decided without play, as all but one had withdrawn.
+    walkover = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint("round", "number", name="table_number")]
+
+    def __str__(self) -> str:
+        return f"table {self.number} in {self.round}"
+
+
+class TableSeat(models.Model):
+    table = models.ForeignKey(Table, models.CASCADE, related_name="seats")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="seats")
+    # It had withdrawn before the table began, and ranks last.
+    absent = models.BooleanField(default=False)
+    # Set when the table ends. Places are never shared: equal points show a tie.
+    place = models.PositiveSmallIntegerField(null=True, blank=True)
+    points = models.FloatField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.entry.bot} at {self.table}"
+
+
+class Fixture(models.Model):
+    """A match's part in a table."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="fixtures")
+    match = models.OneToOneField(Match, models.PROTECT, related_name="fixture")
+    # 0 in the table's own set; then 1, 2 in the sets that settle a tie.
+    tie_break = models.PositiveSmallIntegerField(default=0)
+    deal = models.PositiveSmallIntegerField()
+    # It was played again, and no longer counts.
+    replaced = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.match} at {self.table}"

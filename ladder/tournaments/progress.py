@@ -1,0 +1,97 @@
+"""Moves a drawn tournament on: takes up results, begins tables, pairs rounds and ends it.
+
+All of it follows from the rows, so any scheduler can pick it up at any point. Callers hold the
+tournament's lock.
+"""
+
+from datetime import datetime
+
+from ladder.accounts.services import notify
+from ladder.matches.models import Match
+from ladder.pairing import formats
+from ladder.tournaments import standings, tables
+from ladder.tournaments.models import Entry, Round, Table, TableSeat, Tournament
+
+# Tables begin only while fewer matches than this are open, which keeps each transaction short.
+OPEN_MATCHES = 200
+
+
+def has_work(tournament: Tournament) -> bool:
+    """A look without the lock, so that an idle tick writes nothing."""
+    pending = Match.objects.of_tournament(tournament.slug)
+    if pending.to_take_up().exists():
+        return True
+    if tournament.status != Tournament.Status.RUNNING or pending.open().exists():
+        return False
+    statuses = set(tables.of_tournament(tournament).values_list("status", flat=True))
+    return Table.Status.WAITING in statuses or Table.Status.PAUSED not in statuses
+
+
+def advance(tournament: Tournament, now: datetime) -> None:
+    take_up(tournament)
+    if tournament.status != Tournament.Status.RUNNING:
+        return
+    unfinished = tables.of_tournament(tournament).exclude(status=Table.Status.FINISHED)
+    if not unfinished.exists() and not _pair(tournament):
+        _finish(tournament, now)
+        return
+    room = OPEN_MATCHES - Match.objects.of_tournament(tournament.slug).open().count()
+    for table in unfinished.filter(status=Table.Status.WAITING)[:OPEN_MATCHES]:
+        if room <= 0:
+            break
+        room -= tables.begin(tournament, table)
+
+
+def take_up(tournament: Tournament) -> None:
+    ended = Match.objects.of_tournament(tournament.slug).to_take_up()
+    ids = list(ended.values_list("pk", flat=True))
+    Match.objects.filter(pk__in=ids).update(applied=True)
+    playing = (Table.Status.PLAYING, Table.Status.PAUSED)
+    for table in Table.objects.filter(fixtures__match__in=ids, status__in=playing).distinct():
+        tables.review(tournament, table)
+
+
+def _pair(tournament: Tournament) -> bool:
+    """Create whatever rounds come next. False if there are none."""
+    entries = standings.drawn_entries(tournament)
+    history = standings.history(tournament)
+    withdrawn = frozenset(s for s, e in entries.items() if e.status == Entry.Status.WITHDRAWN)
+    rounds = formats.next_rounds(tournament.rules, len(entries), history, withdrawn)
+    for number, paired in enumerate(rounds, start=len(history) + 1):
+        new_round = Round.objects.create(tournament=tournament, number=number)
+        new_round.byes.add(*(entries[seed] for seed in paired.byes))
+        created = Table.objects.bulk_create(
+            Table(round=new_round, number=n, advance=table.advance, bracket=table.bracket)
+            for n, table in enumerate(paired.tables, start=1)
+        )
+        TableSeat.objects.bulk_create(
+            TableSeat(table=row, entry=entries[seed])
+            for row, table in zip(created, paired.tables, strict=True)
+            for seed in table.seats
+        )
+    return bool(rounds)
+
+
+def _finish(tournament: Tournament, now: datetime) -> None:
+    tournament.status, tournament.finished_at = Tournament.Status.FINISHED, now
+    tournament.save(update_fields=["status", "finished_at"])
+    entries = standings.drawn_entries(tournament)
+    for row in standings.standings(tournament):
+        text = f"{tournament} has finished. {row.bot} took place {row.rank} of {len(entries)}."
+        notify(entries[row.seed].bot.owner, text)
+
+
+def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
+    """Cancel it. Results stand, and what was withheld is published."""
+    take_up(tournament)
+    its_matches = Match.objects.of_tournament(tournament.slug)
+    for match in its_matches.open():
+        tables.call_off(match, "Its tournament was cancelled.")
+    its_matches.update(withheld=False, held=False, applied=True)
+    unfinished = tables.of_tournament(tournament).exclude(status=Table.Status.FINISHED)
+    unfinished.update(status=Table.Status.CANCELLED)
+    tournament.status, tournament.note = Tournament.Status.CANCELLED, reason
+    tournament.finished_at = now
+    tournament.save(update_fields=["status", "note", "finished_at"])
+    for entry in tournament.entries.select_related("bot__owner"):
+        notify(entry.bot.owner, f"{tournament}, which {entry.bot} had entered, is off. {reason}")

@@ -1,0 +1,207 @@
+from datetime import datetime
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.fields import empty
+
+from ladder.matches.models import Match
+from ladder.matches.serializers import BotByName
+from ladder.tournaments import editions, sources
+from ladder.tournaments.estimates import estimate
+from ladder.tournaments.models import (
+    MOST_ENTRANTS,
+    TIMES,
+    Entry,
+    Fixture,
+    Round,
+    Table,
+    TableSeat,
+    Tournament,
+    blaming,
+)
+
+SOURCE_HELP = "A ladder's or a tournament's slug; `ladder:SLUG` or `tournament:SLUG` if both exist."
+
+
+class MomentField(serializers.DateTimeField):
+    """Leaves a time with no offset as it is, for the model to read in the tournament's zone."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        return value
+
+
+class QualifySerializer(serializers.Serializer):
+    def get_fields(self) -> dict[str, serializers.Field]:
+        # `from` is a keyword, so it cannot be an attribute.
+        return {
+            "from": serializers.CharField(max_length=100, help_text=SOURCE_HELP),
+            "top": serializers.IntegerField(min_value=1, max_value=MOST_ENTRANTS),
+        }
+
+    def get_attribute(self, tournament: Tournament) -> dict[str, Any] | None:
+        if not (tournament.source and tournament.qualify_top):
+            return None
+        return {"from": tournament.source.slug, "top": tournament.qualify_top}
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        # A PATCH would otherwise let either be left out.
+        if len(given) < len(self.fields):
+            raise serializers.ValidationError("Give both `from` and `top`.")
+        return given
+
+
+class SourceField(serializers.CharField):
+    def get_attribute(self, tournament: Tournament) -> str | None:
+        return tournament.source.slug if tournament.source else None
+
+
+class EstimateSerializer(serializers.Serializer):
+    entrants = serializers.IntegerField(help_text="The field that the other figures assume.")
+    rounds = serializers.IntegerField()
+    matches = serializers.IntegerField()
+    seconds = serializers.IntegerField()
+
+
+class TournamentSerializer(serializers.ModelSerializer):
+    serializer_field_mapping = {
+        **serializers.ModelSerializer.serializer_field_mapping,
+        models.DateTimeField: MomentField,
+    }
+
+    qualify = QualifySerializer(required=False, allow_null=True)
+    seed_from = SourceField(required=False, allow_null=True, max_length=100, help_text=SOURCE_HELP)
+    previous = serializers.CharField(source="previous.slug", allow_null=True, read_only=True)
+    registration_open = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Tournament
+        read_only_fields = ["status", "note", "edition", "created_at", "started_at", "finished_at"]
+        fields = [
+            "slug",
+            *(name for name in editions.SETTINGS if name != "qualify_top"),
+            *TIMES,
+            *("qualify", "seed_from", "registration_open", "previous"),
+            *read_only_fields,
+        ]
+
+    def get_registration_open(self, tournament: Tournament) -> bool:
+        return not tournament.why_registration_is_closed(timezone.now())
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        """Turns the API's names into the model's, which does the checking."""
+        for name in TIMES:
+            naive = given.get(name) and timezone.is_naive(given[name])
+            if naive and not self.instance and "time_zone" not in given:
+                hint = "Add an offset such as Z or +01:00, or give time_zone."
+                raise serializers.ValidationError({name: f"In which time zone? {hint}"})
+        seed_from, qualify = given.pop("seed_from", empty), given.pop("qualify", empty)
+        if seed_from is not empty:
+            with blaming("seed_from"):
+                given |= sources.find(seed_from)
+        if qualify is None:
+            given["qualify_top"] = None
+        elif qualify is not empty:
+            with blaming("qualify"):
+                source = sources.find(qualify["from"])
+            if any(given.get(name) not in (None, value) for name, value in source.items()):
+                raise serializers.ValidationError(
+                    {"seed_from": "Qualifiers are seeded from where they qualify."}
+                )
+            given |= source | {"qualify_top": qualify["top"]}
+        return given
+
+
+class TournamentDetailSerializer(TournamentSerializer):
+    estimate = serializers.SerializerMethodField()
+
+    class Meta(TournamentSerializer.Meta):
+        fields = [*TournamentSerializer.Meta.fields, "estimate"]
+
+    @extend_schema_field(EstimateSerializer)
+    def get_estimate(self, tournament: Tournament) -> dict[str, int]:
+        return vars(estimate(tournament))
+
+
+class NewTournamentSerializer(TournamentSerializer):
+    bots = serializers.ListField(
+        child=BotByName(), required=False, max_length=MOST_ENTRANTS, help_text="In order of seed."
+    )
+
+    class Meta(TournamentSerializer.Meta):
+        fields = [*TournamentSerializer.Meta.fields, "bots"]
+
+
+class TournamentEntrySerializer(serializers.ModelSerializer):
+    bot = BotByName()
+    owner = serializers.CharField(source="bot.owner.username", allow_null=True, read_only=True)
+    version = serializers.IntegerField(source="version.number", allow_null=True, read_only=True)
+
+    class Meta:
+        model = Entry
+        read_only_fields = ["seed", "status", "qualified", "created_at"]
+        fields = ["bot", "owner", "version", *read_only_fields]
+
+
+class TableSeatSerializer(serializers.ModelSerializer):
+    bot = serializers.CharField(source="entry.bot.name")
+    seed = serializers.IntegerField(source="entry.seed")
+
+    class Meta:
+        model = TableSeat
+        fields = ["bot", "seed", "absent", "place", "points"]
+
+
+class FixtureSerializer(serializers.ModelSerializer):
+    id = serializers.IntegerField(source="match_id")
+    status = serializers.ChoiceField(Match.Status.choices, source="match.status")
+
+    class Meta:
+        model = Fixture
+        fields = ["id", "status", "deal", "tie_break", "replaced"]
+
+
+class TableSerializer(serializers.ModelSerializer):
+    seats = TableSeatSerializer(many=True)
+    matches = FixtureSerializer(many=True, source="fixtures")
+
+    class Meta:
+        model = Table
+        fields = ["number", "status", "bracket", "advance", "walkover", "seats", "matches"]
+
+
+class RoundSerializer(serializers.ModelSerializer):
+    byes = serializers.SerializerMethodField()
+    tables = TableSerializer(many=True)
+
+    class Meta:
+        model = Round
+        fields = ["number", "byes", "tables"]
+
+    def get_byes(self, paired: Round) -> list[str]:
+        return [entry.bot.name for entry in paired.byes.all()]
+
+
+class TournamentStandingSerializer(serializers.Serializer):
+    rank = serializers.IntegerField()
+    bot = serializers.CharField()
+    owner = serializers.CharField(allow_null=True)
+    version = serializers.IntegerField()
+    seed = serializers.IntegerField()
+    status = serializers.ChoiceField(Entry.Status.choices)
+    points = serializers.FloatField()
+    tables = serializers.IntegerField()
+    byes = serializers.IntegerField()
+    games = serializers.IntegerField()
+    wins = serializers.IntegerField()
+    forfeits = serializers.IntegerField()
+    buchholz = serializers.FloatField()
+    head_to_head = serializers.FloatField()
+    sonneborn_berger = serializers.FloatField()
+    out_in_round = serializers.IntegerField(allow_null=True)
+
+
+class ReplayMatchSerializer(serializers.Serializer):
+    match = serializers.IntegerField(min_value=1, max_value=2**63 - 1)

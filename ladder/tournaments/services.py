@@ -1,0 +1,194 @@
+"""Everything that changes a tournament. Each locks its row, which puts the changes in one order."""
+
+import logging
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from ladder.accounts.models import User
+from ladder.api.errors import Conflict
+from ladder.bots.models import Bot
+from ladder.matches.models import Match
+from ladder.tournaments import draw, progress, tables
+from ladder.tournaments.models import Entry, Fixture, Table, Tournament, blaming
+
+logger = logging.getLogger(__name__)
+
+Status = Tournament.Status
+FIXED = frozenset({"slug", "game"})
+OPEN_TO_CHANGE_AFTER_THE_DRAW = frozenset({"title", "description"})
+
+
+def _locked(tournament_id: int) -> Tournament:
+    return Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)
+
+
+def check_new(tournament: Tournament, bots: Sequence[Bot]) -> None:
+    """What a new tournament must satisfy besides its own `full_clean`."""
+    with blaming("bots"):
+        draw.check_field(tournament, bots)
+    entrants = len(bots) + (tournament.qualify_top or 0)
+    if tournament.starts_at < timezone.now() and entrants < tournament.rules.smallest:
+        raise ValidationError(
+            {
+                "starts_at": "That time has passed, so nobody could enter. Give a later one, "
+                f"or at least {tournament.rules.smallest} bots."
+            }
+        )
+
+
+@transaction.atomic
+def create_tournament(*, bots: Sequence[Bot] = (), **fields: Any) -> Tournament:
+    """`fields` are the model's. Times with no offset are read in its `time_zone`."""
+    tournament = Tournament(**fields)
+    tournament.full_clean(validate_unique=False, validate_constraints=False)
+    check_new(tournament, bots)
+    try:
+        tournament.save()
+    except IntegrityError:
+        raise ValidationError({"slug": "Another tournament has that slug."}) from None
+    Entry.objects.bulk_create(Entry(tournament=tournament, bot=bot) for bot in bots)
+    return tournament
+
+
+def check_entrants_still_fit(tournament: Tournament) -> None:
+    if not tournament.started_at:
+        draw.check_field(tournament, _entered_bots(tournament))
+
+
+@transaction.atomic
+def change_tournament(tournament: Tournament, **fields: Any) -> Tournament:
+    tournament = _locked(tournament.pk)
+    changes = {name: value for name, value in fields.items() if getattr(tournament, name) != value}
+    if fixed := FIXED.intersection(changes):
+        raise ValidationError(dict.fromkeys(fixed, "This cannot change. Create a new tournament."))
+    settled = tournament.started_at or tournament.is_over
+    if settled and not OPEN_TO_CHANGE_AFTER_THE_DRAW.issuperset(changes):
+        raise Conflict(f"{tournament} is {tournament.status}: only its texts can change.")
+    for name, value in changes.items():
+        setattr(tournament, name, value)
+    tournament.full_clean()
+    check_entrants_still_fit(tournament)
+    tournament.save()
+    return tournament
+
+
+def _entered_bots(tournament: Tournament) -> list[Bot]:
+    return list(Bot.objects.filter(tournament_entries__tournament=tournament).order_by("pk"))
+
+
+def check_entry(user: User, tournament: Tournament, bot: Bot) -> None:
+    """Owners enter their own bots during registration; organisers any bot, until the draw."""
+    if not bot.is_managed_by(user):
+        raise PermissionDenied(f"Only its owner or an organiser may enter {bot}.")
+    closed = tournament.why_registration_is_closed(timezone.now())
+    if closed and (tournament.started_at or tournament.is_over or not user.is_organiser):
+        raise Conflict(closed)
+    entered = _entered_bots(tournament)
+    if bot in entered:
+        raise Conflict(f"{bot} is already entered.")
+    with blaming("bot"):
+        draw.check_field(tournament, [*entered, bot])
+
+
+@transaction.atomic
+def enter(user: User, tournament: Tournament, bot: Bot) -> Entry:
+    tournament = _locked(tournament.pk)
+    check_entry(user, tournament, bot)
+    return tournament.entries.create(bot=bot)
+
+
+@transaction.atomic
+def withdraw(entry: Entry) -> None:
+    """Before the draw the entry goes. After it, the bot ranks last at each table not yet begun."""
+    tournament = _locked(entry.tournament_id)
+    if tournament.is_over:
+        raise Conflict(f"{tournament} is {tournament.status}.")
+    entered = Entry.objects.filter(pk=entry.pk, status=Entry.Status.ENTERED)
+    if tournament.started_at:
+        entered.update(status=Entry.Status.WITHDRAWN)
+    else:
+        entered.delete()
+
+
+@transaction.atomic
+def pause(tournament: Tournament) -> None:
+    """No match starts until it is resumed. Those being played run to their end."""
+    tournament = _locked(tournament.pk)
+    if tournament.status not in (Status.SCHEDULED, Status.RUNNING):
+        raise Conflict(f"{tournament} is {tournament.status}.")
+    tournament.status = Status.PAUSED
+    tournament.save(update_fields=["status"])
+    Match.objects.of_tournament(tournament.slug).open().update(held=True, released_at=None)
+
+
+@transaction.atomic
+def resume(tournament: Tournament) -> None:
+    """End a pause, and play again every match that ended with no result."""
+    tournament = _locked(tournament.pk)
+    progress.take_up(tournament)
+    stuck = list(tables.of_tournament(tournament).filter(status=Table.Status.PAUSED))
+    if tournament.status != Status.PAUSED and not stuck:
+        raise Conflict(f"{tournament} is {tournament.status}, and none of its tables is paused.")
+    tournament.status = Status.RUNNING if tournament.started_at else Status.SCHEDULED
+    tournament.save(update_fields=["status"])
+    # Remote bots get their full time to show up again.
+    Match.objects.of_tournament(tournament.slug).filter(held=True).update(
+        held=False, queued_at=timezone.now()
+    )
+    for table in stuck:
+        tables.resume(tournament, table)
+
+
+@transaction.atomic
+def cancel(tournament: Tournament) -> None:
+    """Call it off. An edition that has not started takes the rest of its series with it."""
+    tournament = _locked(tournament.pk)
+    if tournament.is_over:
+        raise Conflict(f"{tournament} is already {tournament.status}.")
+    progress.call_off(tournament, "An organiser cancelled it.", timezone.now())
+
+
+@transaction.atomic
+def replay_match(tournament: Tournament, match_id: int) -> Match:
+    """Strike a match from its table and play it again. A finished tournament opens again."""
+    tournament = _locked(tournament.pk)
+    fixture = Fixture.objects.filter(table__round__tournament=tournament, match=match_id).first()
+    if fixture is None:
+        raise ValidationError({"match": f"Match {match_id} is not part of {tournament}."})
+    if tournament.status == Status.CANCELLED:
+        raise Conflict(f"{tournament} is cancelled.")
+    if fixture.replaced:
+        raise Conflict(f"Match {match_id} has been replaced already.")
+    later = tournament.paired_rounds.filter(number__gt=fixture.table.round.number)
+    if tournament.eliminates and later.exists():
+        raise Conflict(f"The next round was drawn from the result of {fixture.table}.")
+    if tournament.status == Status.FINISHED:
+        tournament.status, tournament.finished_at = Status.RUNNING, None
+        tournament.save(update_fields=["status", "finished_at"])
+    return tables.replay(tournament, fixture)
+
+
+def tick(now: datetime) -> None:
+    due = Q(status=Status.SCHEDULED, starts_at__lte=now)
+    active = Q(status__in=[Status.RUNNING, Status.PAUSED])
+    for tournament in Tournament.objects.filter(due | active).order_by("pk"):
+        try:
+            if tournament.status == Status.SCHEDULED or progress.has_work(tournament):
+                _step(tournament.pk, now)
+        except Exception:
+            # Its transaction is undone and the next tick tries again. The others go on.
+            logger.exception("Tournament %s could not be moved on", tournament)
+
+
+@transaction.atomic
+def _step(tournament_id: int, now: datetime) -> None:
+    tournament = _locked(tournament_id)
+    if tournament.status == Status.SCHEDULED and tournament.starts_at <= now:
+        draw.start(tournament, now)
+    progress.advance(tournament, now)

@@ -1,0 +1,35 @@
+"""The ladder or earlier tournament from which a tournament takes its seeds and its qualifiers."""
+
+from django.core.exceptions import ValidationError
+
+from ladder.bots.models import Bot
+from ladder.ladders import standings as ladder_standings
+from ladder.ladders.models import Ladder
+from ladder.tournaments.models import Entry, Tournament
+from ladder.tournaments.standings import standings
+
+
+def find(name: str | None) -> dict[str, Ladder | Tournament | None]:
+    """The fields of a tournament that is seeded from `SLUG`, `ladder:SLUG` or `tournament:SLUG`."""
+    kind, _, slug = (name or "").lower().rpartition(":")
+    ladder = Ladder.objects.filter(slug__iexact=slug).first() if kind in ("", "ladder") else None
+    earlier = Tournament.objects.filter(slug__iexact=slug)
+    tournament = earlier.first() if kind in ("", "tournament") else None
+    if ladder and tournament:
+        raise ValidationError(f"Which {slug}? Give ladder:{slug} or tournament:{slug}.")
+    if name and not (ladder or tournament):
+        raise ValidationError(f"There is no ladder or tournament called {name}.")
+    return {"seed_ladder": ladder, "seed_tournament": tournament}
+
+
+def ranking(tournament: Tournament) -> list[Bot]:
+    """The source's bots as they stand now, best first. A cancelled tournament ranks nobody."""
+    ladder, earlier = tournament.seed_ladder, tournament.seed_tournament
+    if ladder:
+        names = [row.bot for row in ladder_standings.standings(ladder.season)]
+    elif earlier and earlier.status == Tournament.Status.FINISHED:
+        names = [row.bot for row in standings(earlier) if row.status == Entry.Status.ENTERED]
+    else:
+        names = []
+    bots = Bot.objects.in_bulk(names, field_name="name")
+    return [bots[name] for name in names]

@@ -1,0 +1,121 @@
+"""What has been played so far, as the pairing functions read it and as people do."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import groupby
+
+from ladder.matches.models import Seat
+from ladder.pairing import formats
+from ladder.pairing.tables import PlayedRound, Result
+from ladder.tournaments.models import Entry, Round, Table, TableSeat, Tournament
+
+# Above the denominator of any table's points, so the stored float gives the fraction back exactly.
+FINEST_POINTS = 100_000
+
+
+@dataclass(frozen=True)
+class Row:
+    rank: int
+    bot: str
+    owner: str | None
+    version: int
+    seed: int
+    status: str
+    points: float
+    tables: int
+    byes: int
+    games: int
+    wins: int
+    forfeits: int
+    buchholz: float
+    head_to_head: float
+    sonneborn_berger: float
+    out_in_round: int | None
+
+
+def drawn_entries(tournament: Tournament) -> dict[int, Entry]:
+    """By seed; none before the draw."""
+    entries = tournament.entries.select_related("bot__owner", "version").defer("version__log")
+    return {entry.seed: entry for entry in entries if entry.seed}
+
+
+def history(tournament: Tournament) -> list[PlayedRound]:
+    """Every round paired, with those of its tables that have finished."""
+    seats = (
+        TableSeat.objects.filter(
+            table__round__tournament=tournament, table__status=Table.Status.FINISHED
+        )
+        .order_by("table", "place")
+        .values_list(
+            *("table", "table__round", "table__advance", "table__bracket", "table__walkover"),
+            *("entry__seed", "points"),
+        )
+    )
+    results = defaultdict(list)
+    for (_, round_id, *facts), rows in groupby(seats, key=lambda seat: seat[:5]):
+        order, points = zip(*(row[5:] for row in rows), strict=True)
+        exact = tuple(Fraction(earned).limit_denominator(FINEST_POINTS) for earned in points)
+        results[round_id].append(Result(order, exact, *facts))
+    return [
+        PlayedRound(tuple(results[one.pk]), tuple(bye.seed for bye in one.byes.all() if bye.seed))
+        for one in Round.objects.filter(tournament=tournament).prefetch_related("byes")
+    ]
+
+
+def standings(tournament: Tournament) -> list[Row]:
+    """Best first, over the tables that have finished. Empty before the draw."""
+    entries = drawn_entries(tournament)
+    if not entries:
+        return []
+    games, wins, forfeits = _match_counts(tournament)
+    ranked = formats.rank(tournament.rules, len(entries), history(tournament))
+    rows = []
+    for rank, standing in enumerate(ranked, start=1):
+        entry = entries[standing.entrant]
+        assert entry.version is not None
+        rows.append(
+            Row(
+                rank=rank,
+                bot=entry.bot.name,
+                owner=entry.bot.owner.username if entry.bot.owner else None,
+                version=entry.version.number,
+                seed=standing.entrant,
+                status=entry.status,
+                points=_shown(standing.points),
+                tables=standing.tables,
+                byes=standing.byes,
+                games=games[entry.bot_id],
+                wins=wins[entry.bot_id],
+                forfeits=forfeits[entry.bot_id],
+                buchholz=_shown(standing.buchholz),
+                head_to_head=_shown(standing.head_to_head),
+                sonneborn_berger=_shown(standing.sonneborn_berger),
+                out_in_round=standing.out_in_round,
+            )
+        )
+    return rows
+
+
+def _shown(exact: Fraction) -> float:
+    return round(float(exact), 4)
+
+
+def _match_counts(tournament: Tournament) -> tuple[Counter[int], Counter[int], Counter[int]]:
+    """Matches played, won and forfeited, by bot. A house bot's turns as a stand-in are left out."""
+    entered = set(
+        TableSeat.objects.filter(table__round__tournament=tournament, absent=False).values_list(
+            "table", "entry__bot"
+        )
+    )
+    seats = Seat.objects.filter(
+        match__fixture__table__round__tournament=tournament,
+        match__fixture__replaced=False,
+        place__isnull=False,
+    ).values_list("match__fixture__table", "bot", "place", "fault")
+    counted = [(bot, place, fault) for table, bot, place, fault in seats if (table, bot) in entered]
+    return (
+        Counter(bot for bot, _, _ in counted),
+        Counter(bot for bot, place, fault in counted if place == 1 and not fault),
+        Counter(bot for bot, _, fault in counted if fault),
+    )
