@@ -1,0 +1,87 @@
+//! Just enough JSON to read the referee's messages, which are compact and well formed.
+#![allow(dead_code)]
+use std::collections::BTreeMap;
+use std::iter::{from_fn, Peekable};
+use std::str::Chars;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Json {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    Array(Vec<Json>),
+    Object(BTreeMap<String, Json>),
+}
+
+impl Json {
+    pub fn parse(line: &str) -> Json {
+        read(&mut line.chars().peekable())
+    }
+
+    pub fn integer(&self) -> i64 {
+        let Json::Number(number) = self else { panic!("not a number: {self:?}") };
+        *number as i64
+    }
+
+    pub fn text(&self) -> &str {
+        let Json::Text(text) = self else { panic!("not text: {self:?}") };
+        text
+    }
+
+    pub fn items(&self) -> &[Json] {
+        let Json::Array(items) = self else { panic!("not an array: {self:?}") };
+        items
+    }
+}
+
+/// A key that is not there gives Null.
+impl std::ops::Index<&str> for Json {
+    type Output = Json;
+
+    fn index(&self, key: &str) -> &Json {
+        let Json::Object(fields) = self else { panic!("not an object: {self:?}") };
+        fields.get(key).unwrap_or(&Json::Null)
+    }
+}
+
+fn read(input: &mut Peekable<Chars>) -> Json {
+    if input.next_if_eq(&'{').is_some() {
+        let mut fields = BTreeMap::new();
+        while input.next_if_eq(&'}').is_none() {
+            let key = read(input).text().to_owned();
+            input.next_if_eq(&':');
+            fields.insert(key, read(input));
+            input.next_if_eq(&',');
+        }
+        Json::Object(fields)
+    } else if input.next_if_eq(&'[').is_some() {
+        let mut items = Vec::new();
+        while input.next_if_eq(&']').is_none() {
+            items.push(read(input));
+            input.next_if_eq(&',');
+        }
+        Json::Array(items)
+    } else if input.next_if_eq(&'"').is_some() {
+        Json::Text(from_fn(|| read_character(input)).collect())
+    } else {
+        let word: String = from_fn(|| input.next_if(|c| !",]}".contains(*c))).collect();
+        match word.as_str() {
+            "null" => Json::Null,
+            "true" | "false" => Json::Bool(word == "true"),
+            _ => Json::Number(word.parse().unwrap()),
+        }
+    }
+}
+
+/// None at the closing quote.
+fn read_character(input: &mut Peekable<Chars>) -> Option<char> {
+    match input.next()? {
+        '"' => None,
+        '\\' => match input.next()? {
+            'u' => char::from_u32(u32::from_str_radix(&String::from_iter(input.take(4)), 16).ok()?),
+            escape => "\"\\/\x08\x0c\n\r\t".chars().nth("\"\\/bfnrt".find(escape)?),
+        },
+        plain => Some(plain),
+    }
+}
