@@ -10,7 +10,8 @@ from msgspec import Meta, Struct, structs
 COMPONENTS_FILE = Path(__file__).with_name("components.toml")
 PLAYER_COUNTS = range(2, 6)
 
-Count = Annotated[int, Meta(ge=0, le=1000)]
+Count = Annotated[int, Meta(ge=0)]
+CrewSize = Annotated[int, Meta(ge=0, le=8)]
 Kind = Literal["laborer", "engineer", "scientist"]
 Need = Literal["engineer", "scientist", "engineer_or_scientist", "any"]
 Crew = Annotated[tuple[Need, ...], Meta(min_length=1, max_length=3)]
@@ -89,11 +90,9 @@ class Space(Workplace, frozen=True, kw_only=True):
             )
         if self.rivals_gain and any(name in WORKER_GOODS for name, _ in amounts(self.rivals_gain)):
             raise ValueError(f"{self.id} cannot give workers to rivals")
-        # A player can then always place a worker, as the rules demand.
-        if self.action == "construction" and (self.workers != ("any",) or self.costs):
-            raise ValueError(f"{self.id} must take any one worker, at no cost")
-        # A promise to strike can then be kept with any worker.
-        if self.action == "air_strike" and (self.workers != ("any",) or self.costs):
+        # A player can then always place a worker, and keep a promise to strike.
+        open_to_all = self.workers == ("any",) and not self.costs
+        if self.action in ("construction", "air_strike") and not open_to_all:
             raise ValueError(f"{self.id} must take any one worker, at no cost")
 
 
@@ -109,8 +108,8 @@ class Building(Workplace, frozen=True, kw_only=True):
 
 class Bomb(Component, frozen=True):
     id: str
-    scientists: Count
-    engineers: Count
+    scientists: CrewSize
+    engineers: CrewSize
     fuel: Literal["uranium", "plutonium"]
     fuel_needed: Count
     points: Count

@@ -1,5 +1,7 @@
 """Building positions, and re-dealing what a watcher cannot see."""
 
+import msgspec
+
 from engines.manhattan_project import GAME
 from engines.manhattan_project import moves as m
 from engines.manhattan_project.rules import scoring
@@ -132,3 +134,8 @@ def idle_turn(state):
 
 def listed(state, *types):
     return [move for move in state.legal_moves() if isinstance(move, types)]
+
+
+def variant(**components):
+    """The game with some of its components replaced."""
+    return type(GAME)(msgspec.structs.replace(GAME.components, **components))
