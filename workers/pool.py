@@ -3,9 +3,11 @@
 import logging
 import threading
 import time
+import warnings
 from functools import cache
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 
 from engines import game_ids, get_game
 from workers import environment, logs
@@ -41,6 +43,8 @@ def serve(name: str, queue: Queue, slots: int, trust_bots: bool) -> None:
     def play(match_id: int) -> None:
         attempt_match(match_id, name, *tools())
 
+    # Root may run a worker: tasks are plain JSON, and the sandbox drops to another user.
+    warnings.simplefilter("ignore", SecurityWarning)
     # With a receiver here, Celery leaves logging as we set it up.
     signals.setup_logging.connect(lambda **_: None, weak=False)
     app.Worker(

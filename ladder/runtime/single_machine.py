@@ -74,10 +74,11 @@ def _workers_joined() -> bool:
 
 
 def _start_demo(roles: Supervisor, gateway: str) -> None:
-    from ladder.demo.activity import prepare_demo
+    from ladder.runtime.demo import prepare_demo
 
-    key = prepare_demo()
-    roles.start("example bot", "ladder.demo.example_bot", gateway, LADDER_BOT_KEY=key)
+    for name, key in prepare_demo().items():
+        dial = {"LADDER_GATEWAY_ADDRESS": gateway, "LADDER_BOT_KEY": key}
+        roles.start(f"bot {name}", "ladder.runtime.demo_bot", **dial)
 
 
 def _announce() -> None:
