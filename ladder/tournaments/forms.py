@@ -11,7 +11,7 @@ from ladder.tournaments.models import TIMES, Tournament
 
 
 class MomentField(forms.DateTimeField):
-    """A time on the clocks of the tournament's zone, which the model attaches, or with an offset."""
+    """Leaves a time with no offset as it is, for the model to read in the tournament's zone."""
 
     def to_python(self, value: Any) -> datetime | None:
         if value in self.empty_values or isinstance(value, datetime):

@@ -65,8 +65,8 @@ class Tournament(Terms):
     description = models.CharField(max_length=5000, blank=True)
     format = models.CharField(max_length=20, choices=Format)
     table_size = models.PositiveSmallIntegerField()
-    rounds = _count(MOST_ROUNDS, "Swiss and round robin only. Empty: as many as the field needs.")
-    advance = _count(4, "Knockout only: how many of a table go through. Empty: half, rounded down.")
+    rounds = _count(MOST_ROUNDS, "For a Swiss or a round robin. Empty: as many as needed.")
+    advance = _count(4, "How many of a knockout table go through. Empty: half.")
     deals_per_table = _count(MOST_DEALS, "A table plays each deal once per seat.", default=1)
 
     time_zone = models.CharField(

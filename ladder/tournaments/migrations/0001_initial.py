@@ -2,9 +2,10 @@ import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
+from django.db import migrations, models
+
 import ladder.bots.models
 import ladder.matches.terms
-from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
@@ -256,7 +257,7 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(
                         blank=True,
                         default=None,
-                        help_text="Swiss and round robin only. Empty: as many as the field needs.",
+                        help_text="For a Swiss or a round robin. Empty: as many as needed.",
                         null=True,
                         validators=[
                             django.core.validators.MinValueValidator(1),
@@ -269,7 +270,7 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(
                         blank=True,
                         default=None,
-                        help_text="Knockout only: how many of a table go through. Empty: half, rounded down.",
+                        help_text="How many of a knockout table go through. Empty: half.",
                         null=True,
                         validators=[
                             django.core.validators.MinValueValidator(1),
