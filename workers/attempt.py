@@ -1,6 +1,7 @@
 """One attempt at a match on a worker: claim it, seat the bots, play, and report."""
 
 import logging
+import os
 from contextlib import suppress
 from functools import partial
 from uuid import UUID, uuid4
@@ -77,7 +78,9 @@ def _seat(seat: TicketSeat, ticket: Ticket, service: Service, host: Host) -> Sea
     if seat.kind == "house":
         return HouseSeat(seat.program)
     if seat.kind == "remote":
-        return RemoteSeat(seat.bot_id, partial(service.locate, seat.bot_id), service.token)
+        locate = partial(service.locate, seat.bot_id)
+        ca_file = os.environ.get("LADDER_CA_FILE")
+        return RemoteSeat(seat.bot_id, locate, service.token, ca_file=ca_file)
     try:
         return host.seat(host.build(seat.program, partial(service.fetch_archive, seat.program)))
     except BuildFailed as failure:

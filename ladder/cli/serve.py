@@ -1,5 +1,6 @@
 import os
 import socket
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -49,6 +50,10 @@ def gateway(
     advertise: Annotated[
         str | None, typer.Option(help="HOST:PORT at which workers reach this very gateway.")
     ] = None,
+    certificate: Annotated[
+        Path | None, typer.Option(help="A PEM certificate chain, to speak TLS with no proxy.")
+    ] = None,
+    key: Annotated[Path | None, typer.Option(help="The certificate's private key.")] = None,
 ) -> None:
     """The gRPC server that remote bots dial."""
     addresses.require_free(host, port, "--port")
@@ -56,7 +61,8 @@ def gateway(
     from ladder.gateway import server
 
     own_address = addresses.join(addresses.reachable(host), port)
-    server.serve(addresses.join(host, port), advertise or own_address)
+    own_address = f"grpcs://{own_address}" if certificate else own_address
+    server.serve(addresses.join(host, port), advertise or own_address, certificate, key)
 
 
 @app.command()

@@ -82,8 +82,9 @@ def _ready(candidates: MatchQuerySet, room: int, busy: Counter[int], now: dateti
 
 
 def _holds_up(bot: Bot, match: Match, seats_taken: int, now: datetime) -> bool:
-    if bot.online and bot.presence.capacity:
-        return seats_taken >= bot.presence.capacity
+    if bot.online:
+        # A draining bot offers none, and plays out what is already paired one at a time.
+        return seats_taken >= max(bot.presence.capacity, 1)
     return now < match.queued_at + timedelta(seconds=settings.NO_SHOW_SECONDS)
 
 
@@ -101,7 +102,7 @@ def why_waiting(match: Match, now: datetime) -> str:
         if language and not any(language in worker.languages for worker in workers):
             return f"No running worker can host a bot in {language}."
         if bot.kind == Bot.Kind.REMOTE and match.released_at is None:
-            if not bot.online or not bot.presence.capacity:
+            if not bot.online:
                 return f"{bot} is offline, and forfeits if it does not connect soon."
             if _remote_seats_taken(now)[bot.pk] >= bot.presence.capacity:
                 return f"{bot} is playing as many matches as it offers."
