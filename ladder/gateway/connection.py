@@ -88,7 +88,8 @@ class Connection:
         self.key_hash = key_hash
         # None until its first offer; zero drains it.
         self.offered: int | None = None
-        self.outbox: asyncio.Queue[PlayResponse] = asyncio.Queue(limits.MAX_UNREAD_MESSAGES)
+        # None ends the stream.
+        self.outbox: asyncio.Queue[PlayResponse | None] = asyncio.Queue()
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self.lines: dict[str, Line] = {}
         self._unasked = limits.unasked_messages()
@@ -98,9 +99,9 @@ class Connection:
         return Claim(self.bot.bot_id, self.id, self.offered or 0)
 
     def send(self, response: PlayResponse) -> None:
-        try:
+        if self.outbox.qsize() < limits.MAX_UNREAD_MESSAGES:
             self.outbox.put_nowait(response)
-        except asyncio.QueueFull:
+        else:
             self.end(NOT_READING)
 
     def receive(self, request: PlayRequest) -> None:
@@ -136,6 +137,7 @@ class Connection:
         if self.ending.done():
             return
         self.ending.set_result(ending)
+        self.outbox.put_nowait(None)
         for line in self.lines.values():
             line.detach(by_bot=ending is not STOPPING)
         self.lines.clear()

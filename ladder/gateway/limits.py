@@ -6,6 +6,8 @@ MAX_BOTS = 5_000
 # Bots, relays to them, and callers that have yet to show a key.
 MAX_STREAMS = 20_000
 MAX_KEYS_AWAITING_CHECK = 2_000
+# A replaced stream stays open until the bot has read it to its end.
+MAX_STREAMS_PER_BOT = 8
 MAX_MATCHES_PER_BOT = 64
 MAX_BOT_MESSAGE_BYTES = 16 * 1024
 # A worker's largest message carries every event of a match, for a bot that has reconnected.

@@ -9,7 +9,7 @@ import itertools
 import logging
 import secrets
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -45,6 +45,7 @@ class Roster:
         self._connections: dict[int, Connection] = {}
         # Every bot that has been here. If it is not here now, that is its own doing.
         self._seen: defaultdict[int, limits.Allowance] = defaultdict(limits.connections_per_bot)
+        self._open_streams: Counter[int] = Counter()
         self._unchecked: dict[asyncio.Future[KeyHolder | Ending], str] = {}
         # What the database has been told, by connection id.
         self._recorded: dict[str, Claim] = {}
@@ -71,17 +72,25 @@ class Roster:
         older = self._connections.get(bot.bot_id)
         if older is None and len(self._connections) >= limits.MAX_BOTS:
             return endings.FULL
+        if self._open_streams[bot.bot_id] >= limits.MAX_STREAMS_PER_BOT:
+            return endings.TOO_OFTEN
         if not self._seen[bot.bot_id].take():
             return endings.TOO_OFTEN
         if older is not None:
             older.end(endings.REPLACED)
         connection = Connection(f"{self._prefix}{next(self._serials)}", bot, key_hash)
         self._connections[bot.bot_id] = connection
+        self._open_streams[bot.bot_id] += 1
+        connection.ending.add_done_callback(lambda _: self._remove(connection))
         self.note_change()
         return connection
 
-    def remove(self, connection: Connection) -> None:
+    def hang_up(self, connection: Connection) -> None:
+        """The stream of an admitted bot is over."""
         connection.end(endings.LEFT)
+        self._open_streams[connection.bot.bot_id] -= 1
+
+    def _remove(self, connection: Connection) -> None:
         # The bots that we send away keep their rows, which excuse their absence.
         if self._connections.get(connection.bot.bot_id) is connection and not self._stopping:
             del self._connections[connection.bot.bot_id]

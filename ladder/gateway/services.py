@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from contextlib import suppress
 from typing import Any
 
 from google.protobuf.message import DecodeError
@@ -23,6 +24,16 @@ def _bearer(context: aio.ServicerContext) -> str:
     return secret.strip() if scheme.lower() == "bearer" else ""
 
 
+async def _write_out(outbox: asyncio.Queue, context: aio.ServicerContext) -> None:
+    """Write until None, or until the caller has gone.
+
+    A write is never cancelled, since gRPC cannot send the stream's status after that.
+    """
+    with suppress(aio.BaseError):
+        while (response := await outbox.get()) is not None:
+            await context.write(response)
+
+
 class BotService(BotServiceServicer):
     def __init__(self, roster: Roster) -> None:
         self._roster = roster
@@ -38,14 +49,12 @@ class BotService(BotServiceServicer):
         bot = connection.bot
         connection.send(PlayResponse(welcome=Welcome(bot=bot.name, game=bot.game)))
         reader = asyncio.create_task(self._read(connection, context))
-        writer = asyncio.create_task(self._write(connection, context))
         try:
-            # Shielded, because gRPC cancels this task when the bot goes.
-            return await asyncio.shield(connection.ending)
+            await _write_out(connection.outbox, context)
         finally:
-            self._roster.remove(connection)
             reader.cancel()
-            writer.cancel()
+            self._roster.hang_up(connection)
+        return connection.ending.result()
 
     async def _read(self, connection: Connection, context: aio.ServicerContext) -> None:
         try:
@@ -59,13 +68,6 @@ class BotService(BotServiceServicer):
         except DecodeError:
             connection.end(endings.UNREADABLE)
         finally:
-            connection.end(endings.LEFT)
-
-    async def _write(self, connection: Connection, context: aio.ServicerContext) -> None:
-        try:
-            while True:
-                await context.write(await connection.outbox.get())
-        except aio.BaseError:
             connection.end(endings.LEFT)
 
 
@@ -85,13 +87,13 @@ class RelayService(RelayServiceServicer):
         connection = self._roster.find(first.attach.bot_id)
         if connection is None:
             line.detach(by_bot=self._roster.saw_leave(first.attach.bot_id))
-            await self._write(line, context)
+            await _write_out(line.outbox, context)
             return
         connection.attach(line)
         line.outbox.put_nowait(RelayResponse(attached=Attached()))
         reader = asyncio.create_task(self._read(line, connection, context))
         try:
-            await self._write(line, context)
+            await _write_out(line.outbox, context)
         finally:
             connection.release(line)
             reader.cancel()
@@ -105,11 +107,3 @@ class RelayService(RelayServiceServicer):
                     line.outbox.put_nowait(RelayResponse(probe=request.probe))
         finally:
             line.outbox.put_nowait(None)
-
-    async def _write(self, line: Line, context: aio.ServicerContext) -> None:
-        try:
-            while (response := await line.outbox.get()) is not None:
-                await context.write(response)
-        except aio.BaseError:
-            # The worker has gone, and nothing remains to tell it.
-            return

@@ -28,7 +28,7 @@ def connect(
     good, this exits with the reason.
     """
     client = Client(
-        lambda: _ChoosePlayer(choose),
+        lambda: ChoosePlayer(choose),
         address=address or os.environ.get("LADDER_GATEWAY_ADDRESS") or DEFAULT_ADDRESS,
         key=key or os.environ.get("LADDER_BOT_KEY", ""),
         matches=matches,
@@ -40,7 +40,7 @@ def connect(
         sys.exit(str(reason))
 
 
-class _ChoosePlayer(Player):
+class ChoosePlayer(Player):
     def __init__(self, choose: Choose) -> None:
         self._session = Session(choose)
 
