@@ -1,0 +1,47 @@
+"""`ladder login`: choose a site, and keep an API token for it."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from ladder.cli import credentials
+from ladder.cli.local_play import printable
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def login(
+    url: Annotated[
+        str | None, typer.Argument(help="The site. By default the last one, or this machine's.")
+    ] = None,
+    token: Annotated[str | None, typer.Option(help="An API token that you already have.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="Your name. The password is asked for, or read from stdin.")
+    ] = None,
+) -> None:
+    """Log in to a site, for the other commands. LADDER_URL and LADDER_TOKEN override it."""
+    from ladder.cli.site import Site, current_url, site_url
+
+    url = site_url(url) if url else current_url()
+    if not token and not name:
+        name = typer.prompt(f"Your name on {url} (or Enter, to give an API token)", "", err=True)
+    if not token and name:
+        given = {"name": name.strip(), "password": _secret("Password")}
+        token = Site(url).post("tokens/", json=given)["token"]
+    token = (token or _secret("API token")).strip()
+    user = Site(url, token).user()
+    with credentials.editing() as stored:
+        stored.url = url
+        stored.account(url).token = token
+    typer.echo(printable(f"Logged in to {url} as {user}."))
+    if os.environ.get("LADDER_TOKEN") or current_url() != url:
+        typer.echo("LADDER_URL or LADDER_TOKEN is set, and overrides this login.", err=True)
+
+
+def _secret(prompt: str) -> str:
+    if sys.stdin.isatty():
+        return typer.prompt(prompt, hide_input=True, err=True)
+    return sys.stdin.readline().rstrip("\r\n")

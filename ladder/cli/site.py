@@ -1,0 +1,141 @@
+"""A site's REST API, as the bot author's commands use it. Every failure becomes a Refusal."""
+
+import os
+import re
+import ssl
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from ladder.cli import credentials
+from ladder.cli.errors import Refusal, WrongCall
+from ladder.cli.local_play import printable
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+_LOOPBACK = re.compile(r"(localhost|127\.[\d.]+|\[::1\])([:/]|$)", re.IGNORECASE)
+
+
+class Missing(Refusal):
+    """The site has no such thing."""
+
+
+class Unreachable(Refusal):
+    """The site is away, perhaps not for long."""
+
+
+def site_url(typed: str) -> str:
+    """The site's address, from that of any of its pages. Only loopback defaults to plain HTTP."""
+    typed = typed.strip()
+    if "://" not in typed:
+        typed = f"{'http' if _LOOPBACK.match(typed) else 'https'}://{typed}"
+    try:
+        url = httpx.URL(typed)
+        if url.scheme in ("http", "https") and url.host and (url.port or 0) < 65536:
+            return str(httpx.URL(scheme=url.scheme, host=url.host, port=url.port))
+    except (httpx.InvalidURL, UnicodeError):
+        pass
+    raise WrongCall(f"{typed!r} is not a site's address, such as {DEFAULT_URL}.")
+
+
+def current_url() -> str:
+    return site_url(os.environ.get("LADDER_URL") or credentials.load().url or DEFAULT_URL)
+
+
+def current_site() -> "Site":
+    url = current_url()
+    return Site(url, os.environ.get("LADDER_TOKEN") or credentials.load().account(url).token)
+
+
+def route(*parts: object) -> str:
+    """A route in which each part, whatever a user typed, stays one segment."""
+    return "".join(f"{quote(str(part), safe='').replace('.', '%2E')}/" for part in parts)
+
+
+class Site:
+    def __init__(self, url: str, token: str = "") -> None:
+        self.url = url
+        self._token = token = token.strip()
+        if not (token.isascii() and token.isprintable()):
+            raise WrongCall("The API token has characters that no token has. Copy it again.")
+        ca_file = os.environ.get("LADDER_CA_FILE")
+        try:
+            verify = ssl.create_default_context(cafile=ca_file) if ca_file else True
+        except OSError as error:
+            raise WrongCall(f"Cannot use LADDER_CA_FILE, {ca_file}: {error}") from None
+        self._http = httpx.Client(
+            base_url=f"{url}/api/v1/",
+            headers={"Authorization": f"Bearer {token}"} if token else {},
+            # The answer to a large upload comes only once it has been unpacked.
+            timeout=httpx.Timeout(180, connect=10),
+            verify=verify,
+        )
+
+    def user(self) -> str:
+        if not self._token:
+            raise Refusal(f"You are not logged in to {self.url}. Run `ladder login`.")
+        return self.get("me/")["name"]
+
+    def get(self, route: str, **query: Any) -> Any:
+        return self._json(self._request("GET", route, params=query))
+
+    def find(self, route: str) -> Any:
+        """As `get`, but None if there is no such thing."""
+        try:
+            return self.get(route)
+        except Missing:
+            return None
+
+    def post(self, route: str, **request: Any) -> Any:
+        return self._json(self._request("POST", route, **request))
+
+    def fetch(self, route: str, **query: Any) -> bytes:
+        return self._request("GET", route, params=query).content
+
+    def each(self, route: str, **query: Any) -> Iterator[Any]:
+        """Every row of a list, page after page."""
+        while True:
+            page = self.get(route, **query)
+            yield from page["results"]
+            if not page["next"]:
+                return
+            query = dict(httpx.URL(page["next"]).params)
+
+    def _request(self, method: str, route: str, **request: Any) -> httpx.Response:
+        try:
+            response = self._http.request(method, route, **request)
+        except httpx.RequestError as error:
+            raise Unreachable(
+                f"Cannot reach {self.url}: {error}. `ladder login URL` chooses the site."
+            ) from None
+        if response.is_success:
+            return response
+        if response.is_server_error:
+            raise Unreachable(f"{self.url} is in trouble: HTTP {response.status_code}.")
+        if response.is_redirect:
+            moved = printable(response.headers.get("Location", ""))
+            raise Refusal(f"{self.url} has moved to {moved}. Run `ladder login` with that address.")
+        if response.status_code == httpx.codes.UNAUTHORIZED and self._token:
+            raise Refusal(f"{self.url} does not accept that API token. Run `ladder login`.")
+        if response.status_code == httpx.codes.REQUEST_ENTITY_TOO_LARGE:
+            raise Refusal(f"That is more than {self.url} takes in one upload.")
+        refusal = Missing if response.status_code == httpx.codes.NOT_FOUND else Refusal
+        raise refusal(printable(_sentences(self._json(response))))
+
+    def _json(self, response: httpx.Response) -> Any:
+        try:
+            return response.json()
+        except ValueError:
+            raise Refusal(
+                f"{self.url} answered HTTP {response.status_code}, and not as Tabletop Ladder does."
+            ) from None
+
+
+def _sentences(complaint: Any) -> str:
+    if isinstance(complaint, dict):
+        return " ".join(
+            _sentences(text) if field == "detail" else f"{field}: {_sentences(text)}"
+            for field, text in complaint.items()
+        )
+    return " ".join(map(_sentences, complaint)) if isinstance(complaint, list) else str(complaint)

@@ -1,0 +1,116 @@
+"""`ladder submit`: upload a bot, see it through validation, and enter it on a ladder."""
+
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import msgspec
+import typer
+from rich.text import Text
+
+from ladder.cli import registration
+from ladder.cli.errors import Refusal, WrongCall
+from ladder.cli.local_play import JsonOption, console, printable
+from ladder.cli.registration import EnterOption, GameOption, LadderOption, NameOption
+
+if TYPE_CHECKING:
+    from ladder.cli.site import Site
+
+POLL_SECONDS = 0.5
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def submit(
+    bot: Annotated[Path, typer.Argument(help="A source file, folder, zip or tar.gz.")] = Path(),
+    name: NameOption = None,
+    game: GameOption = None,
+    ladder: LadderOption = None,
+    enter: EnterOption = True,
+    wait: Annotated[int, typer.Option(min=0, help="Seconds to wait for the verdict.")] = 900,
+    as_json: JsonOption = False,
+) -> None:
+    """Upload a new version of a bot, to be built and run by the site."""
+    from ladder.cli.site import current_site, route
+
+    bot = bot.expanduser()
+    if not bot.exists():
+        raise WrongCall(f"There is no file or folder {bot}.")
+    site = current_site()
+    # Packing a whole folder is slow, so a missing login is found out first.
+    site.user()
+    identity = registration.identify(bot, name, game)
+    with tempfile.TemporaryDirectory() as scratch:
+        archive = Path(scratch, "bot.zip")
+        _pack(bot, archive, site.get("site/"))
+        registered = registration.register(site, identity, "hosted")
+        slug = registration.choose_ladder(site, registered["game"], ladder) if enter else None
+        with archive.open("rb") as file:
+            version = site.post(route("bots", registered["name"], "versions"), files={"file": file})
+    if slug:
+        # Entered before the verdict, so that giving up the wait loses nothing.
+        try:
+            registration.enter(site, version["bot"], slug)
+        except Refusal as refusal:
+            raise Refusal(f"{_title(version)} is uploaded, but not entered. {refusal}") from None
+    version = _await_verdict(site, version, wait)
+    if as_json:
+        typer.echo(msgspec.json.encode(version | {"ladder": slug}))
+    else:
+        _report(version, slug)
+    if version["status"] == "rejected":
+        raise typer.Exit(1)
+
+
+def _pack(bot: Path, archive: Path, offered: dict[str, Any]) -> None:
+    """Refuse here what the site would refuse, before a name is taken or a byte is sent."""
+    from workers.hosting.archive import repack
+    from workers.hosting.errors import BadBot
+
+    if offered["uploads_refused"]:
+        raise Refusal(printable(f"The site takes no uploads now. {offered['uploads_refused']}"))
+    try:
+        packed = repack(registration.whole_bot(bot), archive)
+    except BadBot as error:
+        raise Refusal(printable(f"{bot}: {error}")) from None
+    if packed.language not in offered["languages"]:
+        languages = printable(", ".join(offered["languages"]))
+        raise Refusal(
+            f"This bot is in {packed.language}, and the site runs only {languages}. "
+            "`ladder connect` plays it from this machine."
+        )
+    if packed.size > (limit := offered["quotas"]["upload_mb"]) * 2**20:
+        raise Refusal(f"Packed, it is {packed.size / 2**20:.1f} MB. The site takes {limit} MB.")
+
+
+def _await_verdict(site: "Site", version: dict[str, Any], seconds: float) -> dict[str, Any]:
+    from ladder.cli.site import Unreachable, route
+
+    deadline = time.monotonic() + seconds
+    with console(stderr=True).status(Text(f"{_title(version)} is being built and tried out")):
+        while version["status"] == "validating" and time.monotonic() < deadline:
+            time.sleep(POLL_SECONDS)
+            with suppress(Unreachable):
+                version = site.get(route("bots", version["bot"], "versions", version["number"]))
+    return version
+
+
+def _title(version: dict[str, Any]) -> str:
+    return printable(f"{version['bot']} v{version['number']}")
+
+
+def _report(version: dict[str, Any], slug: str | None) -> None:
+    title, status = _title(version), version["status"]
+    if status == "rejected":
+        typer.echo(printable(f"ladder: {title} was rejected.\n{version['log']}"), err=True)
+    elif status == "validating":
+        typer.echo(f"{title} is uploaded. It will play once it has passed validation.")
+    elif status == "retired":
+        typer.echo(f"{title} passed validation, but a later version is already active.")
+    else:
+        typer.echo(f"{title} passed validation, and is active.")
+        if slug:
+            typer.echo(printable(f"It is on the ladder. Follow it with: ladder standings {slug}"))
