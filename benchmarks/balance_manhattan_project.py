@@ -58,7 +58,7 @@ def table_row(players: int, games: int) -> list[str]:
         by_evaluate.append(foresight(GAME.evaluate(halfway), end))
         by_score.append(foresight(halfway.outcome().scores, end))
     wins = [beats_random(players, number) for number in range(games)]
-    shares = [f"{mean(share):.1%}" for share in (goals, wins, by_evaluate, by_score)]
+    shares = [f"{mean(share):.0%}" for share in (goals, wins, by_evaluate, by_score)]
     return [str(players), f"{median(rounds):.0f}", *shares]
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from engines.contract import Options, State
 from engines.manhattan_project.catalogue import Catalogue, Site
@@ -98,13 +99,14 @@ class Nation(Struct, kw_only=True):
     owes_strike_on: int | None = None
 
     def clone(self) -> Self:
-        twin = self.__copy__()
-        twin.workers = self.workers.copy()
-        twin.contractors = self.contractors.copy()
-        twin.unrecruited = self.unrecruited.copy()
-        twin.placed = self.placed.copy()
-        twin.damage = self.damage.copy()
-        return twin
+        return replace(
+            self,
+            workers=self.workers.copy(),
+            contractors=self.contractors.copy(),
+            unrecruited=self.unrecruited.copy(),
+            placed=self.placed.copy(),
+            damage=self.damage.copy(),
+        )
 
 
 class Progress(Struct):
@@ -171,7 +173,7 @@ class Position(State[Any]):
         twin.options = self.options
         twin.first_player = self.first_player
         twin.decision = self.decision
-        twin.progress = self.progress.__copy__()
+        twin.progress = replace(self.progress)
         twin.ending = self.ending
         twin.nations = [nation.clone() for nation in self.nations]
         twin.board = self.board.copy()
