@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from rich.console import Console
 from rich.table import Table
 
-from ladder.rating.sprt import Sprt, empty_counts, estimate
+from ladder.rating.sprt import Sprt, empty_counts, in_interval
 
 # The share of a seat's luck that comes with the deal, and the share of games that are tied.
 DEAL_SHARE = 0.5
@@ -45,7 +45,7 @@ def simulated_sets(
     return np.where(tied, players - 1, 2 * beaten).sum(-1)
 
 
-def simulate(test: Sprt, players: int, elo: float, runs: int) -> tuple[float, list[list[int]]]:
+def simulate(test: Sprt, players: int, elo: float, runs: int) -> tuple[float, NDArray[np.int64]]:
     """The share of runs that pass, and the counts that each stopped at.
 
     They go side by side, with a test after every set, as in the command.
@@ -59,13 +59,13 @@ def simulate(test: Sprt, players: int, elo: float, runs: int) -> tuple[float, li
         llr = test.llr(counts[running])
         passed += int((llr >= upper).sum())
         running = running[(lower < llr) & (llr < upper)]
-    return passed / runs, counts.tolist()
+    return passed / runs, counts
 
 
 def measure(test: Sprt, players: int, elo: float, runs: int) -> Row:
     passed, counts = simulate(test, players, elo, runs)
-    covered = sum(found.low <= elo <= found.high for found in map(estimate, counts))
-    return Row(players, elo, passed, covered / runs, sum(map(sum, counts)) * players / runs)
+    covered = float(in_interval(counts)(elo).mean())
+    return Row(players, elo, passed, covered, float(counts.sum()) * players / runs)
 
 
 def main(runs: int = 1000, as_json: Annotated[bool, typer.Option("--json")] = False) -> None:

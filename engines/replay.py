@@ -104,7 +104,7 @@ AnyLine = Header | Snapshot | Decision | Forfeit | Ending
 
 
 def pack(lines: bytes | bytearray) -> bytes:
-    return zlib.compress(lines, level=4, wbits=31)
+    return zlib.compress(lines, wbits=31)
 
 
 def unpack(source: Source) -> bytes:

@@ -90,19 +90,28 @@ def estimate(counts: Sequence[int]) -> Estimate:
     scores = np.linspace(0, 1, len(counts))
     mean = float(np.average(scores, weights=counts))
     error = math.sqrt(np.average((scores - mean) ** 2, weights=counts) / sets)
-    elo = _elo(mean)
-    floor = _log_likelihood(counts, elo) - Z_95**2 / 2
-    low, high = _last_true(
-        lambda ends: _log_likelihood(counts, ends) > floor, elo, [-MAX_ELO, MAX_ELO]
-    )
+    elo = float(_elo(mean))
+    low, high = _last_true(in_interval(counts), elo, [-MAX_ELO, MAX_ELO])
     margin = (_elo(mean + Z_95 * error) - _elo(mean - Z_95 * error)) / 2
     superiority = NormalDist(0.5, max(error, 1e-9)).cdf(mean)
-    return Estimate(elo, float(low), float(high), margin, superiority)
+    return Estimate(elo, float(low), float(high), float(margin), superiority)
 
 
-def _elo(score: float) -> float:
-    odds = score / (1 - score) if score < 1 else math.inf
-    return min(max(400 * math.log10(odds) if odds > 0 else -math.inf, -MAX_ELO), MAX_ELO)
+def in_interval(counts: ArrayLike) -> Callable[[ArrayLike], NDArray[np.bool_]]:
+    """A test of whether an Elo lies in the 95% interval. Given rows of counts, one for each."""
+    weights = np.asarray(counts)
+    mean = weights @ np.linspace(0, 1, weights.shape[-1]) / weights.sum(-1)
+    floor = _log_likelihood(weights, _elo(mean)) - Z_95**2 / 2
+    return lambda elo: _log_likelihood(weights, elo) > floor
+
+
+def _expected_score(elo: ArrayLike) -> Floats:
+    return 1 / (1 + 10 ** (-np.asarray(elo) / 400))
+
+
+def _elo(score: ArrayLike) -> Floats:
+    clipped = np.clip(score, _expected_score(-MAX_ELO), _expected_score(MAX_ELO))
+    return 400 * np.log10(clipped / (1 - clipped))
 
 
 def _log_likelihood(counts: ArrayLike, elo: ArrayLike) -> Floats:
@@ -112,7 +121,7 @@ def _log_likelihood(counts: ArrayLike, elo: ArrayLike) -> Floats:
     for the one tilt that leaves the mean where it should be.
     """
     weights = np.maximum(counts, EMPTY_CELL)
-    mean = 1 / (1 + 10 ** (-np.asarray(elo) / 400))
+    mean = _expected_score(elo)
     gaps = np.linspace(0, 1, weights.shape[-1]) - mean[..., None]
 
     def divisors(tilt: Floats) -> Floats:
@@ -128,7 +137,7 @@ def _last_true(
 ) -> Floats:
     """Bisects many ranges at once, at a small part of what scipy's solvers cost per call."""
     step = np.subtract(end, start) / 2
-    point = start + step
+    point: Floats = np.add(start, step)
     for _ in range(HALVINGS):
         step = step / 2
         point = point + np.where(holds(point), step, -step)
