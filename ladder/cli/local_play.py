@@ -38,7 +38,7 @@ OptionsOption = Annotated[
 ClockOption = Annotated[
     str, typer.Option(help="Seconds in each seat's bank, plus seconds added per decision.")
 ]
-MemoryOption = Annotated[int, typer.Option(min=16, help="Megabytes that each bot may use.")]
+MemoryOption = Annotated[int, typer.Option(min=16, help="The limit in MB that bots are told.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 DEFAULT_CLOCK = f"{Clock().bank_ms / 1000:g}+{Clock().increment_ms / 1000:g}"
