@@ -11,7 +11,7 @@ from rest_framework import mixins, routers, viewsets
 from rest_framework.decorators import action, api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import BaseSerializer, Serializer
 
 from ladder.accounts.api import user_of
 from ladder.api.permissions import IsOrganiser, IsOrganiserOrReadOnly
@@ -20,10 +20,10 @@ from ladder.bots.api import require_manager
 from ladder.ladders import rulings, serializers, services, standings
 from ladder.ladders.models import Entry, Ladder, LedgerLine, Ruling, Season
 
-IN_A_SEASON = [OpenApiParameter("slug", str, "path"), serializers.SeasonQuerySerializer]
+IN_A_SEASON: list[Any] = [OpenApiParameter("slug", str, "path"), serializers.SeasonQuerySerializer]
 
 
-def _valid(form: Serializer) -> dict[str, Any]:
+def _valid(form: BaseSerializer) -> dict[str, Any]:
     form.is_valid(raise_exception=True)
     return form.validated_data
 

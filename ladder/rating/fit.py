@@ -61,7 +61,7 @@ def fit(finishes: Iterable[Finish], prior_spread: float = PRIOR_SPREAD) -> dict[
     curvature = sum(table.spread(table.curvature(strength), count) for table in tables)
     information = curvature.diagonal()
     scatter = sum(table.spread(table.scatter(strength, information), count) for table in tables)
-    matches = sum(table.appearances(count) for table in tables)
+    matches = np.sum([table.appearances(count) for table in tables], axis=0)
 
     estimates = {}
     for group, members in enumerate(_groups(wins)):
