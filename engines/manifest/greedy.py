@@ -17,8 +17,9 @@ from engines.manifest.view import ManifestView
 from engines.records import Move
 
 NEVER = -1.0
-# An Expert deck is improved only while the leader is at least this far from the target.
+# An Expert deck comes before sailing only while the leader is this far from the target.
 POINTS_TO_INVEST = 7
+ROUNDS_TO_UPGRADE = 5
 GOOD_CARD = 3.5
 MOST_CARDS = 10
 # A job this many Move from completion is expected to bring half its points.
@@ -61,9 +62,8 @@ def _donate(outlook: Outlook, move: m.Donate) -> float:
 
 def _place(outlook: Outlook, move: m.PlaceShip) -> float:
     taken = {job.contract for job in outlook.plan.values()}
-    left = [name for name in (*outlook.contracts, *outlook.public) if name not in taken]
-    jobs = outlook.planner.jobs(Ship(move.at), left, outlook.view.supply)
-    return max((job.rate for job in jobs), default=0)
+    left = tuple(name for name in (*outlook.contracts, *outlook.public) if name not in taken)
+    return outlook.planner.best_rate(Ship(move.at), left, outlook.view.supply)
 
 
 def _sail(outlook: Outlook, move: m.Sail) -> float:
@@ -108,7 +108,7 @@ def _buy_card(outlook: Outlook, move: m.BuyCard) -> float:
 def _upgrade(outlook: Outlook, move: m.Upgrade) -> float:
     cards = outlook.board.cards
     gain = card_worth(cards[outlook.board.upgrades[move.card]]) - card_worth(cards[move.card])
-    return (23 if outlook.points_to_go >= POINTS_TO_INVEST else 7) + gain / 10
+    return (75 if outlook.view.round <= ROUNDS_TO_UPGRADE else 7) + gain / 10
 
 
 def _cycle(outlook: Outlook, move: m.Cycle) -> float:

@@ -8,7 +8,7 @@ from engines.chance import Chance
 from engines.manifest.board import Board
 from engines.manifest.components import copies
 from engines.manifest.play import ManifestState
-from engines.manifest.state import Company, Deck, Ids, merged
+from engines.manifest.state import Company, Deck, Ids, copied, merged
 from engines.manifest.view import CompanyView, ManifestView
 
 
@@ -19,7 +19,7 @@ def imagine(board: Board, view: ManifestView, seed: str) -> ManifestState:
     state.last_turn = view.last_turn
     state.idle_turns = view.idle_turns
     state.prompts = view.prompts[::-1]
-    state.current = view.current.__copy__()
+    state.current = copied(view.current)
     state.companies = [_public_part(company) for company in view.companies]
     state.display = view.display.copy()
     state.supply = view.supply.copy()
@@ -34,7 +34,7 @@ def imagine(board: Board, view: ManifestView, seed: str) -> ManifestState:
 
 def _public_part(seen: CompanyView) -> Company:
     return Company(
-        ships=[ship.__copy__() for ship in seen.ships],
+        ships=[copied(ship) for ship in seen.ships],
         deck=Deck(discards=seen.discards),
         hand=seen.hand or (),
         played=seen.played,

@@ -11,9 +11,11 @@ from engines.manifest.view import ManifestView
 ABILITY_WORTH: dict[Ability, float] = {
     "bees_knees": 4.0,
     "coast_guard_rescue": 1.0,
+    "contract_shuffle": 1.0,
     "double_whammy": 1.5,
     "hedging": 2.8,
     "mutiny": 1.0,
+    "pirate_attacks": 1.0,
     "putting_on_the_ritz": 0.5,
     "renegotiate": 0.5,
     "rent_a_card": 1.0,
@@ -23,7 +25,7 @@ ABILITY_WORTH: dict[Ability, float] = {
 
 
 def card_worth(card: Card) -> float:
-    return card.move + 0.3 * card.money + ABILITY_WORTH.get(card.ability, 0)
+    return card.move + 0.4 * card.money + ABILITY_WORTH.get(card.ability, 0)
 
 
 class Outlook:
@@ -58,8 +60,8 @@ class Outlook:
 
     def rate(self, contract: str, ships: list[Ship] | None = None) -> float:
         """How rewarding a contract is for the better placed ship."""
-        jobs = (self.planner.jobs(s, [contract], self.view.supply) for s in ships or self.ships)
-        return max((job.rate for found in jobs for job in found), default=0)
+        supply = self.view.supply
+        return max(self.planner.best_rate(s, (contract,), supply) for s in ships or self.ships)
 
     def cargo_worth(self, cargo: str) -> int:
         """The points of the contracts in reach that ask for it."""

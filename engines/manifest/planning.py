@@ -1,6 +1,7 @@
 """Which contract each ship should work on, and by what route. It uses public facts only."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import pairwise, permutations, product
 from typing import NamedTuple
 
@@ -35,54 +36,60 @@ class Planner:
             cargo.id: [port for port, supplies in board.ports.items() if cargo.id in supplies]
             for cargo in board.components.cargo
         }
-        self._routes: dict[tuple[str, Ids, str], tuple[int, str]] = {}
+        # A decision seldom changes more than one ship, so the same questions keep coming.
+        self.route = cache(self._route)
+        self.next_stop = cache(self._next_stop)
+        self.best_jobs = lru_cache(maxsize=4096)(self._best_jobs)
 
-    def route(self, start: str, missing: Ids, destination: str) -> tuple[int, str]:
+    def _route(self, start: str, missing: Ids, destination: str) -> tuple[int, str]:
         """The cost of fetching the cargo and delivering it, and the first port of call."""
-        key = (start, missing, destination)
-        if key not in self._routes:
-            self._routes[key] = min(
-                (self._length((start, *calls, destination)), (*calls, destination)[0])
-                for order in permutations(missing)
-                for calls in product(*(self.sources[cargo] for cargo in order))
-            )
-        return self._routes[key]
+        return min(
+            (self._length((start, *calls, destination)), (*calls, destination)[0])
+            for order in permutations(missing)
+            for calls in product(*(self.sources[cargo] for cargo in order))
+        )
 
     def _length(self, stops: Ids) -> int:
         legs = sum(self.distance[here][there] for here, there in pairwise(stops))
         return legs + PORT_CALL * (len(stops) - 2)
 
-    def next_stop(self, start: str, port: str) -> str:
+    def _next_stop(self, start: str, port: str) -> str:
         legs, onward = self.board.legs[start], self.distance[port]
         return min(legs, key=lambda to: legs[to].cost + legs[to].red * RED_LEG_RISK + onward[to])
 
-    def jobs(
-        self, ship: Ship, contracts: Iterable[str], supply: Mapping[str, int], share: float = 1
+    def _best_jobs(
+        self, at: str | None, aboard: Ids, private: Ids, public: Ids, sold_out: Ids
     ) -> list[Job]:
-        if ship.at is None:
+        """A ship's two most rewarding jobs: the other ship may take one of them."""
+        if at is None:
             return []
-        aboard, found = ship.cargo, []
-        for name in contracts:
+        found = []
+        for name in (*private, *public):
             contract = self.board.contracts[name]
             missing = tuple([cargo for cargo in contract.cargo if cargo not in aboard])
-            if all(map(supply.__getitem__, missing)):
-                cost, port = self.route(ship.at, missing, contract.destination)
+            if sold_out and not set(missing).isdisjoint(sold_out):
+                continue
+            cost, port = self.route(at, missing, contract.destination)
+            if missing:
                 # Making room costs a dollar a token.
-                cost += max(0, len(aboard) + len(missing) - HOLDS) * bool(missing)
-                rate = share * contract.points / (cost + OVERHEAD)
-                found.append(Job(name, rate, cost, port, missing))
-        return found
+                cost += max(0, len(aboard) + len(missing) - HOLDS)
+            points = contract.points * (PUBLIC_SHARE if name in public else 1)
+            found.append(Job(name, points / (cost + OVERHEAD), cost, port, missing))
+        return sorted(found, key=lambda job: -job.rate)[:2]
+
+    def best_rate(self, ship: Ship, contracts: Ids, supply: Mapping[str, int]) -> float:
+        jobs = self.best_jobs(ship.at, ship.cargo, contracts, (), _sold_out(supply))
+        return jobs[0].rate if jobs else 0
 
     def assign(
         self, ships: Sequence[Ship], private: Ids, display: Sequence[Ids], supply: Mapping[str, int]
     ) -> dict[int, Job]:
         """A different job for each ship that has one, the most rewarding first."""
-        public = [pile[0] for pile in display if pile]
+        public, sold_out = tuple([pile[0] for pile in display if pile]), _sold_out(supply)
         offers = [
             (number, job)
             for number, ship in enumerate(ships)
-            for job in self.jobs(ship, private, supply)
-            + self.jobs(ship, public, supply, PUBLIC_SHARE)
+            for job in self.best_jobs(ship.at, ship.cargo, private, public, sold_out)
         ]
         plan: dict[int, Job] = {}
         taken = None
@@ -90,3 +97,7 @@ class Planner:
             if number not in plan and job.contract != taken:
                 plan[number], taken = job, job.contract
         return plan
+
+
+def _sold_out(supply: Mapping[str, int]) -> Ids:
+    return () if all(supply.values()) else tuple(cargo for cargo in supply if not supply[cargo])

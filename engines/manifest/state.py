@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from engines.chance import Chance
 from engines.contract import Options, State
@@ -15,6 +15,8 @@ from engines.records import UNFINISHED, Outcome, places_by
 Ids = tuple[str, ...]
 EMPTY_HOLDS: tuple[Ids, ...] = ((),) * HOLDS
 TARGETS = {"short": {2: 15, 3: 13, 4: 12, 5: 11}, "long": {2: 20, 3: 17, 4: 16, 5: 15}}
+# A shallow copy of a struct, several times as fast as `copy.copy`.
+copied = structs.replace
 
 
 class ManifestOptions(Options, frozen=True):
@@ -100,10 +102,10 @@ class Company(Struct):
     spare_defence: bool = False
 
     def clone(self) -> "Company":
-        twin = self.__copy__()
+        twin = copied(self)
         first, second = self.ships
-        twin.ships = [first.__copy__(), second.__copy__()]
-        twin.deck = self.deck.__copy__()
+        twin.ships = [copied(first), copied(second)]
+        twin.deck = copied(self.deck)
         return twin
 
 
@@ -193,13 +195,13 @@ class Position(State[Any]):
         twin.dice_chance = self.dice_chance.clone()
         twin.shuffle_chance = self.shuffle_chance.clone()
         twin.companies = [company.clone() for company in self.companies]
-        twin.deck = self.deck.__copy__()
+        twin.deck = copied(self.deck)
         twin.market = self.market.copy()
         twin.contract_deck = self.contract_deck
         twin.display = self.display.copy()
         twin.supply = self.supply.copy()
         twin.dice = self.dice
-        twin.current = self.current.__copy__()
+        twin.current = copied(self.current)
         twin.prompts = self.prompts.copy()
         twin.idle_turns = self.idle_turns
         twin.last_turn = self.last_turn

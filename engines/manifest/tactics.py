@@ -44,6 +44,11 @@ def _new_contract(outlook: Outlook, card: Card) -> float:
     return 70 if outlook.view.contract_deck_prices[0] > 1 or not outlook.contracts else LEFT_OVER
 
 
+def _contract_shuffle(outlook: Outlook, card: Card) -> float:
+    cheapest = min(outlook.company.contract_prices, default=None)
+    return 28 if cheapest and outlook.view.contract_deck_prices[0] > cheapest + 1 else -1
+
+
 def _renegotiate(outlook: Outlook, card: Card) -> float:
     gain = max(map(outlook.rate, outlook.public)) / (
         min(map(outlook.rate, outlook.contracts)) + 0.01
@@ -80,7 +85,7 @@ def _attack(outlook: Outlook, card: Card) -> float:
     """Only a rival who is about to win is worth a card that could have moved a ship."""
     rivals = (c.score for seat, c in enumerate(outlook.view.companies) if seat != outlook.seat)
     threatened = outlook.view.target - max(rivals) <= 3 and outlook.view.last_turn is None
-    return 26 if threatened and card.move <= 3 else LEFT_OVER
+    return 26 if threatened else LEFT_OVER
 
 
 def _crash(outlook: Outlook, card: Card) -> float:
@@ -92,7 +97,7 @@ ABILITY_SCORES: dict[Ability, Callable[[Outlook, Card], float]] = {
     "bees_knees": lambda outlook, card: 80,
     "cash_crisis": lambda outlook, card: 19,
     "contract_confusion": _confusion,
-    "contract_shuffle": lambda outlook, card: LEFT_OVER,
+    "contract_shuffle": _contract_shuffle,
     "contract_up": _new_contract,
     "dockside_theft": _attack,
     "double_stacked": _make_room,

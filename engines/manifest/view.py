@@ -7,7 +7,16 @@ from msgspec import Struct
 from engines.contract import View
 from engines.manifest.components import Face
 from engines.manifest.prompts import AnyPrompt
-from engines.manifest.state import Company, Ids, ManifestOptions, Position, Ship, Turn, merged
+from engines.manifest.state import (
+    Company,
+    Ids,
+    ManifestOptions,
+    Position,
+    Ship,
+    Turn,
+    copied,
+    merged,
+)
 
 
 class CompanyView(Struct, kw_only=True):
@@ -65,7 +74,7 @@ def build_view(state: Position, seat: int | None, revealed: Sequence[int]) -> Ma
         last_turn=state.last_turn,
         idle_turns=state.idle_turns,
         prompts=state.prompts[::-1],
-        current=state.current.__copy__(),
+        current=copied(state.current),
         companies=[
             _company_view(state, company, number in revealed)
             for number, company in enumerate(state.companies)
@@ -85,7 +94,7 @@ def _company_view(state: Position, company: Company, revealed: bool) -> CompanyV
     first, second = company.ships
     return CompanyView(
         score=company.score,
-        ships=[first.__copy__(), second.__copy__()],
+        ships=[copied(first), copied(second)],
         hand=company.hand if revealed else None,
         hand_size=len(company.hand),
         played=company.played,

@@ -81,6 +81,11 @@ def _ships_at(company: Company, port: str) -> tuple[int, ...]:
     return tuple(number for number, ship in enumerate(company.ships) if ship.at == port)
 
 
+def _still_needed(state: Position, contract: Contract) -> list[str]:
+    halves = state.current.halves
+    return [cargo for cargo in contract.cargo if (contract.destination, cargo) not in halves]
+
+
 def deliveries(state: Position, company: Company) -> list[Move]:
     contracts = state.board.contracts
     first, second = company.ships
@@ -96,7 +101,7 @@ def deliveries(state: Position, company: Company) -> list[Move]:
 
 def _deliveries_of(state: Position, company: Company, contract: Contract) -> list[Move]:
     port = contract.destination
-    needed = [cargo for cargo in contract.cargo if (port, cargo) not in state.current.halves]
+    needed = _still_needed(state, contract)
     halves = [
         DeliverHalf(ship, cargo)
         for ship in _ships_at(company, port)
@@ -113,12 +118,14 @@ def deliver(state: Position, seat: int, move: Deliver) -> None:
     port = contract.destination
     current.idle = False
     _score(state, seat, contract)
-    state.prompts.append(UnloadingExtras(seat, contract.id))
-    for cargo in reversed(contract.cargo):
-        if (port, cargo) in current.halves:
-            current.halves = tuple(half for half in current.halves if half != (port, cargo))
-        else:
-            state.prompts.append(Unloading(seat, _ships_at(state.companies[seat], port), cargo))
+    company, ships = state.companies[seat], _ships_at(state.companies[seat], port)
+    needed = _still_needed(state, contract)
+    used = [(port, cargo) for cargo in contract.cargo]
+    current.halves = tuple(half for half in current.halves if half not in used)
+    aboard = [cargo for ship in ships for cargo in company.ships[ship].cargo]
+    if sum(map(aboard.count, contract.cargo)) > len(needed):
+        state.prompts.append(UnloadingExtras(seat, contract.id))
+    state.prompts += [Unloading(seat, ships, cargo) for cargo in reversed(needed)]
 
 
 def deliver_half(state: Position, seat: int, move: DeliverHalf) -> None:
@@ -165,7 +172,8 @@ def extras(state: Position, prompt: UnloadingExtras) -> list[Move]:
 def unload_extra(state: Position, prompt: UnloadingExtras, move: Unload | Done) -> None:
     if isinstance(move, Unload):
         unload(state, prompt, move)
-        state.prompts.append(prompt)
+        if extras(state, prompt) != [DONE]:
+            state.prompts.append(prompt)
 
 
 # Contract Confusion.
