@@ -15,6 +15,7 @@ from engines.manila.moves import (
     PlaceField,
     SailTo,
     SetCourse,
+    TakeTile,
 )
 from engines.manila.names import ACTIONS
 from engines.manila.position import Field, Prompt
@@ -172,3 +173,9 @@ def of_type(things, kind):
 
 def by_plant(*counts):
     return dict(zip(GAME.components.plants, counts, strict=True))
+
+
+def take(state, tile, others=()):
+    """Seat 0 takes a tile from a Manila board that holds only `others` besides."""
+    state.slots = [(tile, "trade_ap"), (), (), (), (), (), tuple(others)]
+    return play(ask(state, Prompt("tile", 0, slot=0)), TakeTile(tile))
