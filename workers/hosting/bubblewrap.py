@@ -23,7 +23,7 @@ _TOOLCHAIN_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf")
 
 # The sandbox's first process. It reports in, waits until the guard is watching, and then stays
 # on to reap orphans. bwrap reaps it in turn, which it does not do for an init of its own.
-_INIT = 'echo; read -r _; "$@"; exit $?'
+_INIT = 'echo; read -r _ && (exec "$@"); exit $?'
 # Binds each folder before "--" to /sys/N, in a private mount namespace. Nothing needs the real
 # /sys there, and it is the one place sure not to hide a folder that we want.
 _EXPOSE = """mount -n -t tmpfs -o mode=755 exposed /sys; n=0

@@ -55,7 +55,7 @@ class Cache:
         idle_since = time.time() - IN_USE_SECONDS
         entries = []
         for path in self.root.iterdir():
-            with suppress(FileNotFoundError):
+            with suppress(OSError):
                 used = path.stat().st_mtime
                 if not path.name.startswith("draft-"):
                     entries.append((used, int((path / "size").read_text()), path.name))

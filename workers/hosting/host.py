@@ -50,6 +50,7 @@ class Host:
         self._sandboxed = sandboxed
         self._builds = Builds(self._cache, self._compile)
         self._staging = Staging(self._cache, packages)
+        self._proven: set[str] = set()
 
     def build(self, sha256: str, fetch: Callable[[Path], None]) -> Program:
         """`fetch` writes the canonical zip to a path, and is called only on a cache miss."""
@@ -114,7 +115,11 @@ class Host:
             environment |= PYTHON_SETTINGS
             environment["PYTHONPATH"] = "/python/sdk:/python/packages"
             environment["PATH"] = f"/python/bin:{path}"
-        return Cell(memory_mb, scratch, folders, environment, private=[self._cache.root.parent])
+        cell = Cell(memory_mb, scratch, folders, environment, private=[self._cache.root.parent])
+        if language.id not in self._proven:
+            _prove(language, cell)
+            self._proven.add(language.id)
+        return cell
 
     def _python_links(self, interpreter: Path) -> Path:
         """A folder in which each name for Python means the one that the packages suit."""
@@ -139,6 +144,17 @@ def _require(language: Language | None) -> Language:
     if language is None or language.version is None:
         raise PlatformFault(f"This worker lacks {language.title if language else 'the language'}.")
     return language
+
+
+def _prove(language: Language, cell: Cell) -> None:
+    """A toolchain that does not work within the sandbox must not pass for a broken bot."""
+    roomy = cell._replace(memory_mb=BUILD_MEMORY_MB)
+    try:
+        finish_build(Sandboxed(roomy, [str(language.executable), "--version"]))
+    except BuildFailed as failure:
+        raise PlatformFault(
+            f"This worker's {language.title} does not run in the sandbox: {failure.log or failure}"
+        ) from None
 
 
 def _bare_environment() -> dict[str, str]:

@@ -52,7 +52,9 @@ def parse_manifest(data: bytes) -> Manifest:
     if len(data) > MAX_MANIFEST_BYTES:
         raise BadBot(f"{MANIFEST} is over the limit of {MAX_MANIFEST_BYTES // 1024} KB.")
     try:
-        table = tomllib.loads("\n".join(data.decode("utf-8-sig").splitlines()))
+        # Lines copied from a web page often hold no-break spaces.
+        lines = data.decode("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ").splitlines()
+        table = tomllib.loads("\n".join(lines))
         settings = {key.lower(): value for key, value in table.items()}
         manifest = msgspec.convert(settings, Manifest)
     except UnicodeDecodeError:
@@ -68,12 +70,11 @@ def parse_manifest(data: bytes) -> Manifest:
     if len(settings) < len(table):
         raise BadBot(f"{MANIFEST} gives a key twice, in different letter case.")
     for key, value in settings.items():
-        text = _text(value)
-        if not text.strip() or re.search(r"[\x00-\x08\x0b-\x1f]", text):
-            raise BadBot(
-                f"{MANIFEST}: `{key}` is empty or holds a control character. Write paths with /."
-            )
-    return manifest
+        if not _text(value).strip():
+            raise BadBot(f"{MANIFEST}: `{key}` is empty. Fill it in, or leave the line out.")
+        if re.search(r"[\x00-\x08\x0b-\x1f]", _text(value)):
+            raise BadBot(f"{MANIFEST}: `{key}` holds a control character. Write paths with /.")
+    return msgspec.structs.replace(manifest, game=manifest.game and manifest.game.strip().lower())
 
 
 def find_recipe(manifest: Manifest, files: Sequence[str]) -> Recipe:

@@ -181,7 +181,7 @@ def test_a_hundred_megabytes_of_weights_are_within_the_limits(tmp_path):
     ("name", "text"),
     [
         ("bot.toml", '\ufeffname = "zoë"\r\ngame = "manila"\r\n'),
-        ("Bot.TOML", 'Name = "zoë"\rGAME = "manila"'),
+        ("Bot.TOML", 'Name =\xa0"zoë"\rGAME = "Manila"'),
         ("bot.toml.txt", "# mine\n\n  name='zoë'  \ngame = 'manila' # for now\n"),
     ],
 )

@@ -141,6 +141,8 @@ def test_a_link_left_by_a_build_does_not_bring_our_files_in(host, tmp_path):
     ],
 )
 def test_builds_are_capped(host, tmp_path, monkeypatch, module, limit, value, command, said):
+    # The toolchain's own trial run is not to meet the lowered limit.
+    build(host, built_by(tmp_path, "true"))
     monkeypatch.setattr(module, limit, value)
     with pytest.raises(BuildFailed) as caught:
         build(host, built_by(tmp_path, command))
@@ -154,6 +156,16 @@ def test_a_missing_language_or_a_damaged_download_is_our_fault(tmp_path, monkeyp
         build(host, write_files(tmp_path / "bot", {"main.rs": ""}))
     with pytest.raises(PlatformFault, match="damaged"):
         host.build("0" * 64, lambda path: path.write_bytes(b"half"))
+
+
+@pytest.mark.usefixtures("host")
+def test_a_toolchain_that_fails_in_the_sandbox_is_our_fault(tmp_path, monkeypatch):
+    tool = write_files(tmp_path / "rust", {"bin/rustc": "not a program"}) / "bin" / "rustc"
+    monkeypatch.setattr(LANGUAGES["rust"], "version", "1.0")
+    monkeypatch.setattr(LANGUAGES["rust"], "executable", tool)
+    host = Host(tmp_path / "cache", sandboxed=True)
+    with pytest.raises(PlatformFault, match="Rust does not run in the sandbox"):
+        build(host, write_files(tmp_path / "bot", {"main.rs": "fn main() {}"}))
 
 
 def test_a_trusted_bot_runs_bare_but_without_the_workers_environment(tmp_path, monkeypatch):
