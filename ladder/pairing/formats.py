@@ -39,8 +39,8 @@ def next_rounds(
     if rules.format == ROUND_ROBIN:
         return [] if history else round_robin(entrants, rules.size, rules.smallest, rules.rounds)
     if rules.format == SWISS:
-        rows = standings.swiss_standings(entrants, history)
-        points = {row.entrant: row.points for row in rows if row.entrant not in withdrawn}
+        earned = standings.swiss_points(entrants, history)
+        points = {entrant: earned[entrant] for entrant in earned if entrant not in withdrawn}
         if len(history) >= _swiss_rounds(rules, entrants) or len(points) < rules.smallest:
             return []
         return [swiss.swiss_round(points, history, rules.size, rules.smallest)]

@@ -1,10 +1,10 @@
 """A tournament's order of merit, with the tie-breaks of each format."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import permutations
+from math import lcm
 
 from ladder.pairing.tables import History, count_byes
 
@@ -17,7 +17,7 @@ class Standing:
     points: Fraction = ZERO
     tables: int = 0
     byes: int = 0
-    head_to_head: Fraction = ZERO
+    head_to_head: int = 0
     buchholz: Fraction = ZERO
     sonneborn_berger: Fraction = ZERO
     out_in_round: int | None = None
@@ -39,8 +39,13 @@ def round_robin_standings(entrants: int, history: History) -> list[Standing]:
     )
 
 
+def swiss_points(entrants: int, history: History) -> dict[int, Fraction]:
+    """A bye earns a full point."""
+    return {seed: row.points + row.byes for seed, row in _tally(entrants, history).items()}
+
+
 def swiss_standings(entrants: int, history: History) -> list[Standing]:
-    """By points, Buchholz, head-to-head, Sonneborn-Berger and seed. A bye earns a full point."""
+    """By points, Buchholz, head-to-head, Sonneborn-Berger and seed."""
     rows = _tally(entrants, history)
     for row in rows.values():
         row.points += row.byes
@@ -85,26 +90,26 @@ def _tally(entrants: int, history: History) -> dict[int, Standing]:
     return rows
 
 
-def _encounters(history: History) -> Iterator[tuple[int, int, Fraction, Fraction, bool]]:
-    """(entrant, opponent, 1 or 1/2 or 0 for the entrant, the opponent's weight, walkover)."""
-    for played in history:
-        for result in played.results:
-            weight = Fraction(1, len(result.order) - 1)
-            seats = zip(result.order, result.points, strict=True)
-            for (one, mine), (other, theirs) in permutations(seats, 2):
-                score = Fraction((mine > theirs) + (mine >= theirs), 2)
-                yield one, other, score, weight, result.walkover
-
-
 def _add_tie_breaks(rows: dict[int, Standing], history: History) -> None:
-    among_equals = defaultdict(list)
-    for one, other, score, weight, walkover in _encounters(history):
-        row = rows[one]
-        # A table that was not played says nothing of the opponent: it counts as one's own equal.
-        strength = weight * (row.points if walkover else rows[other].points)
-        row.buchholz += strength
-        row.sonneborn_berger += score * strength
-        if row.points == rows[other].points:
-            among_equals[one].append(2 * score - 1)
-    for entrant, outcomes in among_equals.items():
-        rows[entrant].head_to_head = sum(outcomes, ZERO)
+    """Each opponent counts by its share of the table, so that a larger table weighs no more."""
+    results = [result for played in history for result in played.results]
+    # Summed as whole numbers of tiny units, which is exact and far quicker than fractions.
+    per_point = lcm(*(row.points.denominator for row in rows.values()))
+    per_table = lcm(*(len(result.order) - 1 for result in results))
+    total = {entrant: int(row.points * per_point) for entrant, row in rows.items()}
+    faced: Counter[int] = Counter()
+    beaten_twice: Counter[int] = Counter()
+    for result in results:
+        share = per_table // (len(result.order) - 1)
+        seats = zip(result.order, map(float, result.points), strict=True)
+        for (one, mine), (other, theirs) in permutations(seats, 2):
+            halves = (mine > theirs) + (mine >= theirs)
+            # A table that was not played says nothing of the opponent: it counts as an equal.
+            strength = share * total[one if result.walkover else other]
+            faced[one] += strength
+            beaten_twice[one] += halves * strength
+            if total[one] == total[other]:
+                rows[one].head_to_head += halves - 1
+    for entrant, row in rows.items():
+        row.buchholz += Fraction(faced[entrant], per_point * per_table)
+        row.sonneborn_berger = Fraction(beaten_twice[entrant], 2 * per_point * per_table)

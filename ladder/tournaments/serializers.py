@@ -198,7 +198,7 @@ class TournamentStandingSerializer(serializers.Serializer):
     wins = serializers.IntegerField()
     forfeits = serializers.IntegerField()
     buchholz = serializers.FloatField()
-    head_to_head = serializers.FloatField()
+    head_to_head = serializers.IntegerField()
     sonneborn_berger = serializers.FloatField()
     out_in_round = serializers.IntegerField(allow_null=True)
 

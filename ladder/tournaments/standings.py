@@ -29,7 +29,7 @@ class Row:
     wins: int
     forfeits: int
     buchholz: float
-    head_to_head: float
+    head_to_head: int
     sonneborn_berger: float
     out_in_round: int | None
 
@@ -89,7 +89,7 @@ def standings(tournament: Tournament) -> list[Row]:
                 wins=wins[entry.bot_id],
                 forfeits=forfeits[entry.bot_id],
                 buchholz=_shown(standing.buchholz),
-                head_to_head=_shown(standing.head_to_head),
+                head_to_head=standing.head_to_head,
                 sonneborn_berger=_shown(standing.sonneborn_berger),
                 out_in_round=standing.out_in_round,
             )

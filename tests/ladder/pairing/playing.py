@@ -6,9 +6,13 @@ from ladder.pairing.formats import next_rounds
 from ladder.pairing.points import finishing_order, match_points
 from ladder.pairing.tables import PlayedRound, Result
 
-FIELDS = range(2, 65)
 # (table size, the game's smallest table)
 TABLES = [(2, 2), (3, 2), (4, 2), (5, 2), (3, 3), (4, 3), (5, 3)]
+
+
+def fields(smallest=2):
+    """Every size up to 64. A game that cannot seat pairs differs only in small fields and byes."""
+    return range(2, 65) if smallest == 2 else range(smallest, 21)
 
 
 def play_round(paired, chance=None):

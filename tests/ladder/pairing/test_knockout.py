@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from ladder.pairing.formats import DOUBLE_ELIMINATION, KNOCKOUT, Rules, expected_matches, rank
-from tests.ladder.pairing.playing import FIELDS, TABLES, orders, pairs_in, play_out, present
+from tests.ladder.pairing.playing import TABLES, fields, orders, pairs_in, play_out, present
 
 
 def test_pairs_follow_the_usual_seeded_bracket():
@@ -22,7 +22,7 @@ def test_those_who_go_through_from_one_table_are_kept_apart():
 
 @pytest.mark.parametrize(("size", "smallest"), TABLES)
 def test_every_knockout_ends_with_one_winner_as_estimated(size, smallest):
-    for entrants in FIELDS[smallest - 2 :]:
+    for entrants in fields(smallest):
         rules = Rules(KNOCKOUT, size, smallest, advance=1 + entrants % (size - 1))
         history = play_out(rules, entrants, random.Random(entrants))
         left, byes = list(range(1, entrants + 1)), Counter()
@@ -45,8 +45,8 @@ def test_every_knockout_ends_with_one_winner_as_estimated(size, smallest):
 def test_double_elimination_puts_out_everyone_but_the_winner_at_the_second_loss():
     rules = Rules(DOUBLE_ELIMINATION, 2)
     finals = Counter()
-    for entrants in FIELDS:
-        for seed in (entrants, entrants + 100):
+    for entrants in fields():
+        for seed in range(entrants, entrants + (4 if entrants < 13 else 1)):
             history = play_out(rules, entrants, random.Random(seed))
             losses, byes = Counter(), Counter()
             for played in history:

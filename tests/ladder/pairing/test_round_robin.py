@@ -7,7 +7,7 @@ import pytest
 from ladder.pairing.formats import ROUND_ROBIN, Rules, expected_matches
 from ladder.pairing.round_robin import berger, round_robin
 from ladder.pairing.tables import table_sizes
-from tests.ladder.pairing.playing import FIELDS, TABLES, pairs_in, seatings
+from tests.ladder.pairing.playing import TABLES, fields, pairs_in, seatings
 
 # FIDE C.05, annex 1.
 BERGER = {
@@ -43,10 +43,8 @@ def test_everyone_meets_exactly_once_as_in_the_optimal_schedules(entrants, size,
 
 @pytest.mark.parametrize(("size", "smallest"), TABLES)
 def test_every_field_meets_in_full_with_even_byes_and_close_to_the_estimate(size, smallest):
-    for entrants in FIELDS[smallest - 2 :]:
+    for entrants in fields(smallest):
         sizes = table_sizes(entrants, size, smallest)
-        if smallest > 2 and sizes == table_sizes(entrants, size):
-            continue  # The same schedule as for a game that allows pairs.
         schedule = round_robin(entrants, size, smallest, effort=max(30 - entrants, 0))
         byes = Counter(dict.fromkeys(range(1, entrants + 1), 0))
         for one in schedule:

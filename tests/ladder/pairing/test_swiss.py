@@ -9,8 +9,8 @@ from ladder.pairing.formats import SWISS, Rules, expected_matches, next_rounds, 
 from ladder.pairing.swiss import swiss_round
 from ladder.pairing.tables import Round, Table, table_sizes
 from tests.ladder.pairing.playing import (
-    FIELDS,
     TABLES,
+    fields,
     orders,
     pairs_in,
     play_out,
@@ -47,7 +47,7 @@ def test_a_dead_end_costs_one_repeat_and_no_failure():
 @pytest.mark.parametrize(("size", "smallest"), TABLES)
 def test_every_field_is_seated_in_full_with_fair_byes_and_as_estimated(size, smallest):
     rules = Rules(SWISS, size, smallest, rounds=3)
-    for entrants in FIELDS[smallest - 2 :]:
+    for entrants in fields(smallest):
         history = play_out(rules, entrants, random.Random(entrants))
         byes = Counter(dict.fromkeys(range(1, entrants + 1), 0))
         for played in history:
@@ -74,7 +74,7 @@ def clean_round_exists(byes, sizes, met):
 
 
 @pytest.mark.parametrize(
-    ("size", "smallest", "fields", "rounds"),
+    ("size", "smallest", "sweep", "rounds"),
     [
         (2, 2, range(3, 13), 11),
         (3, 2, range(4, 13), 6),
@@ -82,9 +82,9 @@ def clean_round_exists(byes, sizes, met):
         (4, 3, [13, 16], 5),
     ],
 )
-def test_a_round_repeats_only_when_brute_force_finds_no_clean_one(size, smallest, fields, rounds):
+def test_a_round_repeats_only_when_brute_force_finds_no_clean_one(size, smallest, sweep, rounds):
     repeated = 0
-    for entrants in fields:
+    for entrants in sweep:
         sizes = table_sizes(entrants, size, smallest)
         for seed in range(4):
             met, byes = set(), Counter(dict.fromkeys(range(1, entrants + 1), 0))

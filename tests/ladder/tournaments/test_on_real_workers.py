@@ -1,0 +1,52 @@
+import gzip
+import json
+from datetime import UTC, datetime
+
+from tests.support.rows import GAME
+from tests.support.site import wait_for
+
+FIRST_MOVE = """\
+import json, sys
+for message in map(json.loads, sys.stdin):
+    if message["type"] == "start":
+        print(json.dumps({"type": "ready"}), flush=True)
+    elif message["type"] == "decide":
+        print(json.dumps({"type": "move", "id": message["id"], "index": 0}), flush=True)
+"""
+# The format, its table size, its game, and the fewest matches that it can take.
+TOURNAMENTS = [
+    ("round-robin", 3, "manila", 3),
+    ("swiss", 3, "manila", 3),
+    ("knockout", 2, GAME, 2),
+    ("double-elimination", 2, GAME, 4),
+]
+
+
+def test_each_format_runs_to_its_end_across_a_restart(site):
+    api = site.api(site.add_user("olive", organiser=True)["token"])
+    api.post("bots/", json={"name": "mine", "game": "manila", "kind": "hosted"}).raise_for_status()
+    api.post("bots/mine/versions/", files={"file": ("bot.py", FIRST_MOVE)}).raise_for_status()
+    for format, size, game, _ in TOURNAMENTS:
+        bots = [f"{game}-random", f"{game}-greedy", "mine"][:size]
+        now = datetime.now(UTC).isoformat()
+        fields = {"slug": format, "format": format, "game": game, "table_size": size}
+        api.post("tournaments/", json=fields | {"starts_at": now, "bots": bots}).raise_for_status()
+
+    def results(route, **query):
+        return api.get(route, params=query).json()["results"]
+
+    wait_for(lambda: results("matches/", purpose="tournament", status="finished"), "a result")
+    site.stop()
+    site.start("--trust-bots")
+    wait_for(lambda: len(results("tournaments/", status="finished")) == 4, "four tournaments")
+
+    for format, size, game, fewest in TOURNAMENTS:
+        matches = results("matches/", tournament=format)
+        assert len(matches) >= fewest
+        assert {match["status"] for match in matches} == {"finished"}
+        rows = results(f"tournaments/{format}/standings/")
+        assert [(row["games"], row["forfeits"]) for row in rows] == [(len(matches), 0)] * size
+        assert rows[0]["bot"] == f"{game}-greedy"
+        replays = [gzip.decompress(api.get(match["replay"]).content) for match in matches]
+        seeds = {json.loads(replay.splitlines()[0])["seed"] for replay in replays}
+        assert len(seeds) == len(matches) / size
