@@ -26,7 +26,7 @@ def _plan(position: Position) -> list[Move]:
 
 
 def _after(position: Position, *moves: Move) -> Position:
-    """A copy with the moves made. The game does not move on, so no dice or rivals blur it."""
+    """A copy with the moves made. The game does not move on, so no throws or rivals blur it."""
     trial = position.clone()
     for move in moves:
         _make(trial, move)
@@ -39,8 +39,8 @@ def _make(trial: Position, move: Move) -> None:
 
 
 def _finish(trial: Position, depth: int) -> Position:
-    """Answer every prompt above the given height of the stack."""
-    while len(trial.pending) > depth:
+    """Answer the prompts above a height of the stack, up to one that is too open to try out."""
+    while len(trial.pending) > depth and trial.pending[-1].kind not in _TOO_OPEN:
         moves = trial.legal_moves()
         if not moves:
             trial.pending.pop()
@@ -114,6 +114,7 @@ def _first_move(position: Position, prompt: Prompt) -> list[Move]:
     return [position.legal_moves()[0]]
 
 
+_TOO_OPEN = ("action", "copy_instant", "landing_island")
 _WORTH_BOOSTING = ("sail", "field", "warehouse", "sandbags", "manila")
 _PLANS: dict[PromptKind, Callable[[Position, Prompt], list[Move]]] = {
     "action": _best_action,

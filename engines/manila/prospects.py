@@ -1,4 +1,4 @@
-"""An estimate of a seat's final score. The weights are rough, and set by self-play."""
+"""An estimate of a seat's final score. The weights are rough guesses."""
 
 from bisect import bisect_right
 
