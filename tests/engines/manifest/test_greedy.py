@@ -1,0 +1,56 @@
+import pytest
+
+from engines.chance import Chance
+from engines.manifest import GAME
+from engines.manifest.moves import Sail
+from tests.engines.manifest.support import arrange, card, position, ship
+from tests.engines.playing import play_out
+
+CONTRACT = "engineers to Naples"
+
+
+@pytest.mark.parametrize("mode", ["standard", "expert"])
+def test_greedy_reaches_the_target_against_itself(mode):
+    for seed in "abc":
+        state = play_out(GAME, GAME.start(2, seed, {"mode": mode}), seed, greedy_share=1)
+        assert state.outcome().reason == "target"
+
+
+@pytest.mark.parametrize("mode", ["standard", "expert"])
+def test_greedy_beats_random(mode):
+    for seat in (0, 1):
+        state, chance = GAME.start(2, "x", {"mode": mode}), Chance("x", "bots")
+        while state.to_act is not None:
+            moves = state.legal_moves()
+            planned = state.to_act == seat
+            state.apply(
+                GAME.greedy(state.view(seat), moves, chance) if planned else chance.choice(moves)
+            )
+        assert state.outcome().places[1 - seat] == 2
+
+
+def test_greedy_fetches_the_cargo_before_it_heads_for_the_destination():
+    def course(*holds):
+        ships = [ship("Biscay", *holds), ship(None)]
+        state = arrange(position(), hand=[card(None, move=5)], ships=ships, contracts=[CONTRACT])
+        return GAME.greedy(
+            state.view(0),
+            [m for m in state.legal_moves() if m.type != "redeploy"],
+            Chance("x", "y"),
+        )
+
+    assert (course(), course("engineers")) == (Sail(0, "London"), Sail(0, "Lisbon"))
+
+
+def test_evaluate_rises_with_every_step_towards_a_delivery():
+    stages = [
+        ship("Biscay"),
+        ship("London"),
+        ship("London", "engineers"),
+        ship("Naples", "engineers"),
+    ]
+    states = [arrange(position(), ships=[at, ship(None)], contracts=[CONTRACT]) for at in stages]
+    delivered = states[-1].clone()
+    delivered.apply(next(move for move in delivered.legal_moves() if move.type == "deliver"))
+    values = [GAME.evaluate(state)[0] for state in (*states, delivered)]
+    assert values == sorted(set(values))
