@@ -97,9 +97,11 @@ def _owners_by_wait(
 ) -> list[list[Candidate]]:
     """Each owner's free bots. Owners, and then their bots, are in order of longest wait."""
     owned = defaultdict(list)
-    for bot in sorted(candidates, key=lambda bot: bot.last_table):
+    for bot in candidates:
         if not bot.is_house:
             owned[bot.owner].append(bot)
+    for bots in owned.values():
+        bots.sort(key=lambda bot: bot.last_table)
     queue = sorted(owned.values(), key=lambda bots: (bots[-1].last_table, chance.random()))
     return [free for bots in queue if (free := [bot for bot in bots if bot.room > 0])]
 
