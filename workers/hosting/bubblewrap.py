@@ -101,7 +101,7 @@ def _mounts(cell: Cell, folders: Mapping[str, Path]) -> list[str]:
 
 def _blanks(cell: Cell) -> list[str]:
     """Where our environment, code or data would show through the system's folders."""
-    ours = [
+    ours: list[str | Path] = [
         *site.getsitepackages([sys.prefix, sys.base_prefix]),
         *([sys.prefix] if sys.prefix != sys.base_prefix else []),
         Path(__file__).parents[2],

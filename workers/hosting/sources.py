@@ -18,6 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
 
+from workers.hosting.bounded_tar import BoundedTar
 from workers.hosting.errors import BadBot
 from workers.seats.tail import printable
 
@@ -28,7 +29,6 @@ MAX_FILES = 5_000
 # Counting folders and litter, such as a .git that was zipped along.
 MAX_ENTRIES = 50_000
 MAX_PATH_BYTES = 240
-_MAX_TAR_HEADER_BYTES = 64 * 1024
 
 _LITTER_NAMES = (
     "__MACOSX .DS_Store ._* Thumbs.db desktop.ini .git .hg .svn .idea .vscode .vs *~ .*.sw? "
@@ -161,22 +161,9 @@ def _read_block(stream: gzip.GzipFile) -> bytes:
         return stream.read(MB)
 
 
-class _BoundedTarInfo(tarfile.TarInfo):
-    """tarfile reads extended headers whole, however large they claim to be."""
-
-    @classmethod
-    def frombuf(cls, buf: Any, encoding: str, errors: str) -> Any:
-        info = super().frombuf(buf, encoding, errors)
-        if info.size < 0 or (not info.isreg() and info.size > _MAX_TAR_HEADER_BYTES):
-            raise ValueError("a header has an impossible size")
-        if info.type == tarfile.GNUTYPE_SPARSE:
-            raise ValueError("it holds a sparse file")
-        return info
-
-
 def _tar_members(stream: IO[bytes]) -> Iterator[Member]:
     with _reading():
-        archive = tarfile.TarFile(fileobj=stream, tarinfo=_BoundedTarInfo, encoding="utf-8")
+        archive = BoundedTar(fileobj=stream, encoding="utf-8")
         for count, info in enumerate(archive, 1):
             _check_entries(count)
             if info.size < 0:

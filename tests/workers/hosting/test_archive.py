@@ -25,9 +25,9 @@ def zipped(files):
     return buffer.getvalue()
 
 
-def tarred(files, kind=tarfile.REGTYPE):
+def tarred(files, kind=tarfile.REGTYPE, global_header=None):
     buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w") as archive:
+    with tarfile.open(fileobj=buffer, mode="w", pax_headers=global_header) as archive:
         for name, content in files.items():
             data = content.encode() if isinstance(content, str) else content
             info = tarfile.TarInfo(name)
@@ -65,6 +65,7 @@ FORMS = {
     "zip": zipped(BOT),
     "tar.gz": tar_gzipped(BOT),
     "tar": tarred(BOT),
+    "git archive": tarred(renamed("bot-main/{}".format), global_header={"comment": "f" * 40}),
     "reversed": zipped(dict(reversed(BOT.items()))),
     "dot-slash": tar_gzipped(renamed("./{}".format)),
     "two wrappers": zipped(renamed("My Bot/v2/{}".format) | {"My Bot/": ""}),
@@ -133,6 +134,8 @@ REFUSALS = {
     "long name": (zipped({"a/" * 200 + "bot.py": ""}), "240 bytes"),
     "control name": (zipped({"bot\x1b.py": ""}), r"bot\\x1b.py"),
     "huge header": (tar_gzipped({"a" * 100_000: ""}), "impossible size"),
+    "global header": (tarred(BOT, global_header={"x": "y" * 2000}), "impossible size"),
+    "sparse": (tarred(BOT, global_header={"GNU.sparse.major": "1"}), "sparse file"),
     "empty": (zipped({}), "no files"),
     "cut short": (zipped(BOT)[:-30], "damaged"),
     "no entry": (zipped({"a.py": "", "b.py": ""}), "Found: a.py, b.py. Expected a file named bot"),
