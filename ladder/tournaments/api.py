@@ -12,7 +12,7 @@ from rest_framework import routers, viewsets
 from rest_framework.decorators import action, api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import BaseSerializer, Serializer
 
 from ladder.accounts.api import user_of
 from ladder.api.paging import NewestFirst
@@ -27,7 +27,7 @@ from ladder.tournaments.standings import Row, standings
 IN_A_TOURNAMENT = [OpenApiParameter("slug", str, "path")]
 
 
-def _valid(form: Serializer) -> dict[str, Any]:
+def _valid(form: BaseSerializer) -> dict[str, Any]:
     form.is_valid(raise_exception=True)
     return form.validated_data
 

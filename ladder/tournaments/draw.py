@@ -40,10 +40,8 @@ def check_field(tournament: Tournament, bots: Sequence[Bot]) -> None:
 def start(tournament: Tournament, now: datetime) -> None:
     try:
         field = _field(tournament)
-    except NotYet as reason:
-        Tournament.objects.filter(pk=tournament.pk).exclude(note=str(reason)).update(
-            note=str(reason)
-        )
+    except NotYet as wait:
+        Tournament.objects.filter(pk=tournament.pk).exclude(note=str(wait)).update(note=str(wait))
         return
     editions.schedule_next(tournament, now)
     playing = [entry for entry in field if entry.version]

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
@@ -26,7 +27,7 @@ MOST_DEALS = 50
 TIMES = ("registration_opens_at", "registration_closes_at", "submissions_close_at", "starts_at")
 
 
-def _count(most: int, help_text: str, default: int | None = None) -> models.PositiveIntegerField:
+def _count(most: int, help_text: str, default: int | None = None) -> Any:
     """A number from 1 to `most`, which is optional unless it has a default."""
     return models.PositiveIntegerField(
         default=default,
