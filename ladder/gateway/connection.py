@@ -48,6 +48,7 @@ class Line:
         self._ready_awaited = False
         self._move_awaited: int | None = None
         self._listening = True
+        self.unfinished = True
 
     def note(self, sent: PlayResponse) -> None:
         kind = sent.WhichOneof("message")
@@ -56,7 +57,7 @@ class Line:
         elif kind == "start":
             self._ready_awaited = True
         elif kind == "end":
-            self._listening = False
+            self._listening = self.unfinished = False
 
     def pass_on(self, kind: str, request: PlayRequest) -> bool:
         if not self._listening:
@@ -71,10 +72,6 @@ class Line:
             return False
         self.outbox.put_nowait(RelayResponse(from_bot=request))
         return True
-
-    @property
-    def unfinished(self) -> bool:
-        return self._listening
 
     def detach(self, *, by_bot: bool) -> None:
         self.outbox.put_nowait(RelayResponse(detached=Detached(by_bot=by_bot)))

@@ -72,7 +72,8 @@ class Client:
             # In slices, since Windows delivers no signal during an endless wait.
             while wait([done], timeout=0.25).not_done:
                 pass
-        done.result()
+        if not self._stopped.is_set():
+            done.result()
 
     def drain(self) -> None:
         """Take no new matches, and return from `run` once those already paired are over."""
@@ -181,6 +182,9 @@ class Client:
         elif kind == "welcome":
             self.name, self._trouble = response.welcome.bot, None
             self._say(f"{self.name} is connected to {self._address}.")
+            if self._draining:
+                # The Ctrl-C may have come between two connections.
+                self._outbox.put(self._offer())
         elif kind is not None:
             match = getattr(response, kind).match
             if thread := running.pop(match, None):
