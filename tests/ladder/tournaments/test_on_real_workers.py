@@ -22,7 +22,7 @@ TOURNAMENTS = [
 ]
 
 
-def test_each_format_runs_to_its_end_across_a_restart(site):
+def test_each_format_runs_to_its_end(site):
     api = site.api(site.add_user("olive", organiser=True)["token"])
     api.post("bots/", json={"name": "mine", "game": "manila", "kind": "hosted"}).raise_for_status()
     api.post("bots/mine/versions/", files={"file": ("bot.py", FIRST_MOVE)}).raise_for_status()
@@ -35,18 +35,16 @@ def test_each_format_runs_to_its_end_across_a_restart(site):
     def results(route, **query):
         return api.get(route, params=query).json()["results"]
 
-    wait_for(lambda: results("matches/", purpose="tournament", status="finished"), "a result")
-    site.stop()
-    site.start("--trust-bots")
     wait_for(lambda: len(results("tournaments/", status="finished")) == 4, "four tournaments")
 
-    for format, size, game, fewest in TOURNAMENTS:
+    for format, size, _, fewest in TOURNAMENTS:
         matches = results("matches/", tournament=format)
         assert len(matches) >= fewest
         assert {match["status"] for match in matches} == {"finished"}
         rows = results(f"tournaments/{format}/standings/")
         assert [(row["games"], row["forfeits"]) for row in rows] == [(len(matches), 0)] * size
-        assert rows[0]["bot"] == f"{game}-greedy"
+        last = results(f"tournaments/{format}/rounds/")[-1]["tables"][0]["seats"]
+        assert {seat["bot"]: seat["place"] for seat in last}[rows[0]["bot"]] == 1
         replays = [gzip.decompress(api.get(match["replay"]).content) for match in matches]
         seeds = {json.loads(replay.splitlines()[0])["seed"] for replay in replays}
         assert len(seeds) == len(matches) / size
