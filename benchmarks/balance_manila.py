@@ -1,4 +1,4 @@
-"""Manila's balance under `greedy`: python -m benchmarks.balance_manila [--games N]"""
+"""Manila's balance under `greedy`: python -m benchmarks.balance_manila [--help]"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -84,8 +84,11 @@ def tally_events(tally: Counter[Any], seen: list[Event]) -> None:
                 tally["points", event.reason] += event.points
 
 
-def main(games: Annotated[int, typer.Option(min=1, help="For each player count.")] = 400) -> None:
-    for players in GAME.player_counts:
+def main(
+    games: Annotated[int, typer.Option(min=1, help="For each player count.")] = 120,
+    only: Annotated[int | None, typer.Option("--players", min=2, max=4)] = None,
+) -> None:
+    for players in [only] if only else GAME.player_counts:
         print(f"{players} players, {games} games")
         self_play(players, games)
         against_random(players, max(1, games // 4))

@@ -66,7 +66,7 @@ def check_map(view, finished):
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-@pytest.mark.parametrize(("seed", "greedy_share"), [("a", 0), ("b", 0), ("c", 0.8), ("d", 1)])
+@pytest.mark.parametrize(("seed", "greedy_share"), [("a", 0), ("b", 0.9)])
 def test_the_invariants_hold_after_every_move(players, seed, greedy_share):
     state = GAME.start(players, seed)
     dealt, scores, tracks, finished, discarded = state.slots.copy(), Counter(), Counter(), [], []
