@@ -1,11 +1,10 @@
 #!/usr/bin/env python
-"""Django's commands in a checkout. An installed copy has them as `ladder manage`."""
+"""Django's commands in a checkout: the same as `ladder manage`."""
 
-import os
 import sys
 
-from django.core.management import execute_from_command_line
+from ladder.cli.main import main
 
 if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ladder.settings")
-    execute_from_command_line(sys.argv)
+    sys.argv.insert(1, "manage")
+    main()

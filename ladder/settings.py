@@ -30,12 +30,21 @@ UPLOADS_PER_HOUR = env.int("LADDER_UPLOADS_PER_HOUR", 30)
 CHALLENGES_PER_HOUR = env.int("LADDER_CHALLENGES_PER_HOUR", 120)
 TOKENS_PER_USER = 20
 
+# With 0, they are kept for ever.
+KEEP_REPLAYS_DAYS = env.int("LADDER_KEEP_REPLAYS_DAYS", 0)
+KEEP_LOGS_DAYS = env.int("LADDER_KEEP_LOGS_DAYS", 0)
+METRICS_TOKEN = env.str("LADDER_METRICS_TOKEN", "")
+
 INSTALLED_APPS = [
     "ladder.accounts",
     "ladder.bots",
     "ladder.matches",
     "ladder.ladders",
     "ladder.tournaments",
+    "ladder.web",
+    "allauth",
+    "allauth.account",
+    "ladder.operations",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -43,7 +52,9 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_filters",
+    "django_htmx",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "knox",
     "rest_framework",
 ]
@@ -57,6 +68,9 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "ladder.web.policy.content_security_policy",
 ]
 ROOT_URLCONF = "ladder.urls"
 TEMPLATES = [
@@ -100,6 +114,12 @@ CACHES = {
 }
 
 MEDIA_ROOT = DATA_FOLDER / "files"
+STORAGES = {
+    "default": env.json(
+        "LADDER_STORAGE", {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+    ),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 STATIC_URL = "/static/"
 # Served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
@@ -118,6 +138,32 @@ ALLOWED_HOSTS = [
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 # How many proxies stand in front of the web processes, each adding to X-Forwarded-For.
 PROXY_COUNT = env.int("LADDER_PROXY_COUNT", 1 if PRODUCTION else 0)
+if PRODUCTION:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    # These are also called from inside the deployment, past the proxy.
+    SECURE_REDIRECT_EXEMPT = ["^worker/", "^healthz$", "^readyz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+SIGNUP = env.str("LADDER_SIGNUP", "").strip().lower() or "open"
+if SIGNUP not in ("open", "approval", "closed"):
+    raise environment.CannotServe(f"LADDER_SIGNUP is open, approval or closed, not {SIGNUP!r}.")
+vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("LADDER_EMAIL_FROM", "") or f"ladder@{urlsplit(SITE_URL).hostname}"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+LOGIN_URL, LOGIN_REDIRECT_URL = "account_login", "account"
+ACCOUNT_ADAPTER = "ladder.web.signup.Adapter"
+ACCOUNT_CHANGE_EMAIL = ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(SITE_URL).scheme
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Tabletop Ladder] "
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_VERIFICATION = "none"
+# A class or a club may sign up and log in at once, from one address.
+ACCOUNT_RATE_LIMITS = {"signup": "60/m/ip", "login": "120/m/ip"}
+ACCOUNT_SESSION_REMEMBER = True
+ALLAUTH_TRUSTED_PROXY_COUNT = PROXY_COUNT
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

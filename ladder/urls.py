@@ -5,10 +5,6 @@ from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.views import SpectacularAPIView
 
 
-def alive(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"status": "ok"})
-
-
 def no_such_route(request: HttpRequest) -> JsonResponse:
     detail = "No such route. Routes end in a slash, and /api/v1/schema/ lists them."
     return JsonResponse({"detail": detail}, status=404)
@@ -25,9 +21,10 @@ api = [
 ]
 
 urlpatterns = [
+    path("", include("ladder.web.urls")),
     path("api/v1/", include(api)),
     path("worker/v1/", include("ladder.matches.worker_api")),
     re_path("^api/", csrf_exempt(no_such_route)),
     path("admin/", admin.site.urls),
-    path("healthz", alive),
+    path("", include("ladder.operations.views")),
 ]

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+SHORTEST_SECRET = 50
+
 
 class CannotServe(Exception):
     """A role cannot run as things are set up. The message says what to change."""
@@ -47,6 +49,8 @@ def setting(name: str, embedded_default: str) -> str:
 def secret(name: str) -> str:
     """From the environment; outside production, else made once and kept in the data folder."""
     if value := setting(name, ""):
+        if production() and len(value) < SHORTEST_SECRET:
+            raise CannotServe(f"{name} is too short. Make one with: openssl rand -hex 32")
         return value
     path = data_folder() / name.removeprefix("LADDER_").lower()
     if not path.exists():

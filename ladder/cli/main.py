@@ -24,6 +24,9 @@ COMMANDS = [
     "up",
     "serve",
     "user",
+    "migrate",
+    "backup",
+    "restore",
     "manage",
 ]
 

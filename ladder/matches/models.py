@@ -78,6 +78,7 @@ class Match(Terms):
         indexes = [
             models.Index(fields=["purpose", "contest", "-id"], name="match_by_contest"),
             models.Index(fields=["status", "-id"], name="match_by_status"),
+            models.Index(fields=["finished_at"], condition=~Q(replay=""), name="match_has_replay"),
             # The scheduler reads only these few rows, however many matches have been played.
             models.Index(fields=["status", "id"], condition=Q(applied=False), name="match_pending"),
         ]

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import typer
+
+from ladder.cli.errors import Refusal
+from ladder.runtime import boot
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def backup(file: Path) -> None:
+    """Save the database, uploads and replays as one zip. The service may keep running."""
+    boot.load_django()
+    from ladder.operations.backup import BackupError, back_up
+
+    try:
+        contents = back_up(file)
+    except (BackupError, OSError) as error:
+        raise Refusal(str(error)) from None
+    print(f"Saved {sum(contents.rows.values())} rows and {contents.files} files in {file}.")

@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import typer
+
+from ladder.cli.errors import Refusal
+from ladder.runtime import boot
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def restore(file: Path) -> None:
+    """Load a backup into a new site, on SQLite or PostgreSQL, and migrate it to this release."""
+    boot.load_django()
+    from ladder.operations import backup
+
+    try:
+        contents = backup.restore(file)
+    except (backup.BackupError, OSError) as error:
+        raise Refusal(str(error)) from None
+    boot.prepare_site()
+    print(f"Restored {sum(contents.rows.values())} rows and {contents.files} files.")

@@ -1,0 +1,1 @@
+"""Keeping a site running: readiness, metrics, retention, backup and restore."""
