@@ -45,7 +45,8 @@ def estimate(tournament: Tournament) -> Estimate:
 def _entrants(tournament: Tournament) -> int:
     if tournament.started_at:
         return tournament.entries.exclude(seed=None).count()
-    known = tournament.entries.count() + (tournament.qualify_top or 0)
+    entered = tournament.entries.count() if tournament.pk else 0
+    known = entered + (tournament.qualify_top or 0)
     entrants = min(max(known, tournament.expected_entrants or 0), tournament.most_entrants)
     return entrants if entrants >= tournament.rules.smallest else ASSUMED_ENTRANTS
 
