@@ -1,0 +1,1 @@
+"""What the site asks people for. The models and the services do the checking."""

@@ -1,0 +1,56 @@
+from typing import Any
+
+from django import forms
+
+from engines import get_game
+from ladder.bots.models import Bot
+from ladder.web.forms.base import BotField, Prose, SiteForm, game_choices
+from ladder.web.forms.terms import OptionsField
+
+
+class DescriptionForm(SiteForm, forms.Form):
+    description = Prose(max_length=2000, required=False)
+
+
+class NewBotForm(SiteForm, forms.Form):
+    name = forms.CharField(max_length=60, help_text="Letters, digits, hyphens and underscores.")
+    game = forms.ChoiceField(choices=game_choices)
+    kind = forms.ChoiceField(
+        label="Where it runs",
+        choices=[
+            (Bot.Kind.HOSTED, "Hosted: you upload it, and this site runs it"),
+            (Bot.Kind.REMOTE, "Remote: it runs on your machine, and dials in"),
+        ],
+        initial=Bot.Kind.HOSTED,
+        widget=forms.RadioSelect,
+    )
+    description = Prose(max_length=2000, required=False)
+    enter = forms.BooleanField(label="Enter it on its game's ladder", initial=True, required=False)
+
+
+class BotFilterForm(SiteForm, forms.Form):
+    name = forms.CharField(max_length=60, required=False)
+    owner = forms.CharField(max_length=40, required=False)
+    game = forms.ChoiceField(choices=lambda: [("", "Any"), *game_choices()], required=False)
+    kind = forms.ChoiceField(choices=[("", "Any"), *Bot.Kind.choices], required=False)
+
+
+class ChosenBotForm(SiteForm, forms.Form):
+    bot = BotField()
+
+
+class ChallengeForm(SiteForm, forms.Form):
+    def __init__(self, game_id: str, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        counts = get_game(game_id).player_counts
+        self.seats = [f"seat{number}" for number in range(counts[-1])]
+        for number, name in enumerate(self.seats):
+            self.fields[name] = BotField(
+                label=f"Seat {number}",
+                required=number < counts[0],
+                widget=forms.TextInput({"list": "bot-names", "autocomplete": "off"}),
+            )
+        self.fields["options"] = OptionsField(game_id)
+
+    def bots(self) -> list[Bot]:
+        return [self.cleaned_data[name] for name in self.seats if self.cleaned_data[name]]

@@ -1,0 +1,127 @@
+"""What organisers fill in: ladders, tournaments and rulings."""
+
+from typing import Any
+
+from django import forms
+
+from ladder.bots.models import Bot
+from ladder.ladders.models import Ladder
+from ladder.tournaments import services as tournaments
+from ladder.tournaments.forms import TournamentForm
+from ladder.tournaments.models import TIMES, Tournament
+from ladder.web.forms.base import BotField, Prose, Section, SiteForm, game_choices, seat_ranges
+from ladder.web.forms.terms import ClockField, OptionsField
+
+LABELS = {
+    "memory_mb": "Memory in MB",
+    "one_per_owner": "One bot per owner at a table",
+    "max_waiting": "Most matches waiting",
+    "advance": "Going through",
+    "starts_at": "Start",
+    "registration_opens_at": "Registration opens",
+    "registration_closes_at": "Registration closes",
+    "submissions_close_at": "Submissions close",
+    "seed_ladder": "Seed from a ladder",
+    "seed_tournament": "Or from a tournament",
+    "qualify_top": "Qualifiers",
+}
+
+
+class ContestForm(SiteForm, forms.ModelForm):
+    """What the forms of a ladder and of a tournament have in common."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        fields, exists = self.fields, self.instance.pk is not None
+        longest = self.instance._meta.get_field("description").max_length
+        fields["description"] = Prose(max_length=longest, required=False)
+        fields["game"] = forms.ChoiceField(choices=game_choices, disabled=exists)
+        fields["options"] = OptionsField(self.instance.game or None)
+        fields["clock"] = ClockField()
+        fields["slug"].disabled = exists
+        fields["slug"].help_text = "Its name in addresses and commands, such as spring-open."
+        fields["table_size"].help_text = seat_ranges()
+        fields["table_size"].initial = 2
+        for name in LABELS.keys() & fields.keys():
+            fields[name].label = LABELS[name]
+
+
+class LadderForm(ContestForm):
+    kinds = forms.MultipleChoiceField(
+        label="Admits", choices=Bot.Kind.choices, widget=forms.CheckboxSelectMultiple
+    )
+
+    layout = [
+        Section("The ladder", ["title", "slug", "description"]),
+        Section("The game", ["game", "table_size", "options"]),
+        Section("Who plays", ["kinds", "one_per_owner", "paused"]),
+        Section("Clock and memory", ["clock", "memory_mb"], folded=True),
+        Section(
+            "Pace",
+            ["matches_per_hour", "idle_matches_per_hour", "max_waiting", "matches_per_bot"],
+            folded=True,
+        ),
+    ]
+
+    class Meta:
+        model = Ladder
+        fields = [
+            *("title", "slug", "description", "game", "table_size", "options", "clock"),
+            *("memory_mb", "kinds", "one_per_owner", "paused", "matches_per_hour"),
+            *("idle_matches_per_hour", "max_waiting", "matches_per_bot"),
+        ]
+
+
+class ScheduleForm(ContestForm, TournamentForm):
+    layout = [
+        Section("The tournament", ["title", "slug", "description"]),
+        Section("The game", ["game", "table_size", "options"]),
+        Section("Format", ["format", "deals_per_table", "rounds", "advance", "expected_entrants"]),
+        Section("When", ["starts_at", "time_zone"]),
+        Section("Deadlines and repeats", [*TIMES[:-1], "recurrence"], folded=True),
+        Section(
+            "Entry and seeding",
+            [
+                *("entries_per_owner", "invitation_only"),
+                *("seed_ladder", "seed_tournament", "qualify_top"),
+            ],
+            folded=True,
+        ),
+        Section("Clock and memory", ["clock", "memory_mb"], folded=True),
+    ]
+
+    class Meta(TournamentForm.Meta):
+        pass
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["format"] = forms.ChoiceField(choices=Tournament.Format.choices)
+        self.fields["time_zone"].help_text = "Of the times on this form, such as Europe/Paris."
+        for name in TIMES:
+            self.fields[name].widget = forms.DateTimeInput(
+                {"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"
+            )
+        if not (self.is_bound or self.instance.pk):
+            self.fields["time_zone"].widget.attrs["data-own-zone"] = True
+        if self.instance.started_at or self.instance.is_over:
+            for name in self.fields.keys() - tournaments.OPEN_TO_CHANGE_AFTER_THE_DRAW:
+                del self.fields[name]
+
+
+class EstimateForm(SiteForm, forms.ModelForm):
+    """The part of `ScheduleForm` that decides how long a tournament takes."""
+
+    class Meta:
+        model = Tournament
+        fields = [
+            *("game", "format", "table_size", "rounds", "advance", "deals_per_table"),
+            *("expected_entrants", "qualify_top", "seed_ladder", "seed_tournament"),
+        ]
+
+
+class ReasonForm(SiteForm, forms.Form):
+    reason = forms.CharField(max_length=500)
+
+
+class DisqualifyForm(ReasonForm):
+    bot = BotField()

@@ -1,0 +1,68 @@
+"""Lists of matches, newest first, at a cost that does not grow with the matches played.
+
+One filter is answered by an index. The others are applied to a bounded run of that index, so a
+combination that few matches fit gives a short page and a link to look further back.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+
+from ladder.bots.models import Bot
+from ladder.matches.models import Match, Seat
+
+LOOK_BACK = 2000
+# A bot may sit at one match several times, and so have several rows in its index.
+ROWS_PER_MATCH = 5
+
+
+@dataclass(frozen=True)
+class MatchPage:
+    matches: list[Match]
+    # The `before` of the next page, if there may be one.
+    older: int | None
+
+
+def match_page(
+    size: int,
+    *,
+    before: int | None = None,
+    bot: Bot | None = None,
+    forfeited: bool = False,
+    **wanted: str,
+) -> MatchPage:
+    """`wanted` has values of a match's columns. `forfeited` is about `bot`."""
+    index: QuerySet[Any]
+    if bot:
+        index, key = Seat.objects.filter(bot=bot), "match_id"
+        columns = {f"match__{name}": value for name, value in wanted.items()}
+    else:
+        indexed = _indexed(wanted)
+        index, key = Match.objects.filter(**indexed), "id"
+        columns = {name: value for name, value in wanted.items() if name not in indexed}
+    if before:
+        index = index.filter(**{f"{key}__lt": before})
+    by_fault = ["fault"] if bot and forfeited else []
+    limit = LOOK_BACK if columns or by_fault else ROWS_PER_MATCH * size + 1
+    rows = list(index.order_by(f"-{key}").values(key, *columns, *by_fault)[:limit])
+    fitting = (
+        row[key] for row in rows if columns.items() <= row.items() and row.get("fault") != ""
+    )
+    ids = list(dict.fromkeys(fitting))
+    matches = list(Match.objects.filter(pk__in=ids[:size]).with_seats().order_by("-pk"))
+    if len(ids) > size:
+        return MatchPage(matches, ids[size - 1])
+    return MatchPage(matches, rows[-1][key] if len(rows) == limit else None)
+
+
+def _indexed(wanted: dict[str, str]) -> dict[str, str]:
+    """The part of the filter that an index answers and that leaves the fewest matches."""
+    status, purpose = wanted.get("status"), wanted.get("purpose")
+    if status and status != Match.Status.FINISHED:
+        return {"status": status}
+    if purpose and "contest" in wanted:
+        return {"purpose": purpose, "contest": wanted["contest"]}
+    if purpose in (Match.Purpose.CHALLENGE, Match.Purpose.VALIDATION):
+        return {"purpose": str(purpose), "contest": ""}
+    return {"status": status} if status else {}

@@ -1,0 +1,57 @@
+"""A game's page in docs/games/, as HTML."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import slugify
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+# Where the wheel has the pages (see pyproject.toml), and where a checkout has them.
+FOLDERS = [Path(__file__).parent / "game_pages", Path(__file__).parents[2] / "docs" / "games"]
+
+
+class Rules(NamedTuple):
+    html: SafeString
+    # The anchor and the title of each section.
+    contents: list[tuple[str, str]]
+
+
+@cache
+def rules_of(game_id: str) -> Rules | None:
+    for folder in FOLDERS:
+        page = folder / f"{game_id}.md"
+        if page.is_file():
+            return render(page.read_text(encoding="utf-8"))
+    return None
+
+
+def render(text: str) -> Rules:
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tokens = markdown.parse(text)
+    if tokens and tokens[0].tag == "h1":
+        # The site's page has the title already.
+        del tokens[:3]
+    contents = []
+    for index, token in enumerate(tokens):
+        if token.type == "heading_open":
+            title = tokens[index + 1].content.replace("`", "")
+            token.attrSet("id", slugify(title))
+            if token.tag == "h2":
+                contents.append((slugify(title), title))
+        elif token.type == "table_open":
+            # It may scroll sideways.
+            token.attrSet("tabindex", "0")
+        for child in token.children or []:
+            _leave_out_files(child)
+    return Rules(mark_safe(markdown.renderer.render(tokens, markdown.options, {})), contents)
+
+
+def _leave_out_files(token: Token) -> None:
+    """The site does not serve the repository's other files, so only their names are kept."""
+    if token.type == "image":
+        token.type = "text"
+    elif not str(token.attrs.get("href", "#")).startswith(("#", "http://", "https://")):
+        del token.attrs["href"]

@@ -1,0 +1,51 @@
+"""Who may join the site: anyone, those whom an organiser approves, or nobody."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.core.mail import send_mail
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+
+from ladder.accounts import services
+from ladder.accounts.models import User
+
+
+class Adapter(DefaultAccountAdapter):
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_password_mismatch": "The name or the password is wrong.",
+        "too_many_login_attempts": "Too many failed logins. Try again in five minutes.",
+    }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return settings.SIGNUP != "closed"
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        user.is_active = settings.SIGNUP == "open"
+        super().save_user(request, user, form, commit)
+        if not user.is_active:
+            services.notify_organisers(f"{user} has signed up, and waits for approval.")
+        return user
+
+
+def waiting() -> QuerySet[User]:
+    """Leaves out accounts that were in use and have been switched off."""
+    return User.objects.filter(
+        is_active=False, is_organiser=False, last_login=None, bots=None, auth_token_set=None
+    )
+
+
+def approve(user: User) -> None:
+    services.approve(user)
+    if user.email:
+        address = settings.SITE_URL + reverse("account_login")
+        send_mail(
+            f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}Your account is ready",
+            f"An organiser has approved the account {user}. Log in at {address}\n",
+            None,
+            [user.email],
+            # The approval stands whether or not the mail server answers.
+            fail_silently=True,
+        )

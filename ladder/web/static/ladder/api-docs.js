@@ -1,0 +1,17 @@
+const root = document.getElementById("api-docs");
+
+document.documentElement.classList.toggle("dark-mode", matchMedia("(prefers-color-scheme: dark)").matches);
+
+SwaggerUIBundle({
+  domNode: root,
+  url: root.dataset.schema,
+  deepLinking: true,
+  defaultModelsExpandDepth: 0,
+  // It would send the schema's address to another host.
+  validatorUrl: null,
+  // So that "Try it out" works as the user who is logged in.
+  requestInterceptor: (request) => {
+    request.headers["X-CSRFToken"] = root.dataset.csrf;
+    return request;
+  },
+});

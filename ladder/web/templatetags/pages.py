@@ -1,0 +1,150 @@
+"""Small pieces that many pages show."""
+
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.template import Context
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html
+
+from engines import game_ids, get_game
+from ladder.accounts.models import User
+from ladder.bots.models import Bot
+from ladder.ladders.models import LedgerLine
+from ladder.matches.models import Match, Seat
+from ladder.web.charts import Axis
+from ladder.web.standalone import STATIC
+
+register = template.Library()
+
+EMBLEMS = {path.stem for path in (STATIC / "emblems").glob("*.svg")}
+
+
+@register.filter
+def game_title(game_id: str) -> str:
+    # Matches outlive a game that has been taken away.
+    return get_game(game_id).title if game_id in game_ids() else game_id
+
+
+@register.filter
+def bot_link(bot: object) -> str:
+    """Takes a bot or its name."""
+    return format_html('<a class="bot-name" href="{}">{}</a>', reverse("bot", args=[bot]), bot)
+
+
+@register.filter
+def owner_link(owner: object) -> str:
+    if not owner:
+        return "the house"
+    return format_html('<a class="quiet" href="{}?owner={}">{}</a>', reverse("bots"), owner, owner)
+
+
+@register.filter
+def stamp(status: str) -> str:
+    return format_html('<span class="stamp is-{}">{}</span>', status, status.replace("-", " "))
+
+
+@register.filter
+def medal(place: int) -> str:
+    return format_html('<span class="medal medal-{}">{}</span>', place, place)
+
+
+@register.filter
+def moment(when: datetime) -> str:
+    """In UTC, until site.js puts it in the reader's time zone."""
+    shown = f"{when.day} {when:%b %Y, %H:%M %Z}"
+    return format_html('<time datetime="{}">{}</time>', when.isoformat(timespec="seconds"), shown)
+
+
+@register.filter
+def grouped(number: int) -> str:
+    return f"{number:,}"
+
+
+@register.filter
+def elo_change(line: LedgerLine) -> str:
+    return f"{line.elo_after - line.elo_before:+.1f}".replace("-", "\N{MINUS SIGN}")
+
+
+@register.filter
+def seconds(milliseconds: int) -> str:
+    return f"{milliseconds / 1000:g}"
+
+
+@register.filter
+def duration(total_seconds: int) -> str:
+    for unit, length in [("days", 86400), ("hours", 3600), ("minutes", 60)]:
+        if total_seconds >= 2 * length:
+            return f"{round(total_seconds / length)} {unit}"
+    return f"{total_seconds} seconds"
+
+
+@register.filter
+def along(value: float, axis: Axis) -> float:
+    return axis.at(value)
+
+
+@register.filter
+def manages(user: object, bot: Bot) -> bool:
+    return bot.is_managed_by(user)
+
+
+@register.simple_tag
+def unread_notices(user: User) -> int:
+    return user.notices.filter(read=False).count()
+
+
+@register.simple_tag
+def site_setting(name: str) -> Any:
+    return getattr(settings, name)
+
+
+@register.simple_tag(takes_context=True)
+def refreshing(context: Context, name: str, every_seconds: int) -> str:
+    """Attributes by which an element replaces itself with its part of a fresh copy of the page."""
+    return format_html(
+        'id="{0}" hx-get="{1}" hx-select="#{0}" hx-swap="outerHTML" hx-trigger="every {2}s" '
+        "data-refreshing",
+        name,
+        context["request"].get_full_path(),
+        every_seconds,
+    )
+
+
+@register.inclusion_tag("parts/action.html")
+def action(
+    label: str, route: str, *arguments: object, confirm: str = "", look: str = "", **fields: object
+) -> dict[str, Any]:
+    """A button that posts `fields` to a route, after asking `confirm` if that is given."""
+    address = reverse(route, args=arguments)
+    return {"label": label, "address": address, "confirm": confirm, "look": look, "fields": fields}
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: Context, label: str, route: str) -> str:
+    address = reverse(route)
+    # The page for a server error has no request.
+    here = getattr(context.get("request"), "path", "").startswith(address)
+    return format_html('<a href="{}" aria-current="{}">{}</a>', address, str(here).lower(), label)
+
+
+@register.filter
+def emblem(game_id: str) -> str:
+    """The game's picture, or a die for a game that has none."""
+    name = game_id if game_id in EMBLEMS else "die"
+    return format_html('<img class="emblem" src="{}" alt="">', static(f"ladder/emblems/{name}.svg"))
+
+
+@register.simple_tag(takes_context=True)
+def page_address(context: Context, key: str, number: int) -> str:
+    query = context["request"].GET.copy()
+    query[key or "page"] = number
+    return f"?{query.urlencode()}"
+
+
+@register.filter
+def by_place(match: Match) -> list[Seat]:
+    return sorted(match.seats.all(), key=lambda seat: seat.place or 0)

@@ -1,0 +1,77 @@
+"""Forms that create things are under /new/, so that no bot or contest has a name reserved."""
+
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import TemplateView
+
+from ladder.web.views import account, bots, games, home, ladders, matches, tournaments
+
+of_a_bot = [
+    path("", bots.bot, name="bot"),
+    path("describe/", bots.describe, name="bot-describe"),
+    path("key/", bots.rotate_key, name="bot-key"),
+    path("unbench/", bots.unbench, name="bot-unbench"),
+    path("versions/", bots.upload, name="bot-upload"),
+    path("versions/<int:number>/activate/", bots.roll_back, name="bot-roll-back"),
+]
+of_a_match = [
+    path("", matches.match, name="match"),
+    path("logs/", matches.logs, name="match-logs"),
+    path("cancel/", matches.cancel, name="match-cancel"),
+    path("void/", matches.void, name="match-void"),
+    path("play-again/", matches.play_again, name="match-play-again"),
+]
+of_a_ladder = [
+    path("", ladders.ladder, name="ladder"),
+    path("edit/", ladders.edit, name="ladder-edit"),
+    path("enter/", ladders.enter, name="ladder-enter"),
+    path("withdraw/", ladders.withdraw, name="ladder-withdraw"),
+    path("seasons/<int:number>/", ladders.ladder, name="season"),
+    path("seasons/<int:number>/rebuild/", ladders.rebuild, name="season-rebuild"),
+    path("seasons/<int:number>/disqualify/", ladders.disqualify, name="season-disqualify"),
+    *(
+        path(f"{step}/", ladders.step_season, {"step": step}, name=f"season-{step}")
+        for step in ladders.SEASON_STEPS
+    ),
+]
+of_a_tournament = [
+    path("", tournaments.tournament, name="tournament"),
+    path("edit/", tournaments.edit, name="tournament-edit"),
+    path("enter/", tournaments.enter, name="tournament-enter"),
+    path("withdraw/", tournaments.withdraw, name="tournament-withdraw"),
+    *(
+        path(f"{step}/", tournaments.step, {"step": step}, name=f"tournament-{step}")
+        for step in tournaments.STEPS
+    ),
+]
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("games/", games.games, name="games"),
+    path("games/<slug:game_id>/", games.game, name="game"),
+    path("games/<slug:game_id>/challenge/", matches.challenge, name="challenge"),
+    path("bots/", bots.bots, name="bots"),
+    path("bots/<slug:name>/", include(of_a_bot)),
+    path("matches/", matches.matches, name="matches"),
+    path("matches/<int:match_id>/", include(of_a_match)),
+    path("ladders/", ladders.ladders, name="ladders"),
+    path("ladders/<slug:slug>/", include(of_a_ladder)),
+    path("tournaments/", tournaments.tournaments, name="tournaments"),
+    path("tournaments/<slug:slug>/", include(of_a_tournament)),
+    path("new/bot/", bots.new_bot, name="new-bot"),
+    path("new/ladder/", ladders.edit, name="new-ladder"),
+    path("new/tournament/", tournaments.edit, name="new-tournament"),
+    path("new/tournament/estimate/", tournaments.estimate, name="estimate"),
+    path("account/", account.account, name="account"),
+    path("account/notices/", account.notices, name="notices"),
+    path("account/tokens/", account.new_token, name="new-token"),
+    path("account/tokens/<slug:prefix>/revoke/", account.revoke_token, name="revoke-token"),
+    path("account/", include("allauth.account.urls")),
+    path("organise/", account.organise, name="organise"),
+    path("organise/sign-ups/<slug:name>/approve/", account.approve, name="approve"),
+    path("organise/sign-ups/<slug:name>/decline/", account.decline, name="decline"),
+    path("api/docs/", TemplateView.as_view(template_name="api.html"), name="api-docs"),
+    # In place of the admin's own login, which has no rate limit.
+    path("admin/login/", secure_admin_login(admin.site.login)),
+]

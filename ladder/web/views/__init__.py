@@ -1,0 +1,1 @@
+"""The pages, by subject. They read with the apps' queries and write with their services."""

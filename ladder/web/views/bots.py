@@ -1,0 +1,152 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from ladder.bots import fleet, services, uploads
+from ladder.bots.models import Bot, BotVersion
+from ladder.ladders import services as ladders
+from ladder.ladders import standings
+from ladder.ladders.models import Entry, Ladder
+from ladder.ladders.tables import why_left_out
+from ladder.web.charts import rating_chart
+from ladder.web.forms.bots import BotFilterForm, DescriptionForm, NewBotForm
+from ladder.web.match_pages import match_page
+from ladder.web.views.common import (
+    page_of,
+    posted,
+    refusal_as_message,
+    refusal_on,
+    require_manager,
+    user_of,
+    valid,
+)
+
+BOTS = Bot.objects.select_related("owner", "active_version", "presence")
+LOOKUPS = {
+    "name": "name__icontains",
+    "owner": "owner__username__iexact",
+    "game": "game",
+    "kind": "kind",
+}
+
+
+def bots(request: HttpRequest) -> HttpResponse:
+    form = BotFilterForm(request.GET)
+    found = BOTS.none()
+    if form.is_valid():
+        wanted = {LOOKUPS[name]: value for name, value in form.cleaned_data.items() if value}
+        found = BOTS.filter(**wanted).order_by("-pk")
+    return render(request, "bots/list.html", {"form": form, "bots": page_of(request, found)})
+
+
+def bot(request: HttpRequest, name: str) -> HttpResponse:
+    bot = get_object_or_404(BOTS, name=name)
+    places = _places(bot)
+    versions = page_of(request, bot.versions.order_by("-number"), 10)
+    context = {
+        "bot": bot,
+        "places": places,
+        "versions": versions,
+        "validating": any(v.status == BotVersion.Status.VALIDATING for v in versions),
+        "matches": match_page(10, bot=bot).matches,
+        "forfeits": match_page(5, bot=bot, forfeited=True).matches,
+        "tournaments": bot.tournament_entries.select_related("tournament").order_by("-pk")[:10],
+    }
+    if entries := [entry for _, entry, _ in places if entry]:
+        asked = request.GET.get("ladder")
+        context |= _record(max(entries, key=lambda e: (e.season.ladder.slug == asked, e.games)))
+    if bot.is_managed_by(request.user):
+        context |= {"yours": True, "hosting": fleet.hosting()}
+    return render(request, "bots/bot.html", context)
+
+
+def _places(bot: Bot) -> list[tuple[Ladder, Entry | None, str]]:
+    """Each ladder of its game, its entry in the latest season, and why it is not being paired."""
+    of_game = Ladder.objects.filter(game=bot.game).prefetch_related("seasons").order_by("pk")
+    entries = bot.ladder_entries.filter(season__in=[ladder.season for ladder in of_game])
+    by_ladder = {e.season.ladder_id: e for e in entries.select_related("season__ladder")}
+    found = [(ladder, by_ladder.get(ladder.pk)) for ladder in of_game]
+    return [(ladder, entry, why_left_out(entry) if entry else "") for ladder, entry in found]
+
+
+def _record(entry: Entry) -> dict[str, Any]:
+    name = entry.bot.name
+    return {
+        "entry": entry,
+        "standing": next((s for s in standings.standings(entry.season) if s.bot == name), None),
+        "chart": rating_chart({name: standings.history(entry)}),
+        "rivals": standings.head_to_head(entry)[:10],
+        "fits": standings.version_fits(entry)[:5],
+    }
+
+
+@login_required
+@never_cache
+def new_bot(request: HttpRequest) -> HttpResponse:
+    form = NewBotForm(posted(request), initial={"game": request.GET.get("game")})
+    if form.is_valid():
+        enter = form.cleaned_data.pop("enter")
+        with refusal_on(form):
+            bot, key = services.register_bot(user_of(request), **form.cleaned_data)
+            if enter and (ladder := Ladder.objects.filter(slug=bot.game).first()):
+                with refusal_as_message(request):
+                    ladders.enter(ladder, bot)
+            if key:
+                return render(request, "bots/key.html", {"bot": bot, "key": key})
+            messages.success(request, f"{bot} is registered. Upload its first version.")
+            return redirect("bot", bot.name)
+    return render(request, "bots/new.html", {"form": form})
+
+
+def _managed(request: HttpRequest, name: str) -> Bot:
+    return require_manager(request, get_object_or_404(BOTS, name=name))
+
+
+@require_POST
+@login_required
+def upload(request: HttpRequest, name: str) -> HttpResponse:
+    with refusal_as_message(request):
+        version = uploads.submit_version(_managed(request, name), request.FILES.get("file"))
+        messages.success(request, f"Version {version.number} is submitted.")
+    return redirect("bot", name)
+
+
+@require_POST
+@login_required
+def roll_back(request: HttpRequest, name: str, number: int) -> HttpResponse:
+    with refusal_as_message(request):
+        services.roll_back(get_object_or_404(_managed(request, name).versions, number=number))
+        messages.success(request, f"Version {number} plays from now on.")
+    return redirect("bot", name)
+
+
+@require_POST
+@login_required
+@never_cache
+def rotate_key(request: HttpRequest, name: str) -> HttpResponse:
+    bot = _managed(request, name)
+    with refusal_as_message(request):
+        return render(request, "bots/key.html", {"bot": bot, "key": services.rotate_key(bot)})
+    return redirect("bot", name)
+
+
+@require_POST
+@login_required
+def unbench(request: HttpRequest, name: str) -> HttpResponse:
+    services.unbench(_managed(request, name))
+    messages.success(request, f"{name} is off the bench.")
+    return redirect("bot", name)
+
+
+@require_POST
+@login_required
+def describe(request: HttpRequest, name: str) -> HttpResponse:
+    with refusal_as_message(request):
+        services.describe(_managed(request, name), **valid(DescriptionForm(request.POST)))
+        messages.success(request, "The description is saved.")
+    return redirect("bot", name)

@@ -1,0 +1,89 @@
+"""Who may call a view, and how a service's refusal reaches the reader."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, cast
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from ladder.accounts.models import User
+from ladder.bots.models import Bot
+from ladder.web.forms.bots import ChosenBotForm
+
+View = Callable[..., HttpResponse]
+PAGE_SIZE = 50
+
+
+def user_of(request: HttpRequest) -> User:
+    """The reader, in a view that has already turned strangers away."""
+    return cast(User, request.user)
+
+
+def organisers_only(view: View) -> View:
+    @login_required
+    @wraps(view)
+    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        if not user_of(request).is_organiser:
+            raise PermissionDenied("Only an organiser may do this.")
+        return view(request, **kwargs)
+
+    return guarded
+
+
+def require_manager(request: HttpRequest, bot: Bot) -> Bot:
+    if not bot.is_managed_by(request.user):
+        raise PermissionDenied(f"{bot} is not your bot.")
+    return bot
+
+
+def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE, key: str = "page") -> Page:
+    """Not for matches, which are too many to count: see `match_pages`."""
+    return Paginator(rows, size).get_page(request.GET.get(key))
+
+
+def posted(request: HttpRequest) -> Any:
+    """A form's data; None, which leaves it unbound, unless it was posted."""
+    return request.POST if request.method == "POST" else None
+
+
+def valid(form: forms.BaseForm) -> dict[str, Any]:
+    """For a small form that has no page of its own, inside `refusal_as_message`."""
+    if not form.is_valid():
+        raise ValidationError([f"{field.label}: {e}" for field in form for e in field.errors])
+    return form.cleaned_data
+
+
+def chosen_bot(request: HttpRequest) -> Bot:
+    return require_manager(request, valid(ChosenBotForm(request.POST))["bot"])
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as refusal:
+        messages.error(request, " ".join(refusal.messages))
+
+
+@contextmanager
+def refusal_on(form: forms.BaseForm) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as refusal:
+        form.add_error(None, refusal)
+
+
+def back(request: HttpRequest, route: str, *arguments: object) -> HttpResponse:
+    """To the page that the button was on; failing that, to the route."""
+    page = request.headers.get("Referer", "")
+    if url_has_allowed_host_and_scheme(page, request.get_host()):
+        return HttpResponseRedirect(page)
+    return redirect(route, *arguments)

@@ -1,0 +1,175 @@
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Window
+from django.db.models.functions import RowNumber
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from ladder.ladders import rulings, services, standings
+from ladder.ladders.models import Entry, HeadToHead, Ladder, Season
+from ladder.ladders.tables import why_not_pairing
+from ladder.matches.models import Match
+from ladder.web import charts
+from ladder.web.forms.contests import DisqualifyForm, LadderForm
+from ladder.web.match_pages import match_page
+from ladder.web.views.common import (
+    back,
+    chosen_bot,
+    organisers_only,
+    page_of,
+    posted,
+    refusal_as_message,
+    refusal_on,
+    user_of,
+    valid,
+)
+
+LEADERS = 5
+IN_THE_MATRIX = 12
+SEASON_STEPS = {
+    "freeze": services.freeze_season,
+    "close": services.close_season,
+    "open": services.open_season,
+}
+
+
+def with_leaders(ladders: Iterable[Ladder]) -> list[tuple[Ladder, list[Entry]]]:
+    """Each with the first rows of its standings, in one query. A closed season has no leaders."""
+    seasons = [ladder.season for ladder in ladders]
+    running = [season for season in seasons if not season.is_closed]
+    rank = Window(RowNumber(), partition_by="season", order_by=["-elo", "-games", "pk"])
+    entries = Entry.objects.filter(season__in=running, status=Entry.Status.ACTIVE)
+    leaders = defaultdict(list)
+    for entry in entries.annotate(rank=rank).filter(rank__lte=LEADERS).select_related("bot"):
+        leaders[entry.season_id].append(entry)
+    return [(s.ladder, sorted(leaders[s.pk], key=lambda entry: entry.rank)) for s in seasons]
+
+
+def ladders(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, Ladder.objects.order_by("pk").prefetch_related("seasons"), 24)
+    return render(request, "ladders/list.html", {"page": page, "ladders": with_leaders(page)})
+
+
+def _season(slug: str, number: int | None) -> Season:
+    ladder = get_object_or_404(Ladder.objects.prefetch_related("seasons"), slug=slug)
+    return ladder.season if number is None else get_object_or_404(ladder.seasons, number=number)
+
+
+def ladder(request: HttpRequest, slug: str, number: int | None = None) -> HttpResponse:
+    season = _season(slug, number)
+    ladder = season.ladder
+    page = page_of(request, standings.standings(season))
+    ends = [end for row in page for end in (row.low, row.high) if end is not None]
+    context = {
+        "ladder": ladder,
+        "season": season,
+        "seasons": sorted(ladder.seasons.all(), key=lambda one: one.number),
+        "standings": page,
+        "axis": charts.Axis.covering(ends, 8) if ends else None,
+        "several_groups": len({row.fit_group for row in page} - {None}) > 1,
+        "matches": match_page(8, purpose=Match.Purpose.LADDER, contest=slug).matches,
+        "rulings": page_of(
+            request,
+            season.rulings.select_related("bot", "organiser").order_by("-pk"),
+            10,
+            "rulings",
+        ),
+        **_comparisons(season, [row.bot for row in page if row.games]),
+    }
+    if not season.is_closed:
+        context["waiting_for"] = why_not_pairing(ladder, timezone.now())
+        if request.user.is_authenticated:
+            entered = season.entries.filter(status=Entry.Status.ACTIVE).values("bot")
+            own = user_of(request).bots.filter(game=ladder.game)
+            context["to_enter"] = own.exclude(pk__in=entered).order_by("name")
+    return render(request, "ladders/ladder.html", context)
+
+
+def _comparisons(season: Season, names: Sequence[str]) -> dict[str, Any]:
+    """The chart and the matrix, of the first few of these bots."""
+    names = names[:IN_THE_MATRIX]
+    found = season.entries.filter(bot__name__in=names).select_related("bot")
+    entries = {entry.bot.name: entry for entry in found}
+    name_of = {entry.pk: name for name, entry in entries.items()}
+    cells = {}
+    for record in HeadToHead.objects.filter(entry__in=name_of, opponent__in=name_of):
+        if met := record.wins + record.ties + record.losses:
+            name, other = name_of[record.entry_id], name_of[record.opponent_id]
+            share = (record.wins + record.ties / 2) / met
+            counts = f"{record.wins} ahead, {record.ties} level, {record.losses} behind"
+            cells[name, other] = charts.Cell(
+                f"{share:.0%}", f"{name} against {other}: {counts}", share
+            )
+    histories = {name: standings.history(entries[name]) for name in names[:LEADERS]}
+    return {"chart": charts.rating_chart(histories), "matrix": charts.matrix(names, cells)}
+
+
+@organisers_only
+def edit(request: HttpRequest, slug: str | None = None) -> HttpResponse:
+    ladder = get_object_or_404(Ladder, slug=slug) if slug else None
+    form = LadderForm(posted(request), instance=ladder)
+    if form.is_valid():
+        with refusal_on(form):
+            if ladder:
+                saved = services.change_ladder(ladder, **form.cleaned_data)
+            else:
+                saved = services.create_ladder(**form.cleaned_data)
+            messages.success(request, f"The ladder {saved} is saved.")
+            return redirect("ladder", saved.slug)
+    return render(request, "ladders/edit.html", {"form": form, "slug": slug})
+
+
+@require_POST
+@login_required
+def enter(request: HttpRequest, slug: str) -> HttpResponse:
+    with refusal_as_message(request):
+        entry = services.enter(get_object_or_404(Ladder, slug=slug), chosen_bot(request))
+        messages.success(request, f"{entry.bot} is on the ladder {slug}.")
+    return back(request, "ladder", slug)
+
+
+@require_POST
+@login_required
+def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
+    with refusal_as_message(request):
+        bot = chosen_bot(request)
+        services.withdraw(get_object_or_404(Ladder, slug=slug), bot)
+        messages.success(request, f"{bot} is withdrawn. Matches already paired still count.")
+    return back(request, "ladder", slug)
+
+
+@require_POST
+@organisers_only
+def step_season(request: HttpRequest, slug: str, step: str) -> HttpResponse:
+    with refusal_as_message(request):
+        season = SEASON_STEPS[step](get_object_or_404(Ladder, slug=slug))
+        messages.success(request, f"Season {season.number} is {season.status}.")
+    return redirect("ladder", slug)
+
+
+@require_POST
+@organisers_only
+def rebuild(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    rulings.rebuild(_season(slug, number))
+    messages.success(request, "The ratings are worked out again from the ledger.")
+    return redirect("season", slug, number)
+
+
+@require_POST
+@organisers_only
+def disqualify(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    season = _season(slug, number)
+    with refusal_as_message(request):
+        given = valid(DisqualifyForm(request.POST))
+        if entry := season.entries.filter(bot=given["bot"]).first():
+            ruling = rulings.disqualify(entry, given["reason"], user_of(request))
+            messages.success(request, str(ruling))
+        else:
+            messages.error(request, f"{given['bot']} has no part in {season}.")
+    return redirect("season", slug, number)

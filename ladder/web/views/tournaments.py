@@ -1,0 +1,188 @@
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import permutations
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count, Prefetch, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from ladder.bots.models import Bot
+from ladder.tournaments import estimates, services
+from ladder.tournaments.models import Entry, Fixture, Table, TableSeat, Tournament
+from ladder.tournaments.standings import standings
+from ladder.web import bracket, charts
+from ladder.web.forms.contests import EstimateForm, ScheduleForm
+from ladder.web.views.common import (
+    back,
+    chosen_bot,
+    organisers_only,
+    page_of,
+    posted,
+    refusal_as_message,
+    refusal_on,
+    user_of,
+)
+
+OVER = [Tournament.Status.FINISHED, Tournament.Status.CANCELLED]
+IN_THE_CROSSTABLE = 20
+# The bracket leaves out early rounds that have more tables than this.
+TALLEST_ROUND = 32
+TABLES_A_PAGE = 24
+# A field above this size takes long to rank, so its page asks less often.
+LARGE_FIELD = 128
+STEPS = {"pause": services.pause, "resume": services.resume, "cancel": services.cancel}
+
+
+def tournaments(request: HttpRequest) -> HttpResponse:
+    coming = Tournament.objects.exclude(status__in=OVER).order_by("starts_at", "pk")
+    over = Tournament.objects.filter(status__in=OVER).order_by("-starts_at", "pk")
+    context = {"coming": page_of(request, coming, 24, "coming"), "over": page_of(request, over, 24)}
+    return render(request, "tournaments/list.html", context)
+
+
+def tournament(request: HttpRequest, slug: str) -> HttpResponse:
+    related = ["seed_ladder", "seed_tournament", "previous", "next_edition"]
+    tournament = get_object_or_404(Tournament.objects.select_related(*related), slug=slug)
+    context: dict[str, Any] = {"tournament": tournament}
+    context |= (_play if tournament.started_at else _registration)(request, tournament)
+    if not tournament.is_over:
+        context["estimate"] = estimates.estimate(tournament)
+    return render(request, "tournaments/tournament.html", context)
+
+
+def _registration(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    entries = tournament.entries.select_related("bot__owner").order_by("pk")
+    closed = tournament.why_registration_is_closed(timezone.now())
+    context = {"entries": page_of(request, entries), "closed": closed, "refresh_seconds": 5}
+    if request.user.is_authenticated and not tournament.is_over:
+        user = user_of(request)
+        bots = Bot.objects.all() if user.is_organiser else user.bots.all()
+        if user.is_organiser or not closed:
+            outside = bots.filter(game=tournament.game).exclude(pk__in=entries.values("bot"))
+            context["to_enter"] = outside.order_by("name").values_list("name", flat=True)
+    return context
+
+
+def _play(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    rows = standings(tournament)
+    page = page_of(request, rows)
+    rounds = list(
+        tournament.paired_rounds.order_by("number").annotate(
+            size=Count("tables"),
+            done=Count("tables", filter=Q(tables__status=Table.Status.FINISHED)),
+            stuck=Count("tables", filter=Q(tables__status=Table.Status.PAUSED)),
+        )
+    )
+    context: dict[str, Any] = {
+        "standings": page,
+        "winner": rows[0] if tournament.status == Tournament.Status.FINISHED else None,
+        "rounds": rounds,
+        "stuck": sum(one.stuck for one in rounds),
+        "left_out": tournament.entries.filter(status=Entry.Status.EXCLUDED).select_related("bot"),
+        "refresh_seconds": 30 if len(rows) > LARGE_FIELD else 3,
+    }
+    if not rounds:
+        return context
+    asked = [one for one in rounds if str(one.number) == request.GET.get("round")]
+    shown = [*asked, *(one for one in rounds if one.done < one.size), rounds[-1]][0]
+    fixtures = Prefetch("fixtures", Fixture.objects.select_related("match"))
+    tables = _tables().filter(round=shown).prefetch_related(fixtures)
+    context |= {
+        "round": shown,
+        "tables": page_of(request, tables, TABLES_A_PAGE, "tables"),
+        "byes": shown.byes.select_related("bot").order_by("seed"),
+    }
+    if tournament.eliminates:
+        first = 1 + max((one.number for one in rounds if one.size > TALLEST_ROUND), default=0)
+        drawn = _tables().filter(round__tournament=tournament, round__number__gte=first)
+        context["bracket"] = bracket.lay_out(list(drawn)) if drawn else None
+    else:
+        context["matrix"] = _crosstable(tournament, [row.bot for row in page][:IN_THE_CROSSTABLE])
+    return context
+
+
+def _tables() -> QuerySet[Table]:
+    seats = Prefetch("seats", TableSeat.objects.select_related("entry__bot"))
+    tables = Table.objects.select_related("round").prefetch_related(seats)
+    return tables.order_by("round__number", "number")
+
+
+def _crosstable(tournament: Tournament, names: Sequence[str]) -> Any:
+    """The points that each of these bots took at the tables it shared with each other one."""
+    seats = TableSeat.objects.filter(entry__tournament=tournament, entry__bot__name__in=names)
+    tables = defaultdict(list)
+    for table, name, points in seats.values_list("table", "entry__bot__name", "points"):
+        if points is not None:
+            tables[table].append((name, points))
+    taken: dict[tuple[str, str], float] = defaultdict(float)
+    for seated in tables.values():
+        for (name, points), (other, _) in permutations(seated, 2):
+            taken[name, other] += points
+    cells = {}
+    for (name, other), points in taken.items():
+        theirs = taken[other, name]
+        text, share = (
+            f"{round(points, 2):g}",
+            points / (points + theirs) if points + theirs else 0.5,
+        )
+        cells[name, other] = charts.Cell(
+            text, f"{name} {text}, {other} {round(theirs, 2):g}", share
+        )
+    return charts.matrix(names, cells)
+
+
+@organisers_only
+def edit(request: HttpRequest, slug: str | None = None) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, slug=slug) if slug else None
+    form = ScheduleForm(posted(request), instance=tournament)
+    if form.is_valid():
+        with refusal_on(form):
+            saved = form.commit()
+            messages.success(request, f"The tournament {saved} is saved.")
+            return redirect("tournament", saved.slug)
+    return render(request, "tournaments/edit.html", {"form": form, "slug": slug})
+
+
+@require_POST
+@organisers_only
+def estimate(request: HttpRequest) -> HttpResponse:
+    """Of a tournament whose form is still being filled in."""
+    form = EstimateForm(request.POST)
+    guess = estimates.estimate(form.instance) if form.is_valid() else None
+    return render(request, "tournaments/estimate.html", {"estimate": guess, "form": form})
+
+
+@require_POST
+@login_required
+def enter(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, slug=slug)
+    with refusal_as_message(request):
+        entry = services.enter(user_of(request), tournament, chosen_bot(request))
+        messages.success(request, f"{entry.bot} is entered.")
+    return redirect("tournament", slug)
+
+
+@require_POST
+@login_required
+def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
+    with refusal_as_message(request):
+        bot = chosen_bot(request)
+        services.withdraw(get_object_or_404(Entry, tournament__slug=slug, bot=bot))
+        messages.success(request, f"{bot} is withdrawn.")
+    return back(request, "tournament", slug)
+
+
+@require_POST
+@organisers_only
+def step(request: HttpRequest, slug: str, step: str) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, slug=slug)
+    with refusal_as_message(request):
+        STEPS[step](tournament)
+        tournament.refresh_from_db()
+        messages.success(request, f"{tournament} is {tournament.status}.")
+    return redirect("tournament", slug)
