@@ -1,0 +1,17 @@
+// The Manhattan Project: the main board, the tracks and each player's nation.
+
+import { box, byId, status } from "./shared/layout.js";
+import { designs, generalSupply, mainBoard, tracks } from "./manhattan-project/main-board.js";
+import { nationPanel } from "./manhattan-project/nation.js";
+
+export function draw({ view, components, names }) {
+  const table = { view, components, names, buildings: byId(components.buildings), bombs: byId(components.bombs) };
+  return box(
+    "game manhattan",
+    status(view.round ? `Round ${view.round}` : "Starting bonuses", `First to ${view.goal} points`),
+    mainBoard(table),
+    tracks(table),
+    box("areas", designs(table), generalSupply(table)),
+    box("players", view.nations.map((nation, seat) => nationPanel(nation, seat, table))),
+  );
+}
