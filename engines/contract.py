@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Self, TypeVar, Union
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, Union
 
 import msgspec
 
@@ -23,6 +23,10 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A game's settings. Every field has a default."""
 
 
+# The option `round_cap` of a game whose rules set no limit, since bots can dawdle for ever.
+RoundCap = Annotated[int, msgspec.Meta(ge=1, le=10_000, description="Turns per player, at most")]
+
+
 class View(msgspec.Struct, kw_only=True):
     """What one seat, or a spectator (`seat` is null), knows. Games add to it field by field."""
 
@@ -40,6 +44,9 @@ class State(ABC, Generic[ViewT]):
     """A game in progress, hidden cards and all. Only its views are ever sent to a bot."""
 
     __slots__ = ("_log", "_moves", "players", "to_act", "turn")
+
+    # The moves that do nothing, or end something: what a forfeited seat plays when it can.
+    passive_moves: ClassVar[tuple[type[Move], ...]] = ()
 
     def __init__(self, players: int) -> None:
         self.players = players
@@ -110,7 +117,10 @@ class State(ABC, Generic[ViewT]):
 
     def default_move(self) -> Move:
         """The move that plays on a forfeited seat: harmless, and never stalling the game."""
-        return self.legal_moves()[0]
+        return self._most_passive(self.legal_moves())
+
+    def _most_passive(self, moves: Sequence[Move]) -> Move:
+        return next((move for move in moves if isinstance(move, self.passive_moves)), moves[0])
 
     def _bare_clone(self) -> Self:
         """The start of every `clone`: a new object with only this class's fields set."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Final, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -56,6 +56,14 @@ class PlayedInSecret(Event, frozen=True):
         return f"Seat {self.seat} chooses in secret."
 
 
+class TurnBegan(Event, frozen=True):
+    seat: int
+    round: int
+
+    def text(self) -> str:
+        return f"Round {self.round}: seat {self.seat} is on turn."
+
+
 class Secret(NamedTuple):
     """An event for one seat's eyes, and what everyone else is told in its place."""
 
@@ -72,7 +80,14 @@ class Outcome(Struct, frozen=True):
     reason: str
 
 
-UNFINISHED = "unfinished"
+# Reasons are lower case and hyphenated. These two mean the same in every game.
+UNFINISHED: Final = "unfinished"
+ROUND_CAP: Final = "round-cap"
+
+
+def counted(count: int, thing: str) -> str:
+    """For a line of text: "1 card", "2 cards"."""
+    return f"{count} {thing}" if count == 1 else f"{count} {thing}s"
 
 
 def places_by(merits: Sequence[Any]) -> list[int]:

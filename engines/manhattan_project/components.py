@@ -1,13 +1,14 @@
 """The shape of components.toml, and the checks that catch a slip in retyping it."""
 
-from collections import Counter
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, structs
 
-COMPONENTS_FILE = Path(__file__).with_name("components.toml")
+from engines.components import Component, check_unique
+
+COMPONENTS_PATH = Path(__file__).with_name("components.toml")
 PLAYER_COUNTS = range(2, 6)
 
 Count = Annotated[int, Meta(ge=0)]
@@ -24,10 +25,6 @@ PAYABLE = ("money", "yellowcake", "uranium", "plutonium")
 # The site of the workers that stood on a tested bomb.
 TEST_COUNTER = "test-counter"
 _SINGULAR = {"fighters": "fighter", "bombers": "bomber", "spies": "spy", **WORKER_GOODS}
-
-
-class Component(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
 
 
 class Goods(Component, frozen=True, omit_defaults=True, cache_hash=True):
@@ -172,9 +169,7 @@ class Components(Component, frozen=True):
 
     def _check_cards(self) -> None:
         ids = [part.id for parts in (self.spaces, self.buildings, self.bombs) for part in parts]
-        for name, count in Counter([TEST_COUNTER, *ids]).items():
-            if count > 1:
-                raise ValueError(f"the id {name} is used more than once")
+        check_unique("The list of ids", [TEST_COUNTER, *ids])
         if sum(space.action == "construction" for space in self.spaces) != 1:
             raise ValueError("there must be exactly one construction space")
         if sum(building.starting for building in self.buildings) > len(self.market):

@@ -3,17 +3,9 @@
 from typing import Literal
 
 from engines.manhattan_project.components import Goods
-from engines.records import Event
+from engines.records import Event, TurnBegan
 
-Ending = Literal["goal", "cap", "dead"]
-
-
-class TurnBegan(Event, frozen=True):
-    seat: int
-    round: int
-
-    def text(self) -> str:
-        return f"Round {self.round}: seat {self.seat} is on turn."
+Ending = Literal["goal", "round-cap", "goal-unreachable"]
 
 
 class Paid(Event, frozen=True):
@@ -152,8 +144,8 @@ class GameEnded(Event, frozen=True):
     def text(self) -> str:
         causes = {
             "goal": "the goal is reached",
-            "cap": "the last round is played",
-            "dead": "nobody can reach the goal any more",
+            "round-cap": "the last round is played",
+            "goal-unreachable": "nobody can reach the goal any more",
         }
         return f"The game is over: {causes[self.reason]}."
 

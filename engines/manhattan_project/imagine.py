@@ -1,13 +1,15 @@
 """From one seat's view to a full position, with the decks and the rivals' picks dealt anew."""
 
 from engines.chance import Chance
+from engines.manhattan_project.catalogue import Catalogue
 from engines.manhattan_project.components import TEST_COUNTER
+from engines.manhattan_project.play import ManhattanState
 from engines.manhattan_project.state import Draft, Nation, Position, Progress
 from engines.manhattan_project.view import DraftView, ManhattanView, NationView, Prompt
 
 
-def imagine(state: Position, view: ManhattanView, seed: str) -> None:
-    """Fill an empty table so that it agrees with the view."""
+def imagine(catalogue: Catalogue, view: ManhattanView, seed: str) -> ManhattanState:
+    state = ManhattanState(catalogue, len(view.nations), view.options)
     _copy_public_facts(state, view)
     chance = Chance(seed, "imagine")
     _guess_hands(state, view, chance)
@@ -18,6 +20,7 @@ def imagine(state: Position, view: ManhattanView, seed: str) -> None:
     bombs = [card for card in state.catalogue.bombs if card not in seen]
     state.building_deck = tuple(chance.shuffled(buildings))
     state.bomb_deck = tuple(chance.shuffled(bombs))
+    return state
 
 
 def _copy_public_facts(state: Position, view: ManhattanView) -> None:

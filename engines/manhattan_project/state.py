@@ -1,11 +1,11 @@
 """A position: everything on the table, hidden or not. The rules that change it are in rules/."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from msgspec import Meta, Struct, field
+from msgspec import Struct, field
 from msgspec.structs import replace
 
-from engines.contract import Options, State
+from engines.contract import Options, RoundCap, State
 from engines.manhattan_project.catalogue import Catalogue, Site
 from engines.manhattan_project.components import KINDS, Kind, Need
 from engines.manhattan_project.events import Ending
@@ -30,8 +30,7 @@ Stage = Literal["fresh", "must_place", "board_open", "board_closed"]
 
 
 class ManhattanOptions(Options, frozen=True):
-    # Turns per player. The printed game has no limit, but bots can dawdle for ever.
-    round_cap: Annotated[int, Meta(ge=1, le=10_000)] = 200
+    round_cap: RoundCap = 200
 
 
 class Worker(Struct, frozen=True):

@@ -1,13 +1,14 @@
 """The map, cargo, contracts, cards and dice, as `components.toml` gives them."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-PATH = Path(__file__).with_name("components.toml")
+from engines.components import Component, check_unique
+
+COMPONENTS_PATH = Path(__file__).with_name("components.toml")
 HOLDS = 4
 # Every place is a move when ships are set out, and lists of moves must stay short.
 MOST_PLACES = 64
@@ -53,10 +54,6 @@ Value = Annotated[int, Meta(ge=0, le=20)]
 Positive = Annotated[int, Meta(ge=1, le=20)]
 
 
-class Component(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
-
-
 class Cargo(Component, frozen=True):
     id: Id
     kind: Literal["goods", "passengers"]
@@ -74,7 +71,7 @@ class Place(Component, frozen=True):
     def __post_init__(self) -> None:
         if self.supplies and self.kind == "sea":
             raise ValueError(f"{self.id} is at sea, where no cargo is supplied")
-        _check_unique(f"The supply of {self.id}", self.supplies)
+        check_unique(f"The supply of {self.id}", self.supplies)
 
 
 class Lane(Component, frozen=True):
@@ -99,7 +96,7 @@ class Contract(Component, frozen=True):
     points: Positive
 
     def __post_init__(self) -> None:
-        _check_unique(f"Contract {self.id!r}", self.cargo)
+        check_unique(f"Contract {self.id!r}", self.cargo)
 
 
 class Card(Component, frozen=True):
@@ -148,7 +145,7 @@ class Components(Component, frozen=True):
 
     def _check_cargo(self) -> None:
         cargo = [kind.id for kind in self.cargo]
-        _check_unique("cargo", cargo)
+        check_unique("cargo", cargo)
         _check_total("cargo", len(cargo), 12)
         for place in self.places:
             _check_known(place.id, place.supplies, cargo, "cargo")
@@ -158,8 +155,8 @@ class Components(Component, frozen=True):
 
     def _check_map(self) -> None:
         places = [place.id for place in self.places]
-        _check_unique("places", places)
-        _check_unique("lanes", (" - ".join(sorted(lane.ends)) for lane in self.lanes))
+        check_unique("places", places)
+        check_unique("lanes", (" - ".join(sorted(lane.ends)) for lane in self.lanes))
         for lane in self.lanes:
             _check_known(f"Lane {' - '.join(lane.ends)}", lane.ends, places, "place")
         reached = {places[0]}
@@ -169,7 +166,7 @@ class Components(Component, frozen=True):
             raise ValueError(f"No lanes lead from {places[0]} to {', '.join(cut_off)}")
 
     def _check_contracts(self) -> None:
-        _check_unique("contracts", (contract.id for contract in self.contracts))
+        check_unique("contracts", (contract.id for contract in self.contracts))
         _check_total("contracts", len(self.contracts), 42)
         ports = [place.id for place in self.places if place.kind == "port"]
         cargo = [kind.id for kind in self.cargo]
@@ -181,10 +178,10 @@ class Components(Component, frozen=True):
                 raise ValueError(f"Five players need five {points}-point contracts to start")
 
     def _check_cards(self) -> None:
-        _check_unique("The list of cards", (card.id for card in self.cards))
+        check_unique("The list of cards", (card.id for card in self.cards))
         _check_total("standard_deck", len(copies(self.standard_deck)), 54)
         _check_total("market_deck", len(copies(self.market_deck)), 28)
-        _check_unique("letters", (pair.letter for pair in self.letters))
+        check_unique("letters", (pair.letter for pair in self.letters))
         _check_total("letters", len(self.letters), 6)
         for card in self.cards:
             if card.ability == "cash_crisis" and card not in self.standard_deck:
@@ -195,12 +192,6 @@ class Components(Component, frozen=True):
 
 def copies(cards: Iterable[Card]) -> list[str]:
     return [card.id for card in cards for _ in range(card.count)]
-
-
-def _check_unique(where: str, ids: Iterable[str]) -> None:
-    for name, count in Counter(ids).items():
-        if count > 1:
-            raise ValueError(f"{where} has {name!r} {count} times")
 
 
 def _check_total(where: str, found: int, printed: int) -> None:

@@ -1,19 +1,11 @@
 """What happens besides the moves themselves. With the moves, these account for every card."""
 
+from typing import Literal
+
 from engines.manifest.components import Face
-from engines.records import Event
+from engines.records import Event, TurnBegan, counted
 
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-class TurnBegan(Event, frozen=True):
-    seat: int
-    round: int
-
-    def text(self) -> str:
-        return f"Seat {self.seat} begins its turn in round {self.round}."
+Ending = Literal["target", "round-cap", "idle"]
 
 
 class DrewCards(Event, frozen=True):
@@ -24,7 +16,7 @@ class DrewCards(Event, frozen=True):
     cards: tuple[str, ...] | None
 
     def text(self) -> str:
-        cards = ", ".join(self.cards) if self.cards else _counted(self.count, "card")
+        cards = ", ".join(self.cards) if self.cards else counted(self.count, "card")
         return f"Seat {self.seat} draws {cards}."
 
 
@@ -36,7 +28,7 @@ class Reshuffled(Event, frozen=True):
 
     def text(self) -> str:
         whose = "The common" if self.seat is None else f"Seat {self.seat}'s"
-        return f"{whose} discards are shuffled into a deck of {_counted(self.count, 'card')}."
+        return f"{whose} discards are shuffled into a deck of {counted(self.count, 'card')}."
 
 
 class DrewContract(Event, frozen=True):
@@ -76,7 +68,7 @@ class ContractCompleted(Event, frozen=True):
     score: int
 
     def text(self) -> str:
-        points = _counted(self.points, "point")
+        points = counted(self.points, "point")
         return f"Seat {self.seat} scores {points} for {self.contract}, and has {self.score}."
 
 
@@ -134,7 +126,7 @@ class TargetReached(Event, frozen=True):
 
 
 class GameEnded(Event, frozen=True):
-    reason: str
+    reason: Ending
     scores: tuple[int, ...]
 
     def text(self) -> str:

@@ -1,3 +1,5 @@
+"""Manifest's facts and types, as the ladder meets them."""
+
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -6,13 +8,13 @@ from engines.components import load_components
 from engines.contract import Game
 from engines.manifest import greedy
 from engines.manifest.board import Board
-from engines.manifest.components import PATH, Components
+from engines.manifest.components import COMPONENTS_PATH, Components
 from engines.manifest.events import EVENT_TYPES
 from engines.manifest.imagine import imagine
 from engines.manifest.moves import MOVE_TYPES
 from engines.manifest.planning import Planner
 from engines.manifest.play import ManifestState
-from engines.manifest.rules.setup import deal
+from engines.manifest.rules.setup import set_up
 from engines.manifest.state import ManifestOptions
 from engines.manifest.view import ManifestView
 from engines.records import Move
@@ -45,11 +47,11 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
 
     def _set_up(self, players: int, seed: str, options: ManifestOptions) -> ManifestState:
         state = ManifestState(self.board, players, seed, options)
-        deal(state)
+        set_up(state)
         return state
 
     def _imagine(self, view: ManifestView, seed: str) -> ManifestState:
         return imagine(self.board, view, seed)
 
 
-GAME = Manifest(load_components(PATH, Components))
+GAME = Manifest(load_components(COMPONENTS_PATH, Components))

@@ -6,11 +6,11 @@ from typing import Any, Literal, Self
 from msgspec import Struct, structs
 
 from engines.chance import Chance
-from engines.contract import Options, State
+from engines.contract import Options, RoundCap, State
 from engines.manifest.board import Board
 from engines.manifest.components import HOLDS, Ability, Face
+from engines.manifest.events import Ending
 from engines.manifest.prompts import AnyPrompt
-from engines.records import UNFINISHED, Outcome, places_by
 
 Ids = tuple[str, ...]
 EMPTY_HOLDS: tuple[Ids, ...] = ((),) * HOLDS
@@ -22,6 +22,7 @@ copied = structs.replace
 class ManifestOptions(Options, frozen=True):
     mode: Literal["standard", "expert"] = "standard"
     length: Literal["short", "long"] = "short"
+    round_cap: RoundCap = 60
 
 
 def without(items: Ids, item: str) -> Ids:
@@ -141,13 +142,13 @@ class Position(State[Any]):
         "dice",
         "dice_chance",
         "display",
+        "ending",
         "expert",
         "idle_turns",
         "last_turn",
         "market",
         "options",
         "prompts",
-        "reason",
         "shuffle_chance",
         "supply",
     )
@@ -173,7 +174,7 @@ class Position(State[Any]):
         self.idle_turns = 0
         # The number of the game's last turn, once somebody has reached the target.
         self.last_turn: int | None = None
-        self.reason = UNFINISHED
+        self.ending: Ending | None = None
 
     @property
     def target(self) -> int:
@@ -205,12 +206,5 @@ class Position(State[Any]):
         twin.prompts = self.prompts.copy()
         twin.idle_turns = self.idle_turns
         twin.last_turn = self.last_turn
-        twin.reason = self.reason
+        twin.ending = self.ending
         return twin
-
-    def outcome(self) -> Outcome:
-        merits = [
-            (company.score, sum(len(ship.cargo) for ship in company.ships))
-            for company in self.companies
-        ]
-        return Outcome(places_by(merits), [score for score, _ in merits], self.reason)

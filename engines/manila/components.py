@@ -5,8 +5,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from engines.components import Component, check_unique
 from engines.manila import grid
 from engines.manila.names import ACTIONS, TILE_NAMES, Action, TileName, Timing
 from engines.manila.shapes import Shape, shape_of
@@ -43,7 +44,7 @@ def _never_falls(values: tuple[int, ...]) -> bool:
     return all(low <= high for low, high in pairwise(values))
 
 
-class Track(Struct, frozen=True, forbid_unknown_fields=True):
+class Track(Component, frozen=True):
     end: Positive
     paths: Annotated[tuple[Positive, ...], Meta(min_length=5, max_length=5)]
     points: Annotated[tuple[Count, ...], Meta(min_length=5, max_length=5)]
@@ -54,18 +55,18 @@ class Track(Struct, frozen=True, forbid_unknown_fields=True):
         _require(_never_falls(self.points), "The track's points must not fall")
 
 
-class Tower(Struct, frozen=True, forbid_unknown_fields=True):
+class Tower(Component, frozen=True):
     falls_one_in: Positive
     sticks_one_in: Positive
 
 
-class Tile(Struct, frozen=True, forbid_unknown_fields=True):
+class Tile(Component, frozen=True):
     type: Literal[1, 2, 3]
     timing: Timing
     text: str
 
 
-class Components(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
+class Components(Component, frozen=True, dict=True):
     version: Positive
     plants: Annotated[tuple[str, ...], Meta(min_length=5, max_length=5)]
     boards: Annotated[tuple[Drawing, ...], Meta(min_length=BOARDS, max_length=BOARDS)]
@@ -83,7 +84,7 @@ class Components(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     tiles: dict[TileName, Tile]
 
     def __post_init__(self) -> None:
-        _require(len(set(self.plants)) == len(self.plants), "Two plants have the same name")
+        check_unique("plants", self.plants)
         for number, rows in enumerate(self.boards, 1):
             _check_board(f"Board {number}", rows, len(self.boards[0]))
         for name, rows in self.shapes.items():

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Literal
 
-from engines.manila.names import Action, Cell, TileName, counted, spoken
-from engines.records import Event
+from engines.manila.names import Action, Cell, TileName, goods_text, spoken
+from engines.records import Event, counted
 
 Goods = Literal["coin", "fish", "sandbag"]
 Reason = Literal[
@@ -69,7 +69,7 @@ class Gained(Event, frozen=True):
     count: int
 
     def text(self) -> str:
-        return f"Seat {self.seat} gains {counted(self.count, self.goods)}."
+        return f"Seat {self.seat} gains {goods_text(self.count, self.goods)}."
 
 
 class PlantGained(Event, frozen=True):

@@ -10,9 +10,10 @@ from engines.manila.components import COMPONENTS_PATH, MOST_PLAYERS, Components
 from engines.manila.events import EVENT_TYPES
 from engines.manila.imagine import imagine
 from engines.manila.moves import MOVE_TYPES
+from engines.manila.position import ManilaOptions
 from engines.manila.rules.setup import set_up
 from engines.manila.state import ManilaState
-from engines.manila.view import ManilaOptions, ManilaView
+from engines.manila.view import ManilaView
 from engines.records import Move
 
 

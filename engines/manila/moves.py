@@ -8,10 +8,10 @@ from engines.manila.names import (
     Ship,
     Side,
     TileName,
-    counted,
+    goods_text,
     spoken,
 )
-from engines.records import Move
+from engines.records import Move, counted
 
 _DOING: dict[Action, str] = {
     "sail": "sail",
@@ -50,7 +50,9 @@ class Boost(Move, frozen=True):
     fish: int
 
     def text(self) -> str:
-        paid = [counted(n, thing) for n, thing in ((self.coins, "coin"), (self.fish, "fish")) if n]
+        paid = [
+            goods_text(n, goods) for n, goods in ((self.coins, "coin"), (self.fish, "fish")) if n
+        ]
         return f"boosts with {' and '.join(paid)}" if paid else "does not boost"
 
 

@@ -2,6 +2,8 @@
 
 from typing import Literal, get_args
 
+from engines.records import counted
+
 # [x, y], counted from the frame's north-west corner.
 Cell = tuple[int, int]
 
@@ -64,5 +66,5 @@ def spoken(name: str) -> str:
     return name.replace("_", " ")
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}" if count == 1 or thing == "fish" else f"{count} {thing}s"
+def goods_text(count: int, goods: str) -> str:
+    return f"{count} fish" if goods == "fish" else counted(count, goods)

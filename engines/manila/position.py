@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from msgspec import Struct
 
 from engines.chance import Chance
-from engines.contract import State
+from engines.contract import Options, State
 from engines.manila.components import POSTS, ROUNDS_PER_SEASON, SEASONS, Components
 from engines.manila.landscape import Landscape
 from engines.manila.names import Action, Cell, Course, Phase, Ship, TileName
@@ -35,6 +35,10 @@ PromptKind = Literal[
     "lose_post",
 ]
 Cubes = tuple[Action, ...]
+
+
+class ManilaOptions(Options, frozen=True):
+    """Manila has none."""
 
 
 class Prompt(Struct, frozen=True, omit_defaults=True):

@@ -1,8 +1,8 @@
-"""A game of Manila: a position, joined to the rules that move it on and to its view."""
+"""A position joined to the rules and to its views: what the referee and search bots hold."""
 
 from collections.abc import Sequence
 
-from engines.manila.moves import STOP
+from engines.manila.moves import Stop
 from engines.manila.position import Position
 from engines.manila.rules import prompts, rounds
 from engines.manila.view import ManilaView, build_view
@@ -12,16 +12,14 @@ from engines.records import UNFINISHED, Move, Outcome, places_by
 class ManilaState(Position):
     __slots__ = ()
 
+    passive_moves = (Stop,)
+
     def outcome(self) -> Outcome:
         return Outcome(
             places_by([(player.score, player.track) for player in self.seats]),
             [player.score for player in self.seats],
-            "final scoring" if self.phase == "over" else UNFINISHED,
+            "final-scoring" if self.phase == "over" else UNFINISHED,
         )
-
-    def default_move(self) -> Move:
-        moves = self.legal_moves()
-        return STOP if STOP in moves else moves[0]
 
     def find_next_decision(self) -> None:
         """Run the game on to a prompt that can be answered. One with no answer lapses."""

@@ -2,16 +2,12 @@
 
 from msgspec import Struct
 
-from engines.contract import Options, View
+from engines.contract import View
 from engines.manila.grid import CELLS, cells_in
 from engines.manila.landscape import Anchor, Island
 from engines.manila.names import Action, Cell, Phase, Ship, TileName
-from engines.manila.position import Cubes, Field, Player, Position, Prompt
+from engines.manila.position import Cubes, Field, ManilaOptions, Player, Position, Prompt
 from engines.manila.rules.actions import round_actions, round_ap
-
-
-class ManilaOptions(Options, frozen=True):
-    """Manila has none."""
 
 
 class PlayerView(Struct, kw_only=True):

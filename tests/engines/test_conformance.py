@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 from importlib import import_module
@@ -14,7 +15,7 @@ import pytest
 
 from engines import IllegalMove, SetupError, game_ids, get_game
 from engines.chance import Chance
-from engines.records import UNFINISHED, places_by
+from engines.records import ROUND_CAP, UNFINISHED, places_by
 from tests.engines import record
 from tests.engines.playing import decisions, option_sets, play_out
 
@@ -73,6 +74,7 @@ def test_random_play_ends_with_short_lists_and_a_ranking(table):
     for ended in (state, table.final):
         outcome = ended.outcome()
         assert outcome.reason != UNFINISHED
+        assert re.fullmatch(r"[a-z]+(-[a-z]+)*", outcome.reason)
         assert len(outcome.scores) == table.players
         assert outcome.places == places_by([-place for place in outcome.places])
         assert not ended.legal_moves()
@@ -218,6 +220,19 @@ def test_a_wrong_set_up_is_refused_with_the_cause(game):
         game.start(game.player_counts[0], "x", {"colour": "red"})
     with pytest.raises(SetupError, match="seat to act"):
         game.imagine(game.start(game.player_counts[0], "x", {}).view(None), "x")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_round_cap_works_alike_in_every_game_that_has_one(game):
+    if "round_cap" not in game.options_type.__struct_fields__:
+        with pytest.raises(SetupError, match="round_cap"):
+            game.start(game.player_counts[0], "x", {"round_cap": 2})
+        return
+    state = play_out(game, game.start(3, "x", {"round_cap": "2"}), "x")
+    assert (state.outcome().reason, state.turn) == (ROUND_CAP, 6)
+    for cap in (0, 10_001, "many"):
+        with pytest.raises(SetupError, match="round_cap"):
+            game.start(3, "x", {"round_cap": cap})
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -2,14 +2,13 @@
 
 from typing import Literal
 
-from msgspec import Struct
-
 from engines import contract
+from engines.components import Component
 
 ROUNDS = {"short": 4, "long": 7}
 
 
-class Components(Struct, frozen=True, forbid_unknown_fields=True):
+class Components(Component, frozen=True):
     cards: tuple[int, ...]
     copies: int
     prizes: tuple[int, ...]

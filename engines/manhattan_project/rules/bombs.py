@@ -58,7 +58,7 @@ def test_bomb(state: Position, nation: Nation, move: TestBomb) -> None:
     nation.test_counter, state.test_counters = state.test_counters[0], state.test_counters[1:]
     state.announce(CounterTaken(nation.seat, nation.test_counter))
     scoring.rescore(state, nation)
-    scoring.end_if_dead(state)
+    scoring.end_if_unreachable(state)
 
 
 def _commit_to_placing(state: Position) -> None:

@@ -51,7 +51,7 @@ def draft_bomb(state: Position, nation: Nation, move: DraftBomb) -> None:
     state.confide(seat, LastDesignKept(seat, packet[0]), public=LastDesignKept(seat, None))
     deal_row(state)
     state.resume_turn()
-    scoring.end_if_dead(state)
+    scoring.end_if_unreachable(state)
 
 
 def _keep(state: Position, nation: Nation, bomb: str) -> None:

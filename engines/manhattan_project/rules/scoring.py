@@ -23,12 +23,12 @@ def end_game(state: Position, reason: Ending) -> None:
     state.announce(GameEnded(reason))
 
 
-def end_if_dead(state: Position) -> None:
+def end_if_unreachable(state: Position) -> None:
     """With the standard cards somebody can always win. With a substituted set, perhaps not."""
     if state.ending or state.bomb_row:
         return
     if all(ceiling(state, nation) < state.goal for nation in state.nations):
-        end_game(state, "dead")
+        end_game(state, "goal-unreachable")
 
 
 def ceiling(state: Position, nation: Nation) -> int:

@@ -2,12 +2,11 @@
 
 from collections.abc import Container
 
-from engines.manhattan_project.events import TurnBegan
 from engines.manhattan_project.moves import END_TURN, RETRIEVE, EndTurn
 from engines.manhattan_project.rules import air_strikes, bombs, negotiations, scoring
 from engines.manhattan_project.rules.supply import can_afford
 from engines.manhattan_project.state import Nation, Position, Progress
-from engines.records import Move
+from engines.records import ROUND_CAP, Move, TurnBegan
 
 
 def begin_turn(state: Position, nation: Nation) -> None:
@@ -21,7 +20,7 @@ def begin_turn(state: Position, nation: Nation) -> None:
 
 def pass_turn(state: Position, nation: Nation) -> None:
     if state.turn == state.options.round_cap * state.players:
-        scoring.end_game(state, "cap")
+        scoring.end_game(state, ROUND_CAP)
     else:
         begin_turn(state, state.left_of(nation))
 

@@ -1,1 +1,1 @@
-"""The rules, a module for each chapter. `questions` says which function answers each prompt."""
+"""The rules, a module for each chapter. `prompts` says which functions serve each decision."""

@@ -15,7 +15,7 @@ from engines.records import Move
 TOKENS_PER_CARGO = {2: 4, 3: 5, 4: 6, 5: 6}
 
 
-def deal(state: Position) -> None:
+def set_up(state: Position) -> None:
     components, shuffled = state.board.components, state.shuffle_chance.shuffled
     seats = range(state.players)
     state.supply = {cargo.id: TOKENS_PER_CARGO[state.players] for cargo in components.cargo}

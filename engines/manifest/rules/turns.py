@@ -1,14 +1,13 @@
 """How a turn begins and ends, and how the game does."""
 
-from engines.manifest.events import GameEnded, TurnBegan
+from engines.manifest.events import Ending, GameEnded
 from engines.manifest.moves import DONE, Discard, Done, EndTurn
 from engines.manifest.prompts import Acting, Discarding, RollsOwed
 from engines.manifest.rules.cards import play_card, refill_hand
 from engines.manifest.rules.contracts import fill_display
 from engines.manifest.state import Position, Turn
-from engines.records import Move
+from engines.records import ROUND_CAP, Move, TurnBegan
 
-ROUND_CAPS = {"short": 60, "long": 90}
 MOST_IDLE_ROUNDS = 3
 
 
@@ -57,7 +56,7 @@ def _finish_turn(state: Position, seat: int) -> None:
     fill_display(state)
     state.idle_turns = state.idle_turns + 1 if state.current.idle else 0
     if reason := _reason_to_end(state):
-        state.reason = reason
+        state.ending = reason
         state.current = Turn(seat)
         state.announce(GameEnded(reason, tuple(company.score for company in state.companies)))
     else:
@@ -78,11 +77,11 @@ def _clear_away(state: Position, seat: int) -> None:
             company.spare_defence = False
 
 
-def _reason_to_end(state: Position) -> str | None:
+def _reason_to_end(state: Position) -> Ending | None:
     if state.last_turn is not None:
         return "target" if state.turn == state.last_turn else None
-    if state.turn >= ROUND_CAPS[state.options.length] * state.players:
-        return "round_cap"
+    if state.turn >= state.options.round_cap * state.players:
+        return ROUND_CAP
     if state.idle_turns >= MOST_IDLE_ROUNDS * state.players:
         return "idle"
     return None

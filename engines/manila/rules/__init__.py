@@ -1,1 +1,1 @@
-"""The rules, chapter by chapter. `prompts` says which functions offer and play each decision."""
+"""The rules, a module for each chapter. `prompts` says which functions serve each decision."""

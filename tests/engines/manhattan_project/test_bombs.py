@@ -162,4 +162,4 @@ def test_a_test_that_throws_away_the_last_hope_ends_a_dead_game():
     state = position(5, bombs=["P15"], hand=["U10"])
     state.bomb_row = ()
     state.apply(m.TestBomb("P15"))
-    assert state.outcome().reason == "dead"
+    assert state.outcome().reason == "goal-unreachable"

@@ -5,9 +5,9 @@ import pytest
 from engines import SetupError
 from engines.components import load_components
 from engines.manhattan_project import GAME
-from engines.manhattan_project.components import COMPONENTS_FILE, Components
+from engines.manhattan_project.components import COMPONENTS_PATH, Components
 
-TEXT = COMPONENTS_FILE.read_text(encoding="utf-8")
+TEXT = COMPONENTS_PATH.read_text(encoding="utf-8")
 
 
 def test_there_are_twenty_spaces_and_ten_buildings_of_each_kind():
@@ -52,7 +52,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
 @pytest.mark.parametrize(
     ("right", "slip", "message"),
     [
-        ('id = "mine-2"', 'id = "mine-1"', "mine-1 is used more than once"),
+        ('id = "mine-2"', 'id = "mine-1"', "'mine-1' 2 times"),
         ("yellowcake = 3", "yelowcake = 3", "unknown field `yelowcake`"),
         ("price = 3", "price = -3", r">= 0 - at `\$.market\[1\].price`"),
         ('["engineer"]', '["enginer"]', "enginer"),
@@ -75,9 +75,3 @@ def test_a_slip_in_the_data_is_refused_with_its_cause(tmp_path, right, slip, mes
     path.write_text(TEXT.replace(right, slip, 1), encoding="utf-8")
     with pytest.raises(SetupError, match=message):
         load_components(path, Components)
-
-
-@pytest.mark.parametrize("cap", [0, 10_001, "many"])
-def test_a_round_cap_out_of_range_is_refused(cap):
-    with pytest.raises(SetupError, match="round_cap"):
-        GAME.start(2, "a", {"round_cap": cap})

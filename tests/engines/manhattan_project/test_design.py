@@ -118,4 +118,4 @@ def test_once_designing_is_over_the_space_may_be_occupied_to_no_effect():
 def test_a_card_set_too_poor_to_reach_the_goal_ends_the_game_as_dead():
     state, _ = designing(5, variant(bombs=GAME.components.bombs[:6]))
     finish_draft(state)
-    assert (state.to_act, state.outcome().reason) == (None, "dead")
+    assert (state.to_act, state.outcome().reason) == (None, "goal-unreachable")

@@ -159,7 +159,7 @@ def test_scores_follow_the_cards_and_move_only_by_their_owners_bomb_actions(step
             assert now.score == points + 5 * len(now.loaded) + now.test_counter
             assert now.score == was.score or now.seat in scorers
             assert now.score < after.goal or after.ending == "goal"
-        assert after.ending != "dead"
+        assert after.ending != "goal-unreachable"
 
 
 def test_no_strike_breaks_a_deal_and_no_deal_outlives_its_round(steps):

@@ -113,7 +113,7 @@ def test_the_round_cap_ends_the_game_after_the_last_seat():
     for _ in range(6):
         assert state.outcome().reason == "unfinished"
         idle_turn(state)
-    assert (state.to_act, state.outcome().reason) == (None, "cap")
+    assert (state.to_act, state.outcome().reason) == (None, "round-cap")
 
 
 def test_at_the_cap_points_rank_first_then_fuel_and_other_ties_are_shared():

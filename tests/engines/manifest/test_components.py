@@ -5,11 +5,11 @@ import pytest
 from engines import SetupError
 from engines.components import load_components
 from engines.manifest import GAME
-from engines.manifest.components import PATH, Components
+from engines.manifest.components import COMPONENTS_PATH, Components
 from engines.manifest.game import Manifest
 from tests.engines.manifest.support import BOARD
 
-TEXT = PATH.read_text(encoding="utf-8")
+TEXT = COMPONENTS_PATH.read_text(encoding="utf-8")
 
 
 def retyped(tmp_path, old, new):

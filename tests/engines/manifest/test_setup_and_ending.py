@@ -133,13 +133,13 @@ def test_three_idle_rounds_end_the_game_but_any_action_restarts_the_count():
     assert (state.outcome().reason, state.turn) == ("idle", 1 + 3 * 2)
 
 
-@pytest.mark.parametrize(("length", "cap"), [("short", 60), ("long", 90)])
-def test_the_game_stops_at_the_round_cap(length, cap):
-    state = arrange(position(length=length), turn=2 * cap - 1)
+@pytest.mark.parametrize(("options", "cap"), [({}, 60), ({"round_cap": 90}, 90)])
+def test_the_game_stops_at_the_round_cap(options, cap):
+    state = arrange(position(**options), turn=2 * cap - 1)
     end_turn(state)
     assert state.to_act == 1
     end_turn(state)
-    assert state.outcome().reason == "round_cap"
+    assert state.outcome().reason == "round-cap"
 
 
 def test_last_turns_are_played_out_beyond_the_round_cap():

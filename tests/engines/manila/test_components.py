@@ -59,7 +59,7 @@ def test_boards_of_another_size_play_to_the_end(size):
         ('"..>...",', '"..>.<.",', "Board 1 has two posts that share an anchor"),
         ('"..>...",', '"..>..#",', "Board 1 has a lake, or lands that meet at only a corner"),
         ('".##2#.",', '".##.#.",', "Board 1 has a lake"),
-        ('"coconut"', '"cotton"', "Two plants have the same name"),
+        ('"coconut"', '"cotton"', "plants has 'cotton' 2 times"),
         ('I3 = ["###"]', 'I3 = ["#.", ".#"]', "Shape I3 is not in one piece"),
         ('I3 = ["###"]', 'I3 = ["###."]', "Shape I3 has an empty line"),
         ('I3 = ["###"]', 'I3 = ["##", "#"]', "Shape I3 has rows of different lengths"),

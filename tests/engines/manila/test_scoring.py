@@ -167,4 +167,4 @@ def test_most_points_win_then_the_furthest_pawn_and_then_the_place_is_shared():
     end_season(state, 3, (3, 4))
     outcome = state.outcome()
     assert (outcome.places, outcome.scores) == ([4, 2, 2, 1], [10, 10, 10, 11])
-    assert (outcome.reason, state.to_act) == ("final scoring", None)
+    assert (outcome.reason, state.to_act) == ("final-scoring", None)
