@@ -25,7 +25,7 @@ FORMAT = 1
 CONTENTS = "backup.json"
 BATCH = 500
 # Logins in progress, and who is connected just now.
-PASSING_TABLES = {"django_session", "bots_presence", "bots_worker"}
+PASSING_TABLES = {"django_session", "bots_gateway", "bots_presence", "bots_worker"}
 
 
 class BackupError(Exception):

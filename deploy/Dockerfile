@@ -1,0 +1,21 @@
+# Build from the project's root. `service` runs web, gateway and scheduler; `worker` plays matches.
+FROM python:3.13-slim-bookworm AS service
+COPY . /src
+RUN pip install --no-cache-dir -c /src/constraints.txt '/src[postgres]' \
+    && rm -rf /src \
+    && useradd --system --create-home ladder \
+    && install --directory --owner ladder --mode 0700 /data
+ENV LADDER_DATA=/data
+USER ladder
+
+FROM service AS worker
+USER root
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends \
+        bubblewrap default-jdk-headless g++ make nodejs rustc \
+    && rm -rf /var/lib/apt/lists/*
+# More packages for hosted Python bots, separated by spaces.
+ARG BOT_PACKAGES=""
+RUN [ -z "$BOT_PACKAGES" ] || pip install --no-cache-dir $BOT_PACKAGES
+ENV LADDER_BOT_PACKAGES=$BOT_PACKAGES
+USER ladder
