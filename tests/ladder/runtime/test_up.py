@@ -1,0 +1,124 @@
+"""`ladder up` as its users meet it. The tests share one site, and restart it last."""
+
+import gzip
+import re
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from engines import game_ids
+from tests.support.site import free_port, new_site, wait_for
+
+GAME = "manhattan-project"
+FEW_LINES = """
+from ladder.sdk import connect
+
+connect(lambda turn: turn.moves[0])
+"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with new_site(tmp_path_factory.mktemp("site")) as demo:
+        demo.start("--demo")
+        yield demo
+
+
+def standing(api, ladder, bot):
+    rows = api.get(f"ladders/{ladder}/standings/").json()["results"]
+    return next(row for row in rows if row["bot"] == bot)
+
+
+def test_the_first_start_prints_the_address_and_a_login_that_works(site):
+    assert site.url in site.output()
+    name, password = re.search(r"First login +(\S+) / (\S+)", site.output()).groups()
+    token = site.api().post("tokens/", json={"name": name, "password": password}).json()["token"]
+    assert site.api(token).get("me/").json()["organiser"]
+
+
+def test_a_newcomers_remote_bot_is_rated_and_its_replay_verifies(site, tmp_path):
+    api = site.api(site.add_user("ada")["token"])
+    key = api.post("bots/", json={"name": "first", "game": GAME, "kind": "remote"}).json()["key"]
+    api.post(f"ladders/{GAME}/entries/", json={"bot": "first"}).raise_for_status()
+    dial = {"LADDER_GATEWAY_ADDRESS": api.get("site/").json()["gateway"], "LADDER_BOT_KEY": key}
+    with subprocess.Popen([sys.executable, "-c", FEW_LINES], env=site.environment | dial) as bot:
+        try:
+            wait_for(lambda: standing(api, GAME, "first")["games"], "a rated match")
+            api.delete(f"ladders/{GAME}/entries/first/").raise_for_status()
+        finally:
+            bot.kill()
+    match = api.get("matches/?bot=first&status=finished").json()["results"][-1]
+    assert [seat["fault"] for seat in match["seats"]] == [None] * 3
+    history = api.get(f"ladders/{GAME}/entries/first/history/").json()["results"]
+    assert history[0]["elo"] != 1500
+
+    replay = tmp_path / "match.jsonl.gz"
+    replay.write_bytes(site.api().get(match["replay"]).content)
+    assert site.ladder("replay", "verify", replay).returncode == 0
+    lines = gzip.decompress(replay.read_bytes()).splitlines(keepends=True)
+    replay.write_bytes(gzip.compress(b"".join(lines[:5] + lines[6:])))
+    refused = site.ladder("replay", "verify", replay)
+    assert refused.returncode == 1
+    assert "line 6" in refused.stdout + refused.stderr
+
+
+def test_the_demo_rates_an_example_bot_in_every_game_and_schedules_a_cup(site):
+    api = site.api()
+    for game in game_ids():
+        wait_for(lambda game=game: standing(api, game, f"{game}-example")["games"], game)
+        assert standing(api, game, f"{game}-example")["forfeits"] == 0
+    assert api.get("tournaments/demo-cup/").status_code == 200
+
+
+def test_a_port_or_a_data_folder_in_use_gets_one_clear_line(site):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        refused = site.ladder("up", f"--port={port}")
+    message = f"ladder: Port {port} is in use. Choose another with --port.\n"
+    assert (refused.returncode, refused.stderr) == (1, message)
+    refused = site.ladder("up", f"--port={free_port()}", f"--grpc-port={free_port()}")
+    assert refused.returncode == 1
+    assert re.fullmatch(r"ladder: Another `ladder up` is using .*\n", refused.stderr)
+
+
+def test_a_taken_name_gets_one_clear_line(site):
+    refused = site.ladder("user", "add", "Organiser")
+    assert refused.returncode == 1
+    assert refused.stderr == "ladder: Cannot add 'Organiser'. That name is taken.\n"
+
+
+def still_running(processes):
+    def running(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return [process for process in processes if running(process)]
+
+
+def test_ctrl_c_leaves_no_process_and_a_second_start_carries_on(site):
+    def games():
+        return standing(site.api(), GAME, f"{GAME}-example")["games"]
+
+    before = games()
+    children = psutil.Process(site.process.pid).children(recursive=True)
+    site.stop()
+    assert site.process.returncode == 0
+    wait_for(lambda: not still_running(children), "the roles to end", seconds=10)
+
+    site.start("--demo")
+    assert "First login" not in site.output()
+    assert games() >= before
+    wait_for(lambda: games() > before, "play to go on")
+    assert standing(site.api(), GAME, f"{GAME}-example")["forfeits"] == 0
+
+
+def test_even_killed_outright_it_leaves_no_process(site):
+    children = psutil.Process(site.process.pid).children(recursive=True)
+    site.process.kill()
+    site.process.wait()
+    wait_for(lambda: not still_running(children), "the roles to end", seconds=30)
