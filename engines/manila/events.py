@@ -25,7 +25,7 @@ _REASONS: dict[Reason, str] = {
     "past_track_end": "a step past the end of the track",
     "typhoon": "repelling the typhoon",
     "warehouses": "the plants at the warehouses",
-    "islands": "trading posts on different islands",
+    "islands": "the number of islands with a post",
     "track": "progress on the Manila track",
     "coins": "coins left over",
     "plant_sets": "sets of five plants",

@@ -107,7 +107,7 @@ def test_any_other_move_changes_nothing(table):
         assert (wire(state.snapshot()), list(state.legal_moves())) == (before, legal)
 
 
-def test_the_same_seed_and_moves_give_the_same_game_whatever_its_clones_do(table):
+def test_a_game_replays_exactly_whatever_its_clones_do(table):
     state = table.start()
     for number, move in enumerate(wire(table.moves)):
         if number % 25 == 0:
@@ -134,7 +134,7 @@ def test_a_view_does_not_change_as_play_goes_on(table):
         assert wire(view) == before
 
 
-def test_what_a_seat_cannot_see_changes_neither_its_view_its_moves_nor_its_events(table):
+def test_secrets_leak_through_no_view_move_list_or_event(table):
     rng = random.Random(2)
     for (state, move), watcher in itertools.product(table.positions, table.watchers):
         real, twin = state.clone(), scrambled(table.game, state, watcher, rng)

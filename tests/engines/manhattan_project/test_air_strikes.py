@@ -134,7 +134,7 @@ def test_a_joint_strike_makes_both_partners_open_on_the_target():
     assert [nation.owes_strike_on for nation in state.nations] == [None] * 4
 
 
-def test_a_joint_strike_needs_the_other_space_free_and_a_strike_to_make():
+def test_a_joint_strike_is_offered_only_if_both_sides_could_carry_it_out():
     blocked, unarmed = at_war(), at_war(fighters=0)
     stand(blocked, "air-strike-right", 2, "E")
     for state in (blocked, unarmed):

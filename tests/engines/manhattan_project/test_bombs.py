@@ -38,7 +38,7 @@ def test_every_bomb_needs_exactly_its_crew_and_its_fuel(card):
     assert (supply_of(nation), getattr(nation, card.fuel), nation.score) == ("L", 0, card.points)
 
 
-def test_a_built_bomb_is_never_built_again_or_spied_on():
+def test_neither_owner_nor_spy_can_staff_a_finished_bomb():
     state = position(workers="LLSS", uranium=8, hand=["U01"])
     give(state, 1, bombs=["U02"])
     go(state, "U01")

@@ -162,7 +162,7 @@ def test_scores_follow_the_cards_and_move_only_by_their_owners_bomb_actions(step
         assert after.ending != "goal-unreachable"
 
 
-def test_no_strike_breaks_a_deal_and_no_deal_outlives_its_round(steps):
+def test_deals_are_honoured_and_expire_within_a_round(steps):
     for before, events, after in steps:
         for strike in played(events, m.FighterAttack, m.BombingRun):
             pair = {strike.seat, strike.move.rival}

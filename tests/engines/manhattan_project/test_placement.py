@@ -82,7 +82,7 @@ def test_a_cost_must_be_affordable_and_is_paid_even_if_the_output_is_declined():
 @pytest.mark.parametrize(
     ("goods", "after"), [(Goods(fighters=1), (2, 10)), (Goods(money=2), (1, 12))]
 )
-def test_a_slashed_output_gives_one_side_only(goods, after):
+def test_of_two_alternative_outputs_just_the_chosen_one_arrives(goods, after):
     state = position(buildings=["factory-1"])
     go(state, "factory-1")
     state.apply(m.Take(goods))

@@ -56,7 +56,7 @@ def test_the_end_of_a_turn_refills_the_hand_and_the_public_spaces_in_order():
     assert state.display == [(CHEAP[0],), (WOOL,), (CHEAP[1],)]
 
 
-def test_the_action_deck_is_rebuilt_from_its_discards_only_when_a_draw_needs_it():
+def test_discards_are_shuffled_only_when_a_draw_needs_it():
     state = arrange(position(), hand=[ONE] * 3)
     state.deck.draw, state.deck.discards = (TWO,), (FOUR,) * 5
     assert Reshuffled(None, 5) not in end_turn(state)
@@ -83,7 +83,7 @@ def test_cards_combine_to_pay_a_contracts_points_and_the_change_lasts_only_the_t
     assert state.current.purse == 0
 
 
-def test_only_the_top_contract_is_for_sale_though_every_price_shows():
+def test_every_contracts_price_shows_but_buying_takes_the_first():
     state = arrange(position(), hand=[TWO], contract_deck=(WOOL, *CHEAP[:2]))
     arrange(state, display=[CHEAP[2:3], (), ()])
     assert not offered(state, BuyContract)
@@ -98,7 +98,7 @@ def test_contracts_can_be_bought_again_and_again_up_to_three():
     assert not offered(state, BuyContract)
 
 
-def test_an_exhausted_contract_deck_is_not_rebuilt():
+def test_contracts_run_out_for_good():
     state = arrange(position(), hand=[FOUR], contract_deck=())
     assert not offered(state, BuyContract)
     end_turn(state)

@@ -53,7 +53,7 @@ def test_each_player_draws_three_of_six_starters_and_three_of_28_cards_go_on_sal
         assert (company.hand_size, set(company.hand_and_deck)) == (3, {A, B, C, D, E, F})
 
 
-def test_unused_cards_may_be_kept_or_discarded_before_drawing_up_to_three():
+def test_a_turn_ends_with_a_choice_of_discards_before_drawing_up_to_three():
     state = expert([A, B, C])
     company = state.companies[0]
     company.deck.draw = (D, E, F)
@@ -61,7 +61,7 @@ def test_unused_cards_may_be_kept_or_discarded_before_drawing_up_to_three():
     assert (set(company.hand), company.deck.discards) == ({A, C, D}, (B,))
 
 
-def test_the_first_reshuffle_comes_at_the_end_of_the_second_turn_with_six_cards():
+def test_all_six_starters_are_reshuffled_after_two_full_turns():
     state = expert([A, B, C])
     state.companies[0].deck.draw = (D, E, F)
     assert not any(e.type == "reshuffled" for e in play(state, END_TURN, *map(Discard, [A, B, C])))
@@ -83,7 +83,7 @@ def test_only_one_card_of_a_type_is_bought_in_a_turn():
     assert offered(state, BuyCard) == [BuyCard(KNEES), BuyCard(MUTINY)]
 
 
-def test_a_slot_with_no_replacement_stays_empty():
+def test_the_market_has_gaps_once_its_cards_run_out():
     state = expert([], arrivals=[], purse=3)
     state.apply(BuyCard(KNEES))
     assert state.market == [SIXES, None, MUTINY]

@@ -94,7 +94,7 @@ def test_two_pirates_sink_a_ship_which_may_return_to_any_port_on_a_later_turn():
 
 @pytest.mark.parametrize("defence", [DEFENCE, DOUBLE, RESCUE])
 @pytest.mark.parametrize("dice", [[1, 2], ["pirate", "pirate"]])
-def test_a_defence_after_the_roll_stops_loss_and_sinking(defence, dice):
+def test_a_defence_cancels_dice_already_rolled(defence, dice):
     state = rolled_in_red_water(["wool"], dice, [defence])
     state.apply(Defend(defence))
     assert is_acting(state)

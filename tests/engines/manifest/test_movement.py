@@ -167,7 +167,7 @@ def test_a_roll_ends_the_wind_and_halves_the_doubled_points_only():
     assert (laden.move, laden.doubled_move, laden.wind) == (5, 0, None)
 
 
-def test_defending_instead_of_rolling_keeps_the_wind():
+def test_a_defence_before_the_dice_saves_the_wind():
     state = in_red_water(card("pirate_defence"))
     state.apply(Defend(card("pirate_defence")))
     laden = state.companies[0].ships[0]
