@@ -27,6 +27,7 @@ LANGUAGES_OFFERED = environment.names("LADDER_LANGUAGES")
 BOTS_PER_OWNER = env.int("LADDER_BOTS_PER_OWNER", 20)
 UPLOAD_MB = env.int("LADDER_UPLOAD_MB", 128)
 UPLOADS_PER_HOUR = env.int("LADDER_UPLOADS_PER_HOUR", 30)
+STORED_MB_PER_OWNER = env.int("LADDER_STORED_MB_PER_OWNER", 8192)
 CHALLENGES_PER_HOUR = env.int("LADDER_CHALLENGES_PER_HOUR", 120)
 TOKENS_PER_USER = 20
 
@@ -61,7 +62,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "ladder.api.limits.refuse_unfit_requests",
+    "ladder.api.limits.RefuseUnfitRequests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -167,20 +168,22 @@ ALLAUTH_TRUSTED_PROXY_COUNT = PROXY_COUNT
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "knox.auth.TokenAuthentication",
+        "ladder.api.authentication.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": [
-        "ladder.api.limits.ShallowJSONParser",
+        "ladder.api.bodies.ShallowJSONParser",
         "rest_framework.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "ladder.api.bodies.IgnoreAccept",
+    "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_PAGINATION_CLASS": "ladder.api.paging.NewestFirst",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "DEFAULT_THROTTLE_RATES": {"login": "10/min"},
+    "DEFAULT_THROTTLE_RATES": {"login": "30/min"},
     "EXCEPTION_HANDLER": "ladder.api.errors.explain",
     "NUM_PROXIES": PROXY_COUNT,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
@@ -190,10 +193,16 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Tabletop Ladder",
     "DESCRIPTION": "Bots, ladders, tournaments and matches. Results are public to read.",
     "VERSION": "1",
+    "AUTHENTICATION_WHITELIST": ["ladder.api.authentication.BearerAuthentication"],
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "ladder.api.schema.add_refusals",
+    ],
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "ENUM_NAME_OVERRIDES": {
         "BotKind": "ladder.bots.models.Bot.Kind",
+        "OwnedBotKind": ["hosted", "remote"],
         "VersionStatus": "ladder.bots.models.BotVersion.Status",
         "MatchStatus": "ladder.matches.models.Match.Status",
         "SeasonStatus": "ladder.ladders.models.Season.Status",

@@ -2,7 +2,8 @@ from django.contrib import admin
 from django.http import HttpRequest, JsonResponse
 from django.urls import include, path, re_path
 from django.views.decorators.csrf import csrf_exempt
-from drf_spectacular.views import SpectacularAPIView
+
+from ladder.api.schema import schema
 
 
 def no_such_route(request: HttpRequest) -> JsonResponse:
@@ -17,7 +18,7 @@ api = [
     path("", include("ladder.matches.api")),
     path("", include("ladder.ladders.api")),
     path("", include("ladder.tournaments.api")),
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", schema, name="schema"),
 ]
 
 urlpatterns = [

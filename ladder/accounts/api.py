@@ -1,12 +1,13 @@
 from typing import Any, cast
 
-from django.contrib.auth import authenticate
+from allauth.account.adapter import get_adapter
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from knox.models import AuthToken
 from rest_framework import generics, mixins, routers, serializers, viewsets
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, Throttled
 from rest_framework.permissions import AllowAny, BasePermission, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,6 +15,8 @@ from rest_framework.throttling import BaseThrottle, SimpleRateThrottle
 
 from ladder.accounts import services
 from ladder.accounts.models import Notice, User
+from ladder.api.bodies import valid
+from ladder.api.paging import whole_list
 
 
 def user_of(request: Request) -> User:
@@ -75,8 +78,8 @@ class Notices(mixins.ListModelMixin, viewsets.GenericViewSet):
         return queryset.filter(user=self.request.user)
 
 
-class Tokens(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet):
-    queryset = AuthToken.objects.all()
+class Tokens(mixins.DestroyModelMixin, viewsets.GenericViewSet):
+    queryset = AuthToken.objects.order_by("-created")
     serializer_class = TokenSerializer
     lookup_field = "token_key"
     lookup_url_kwarg = "prefix"
@@ -90,14 +93,21 @@ class Tokens(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericVi
     def get_throttles(self) -> list[BaseThrottle]:
         return [LoginThrottle()] if self.action == "create" else []
 
+    def list(self, request: Request) -> Response:
+        return whole_list(TokenSerializer, self.filter_queryset(self.get_queryset()))
+
     @extend_schema(request=LoginSerializer, responses={201: LoginSerializer})
     def create(self, request: Request) -> Response:
         """Exchange a name and a password for an API token."""
-        login = LoginSerializer(data=request.data)
-        login.is_valid(raise_exception=True)
-        given = login.validated_data
-        user = authenticate(request._request, username=given["name"], password=given["password"])
-        if not isinstance(user, User):
+        given = valid(LoginSerializer(data=request.data))
+        try:
+            # As the site's login does, so that wrong guesses here and there count together.
+            user = get_adapter().authenticate(
+                request._request, username=given["name"], password=given["password"]
+            )
+        except ValidationError as refusal:
+            raise Throttled(detail=refusal.messages[0]) from None
+        if not isinstance(user, User) or not user.is_active:
             raise AuthenticationFailed("The name or the password is wrong.")
         return Response({"token": services.issue_token(user)}, status=201)
 

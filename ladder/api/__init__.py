@@ -1,1 +1,1 @@
-"""What the apps share to speak HTTP: errors, paging, permissions and limits."""
+"""What the apps share to speak HTTP: bodies, errors, paging, permissions and limits."""

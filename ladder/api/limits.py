@@ -1,60 +1,74 @@
-"""Refuses oversized or malformed requests before anything spends memory on them."""
+"""Refuses oversized or malformed requests before anything spends memory or disk on them."""
 
-from collections.abc import Callable, Mapping
-from typing import IO, Any
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-import msgspec
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from rest_framework.exceptions import ParseError
-from rest_framework.parsers import BaseParser
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import parse_header_parameters
 
 MB = 1024 * 1024
 MAX_BODY_MB = 1
-MAX_JSON_DEPTH = 16
+# A file of exactly the limit still fits, with the form's framing around it.
+FRAMING_BYTES = 4096
+# A bot's upload, by the API or by the site's form, and a worker's report.
+TAKES_A_FILE = re.compile(r"(/api/v1)?/bots/[^/]+/versions/|/worker/v1/attempts/[^/]+/report/")
+CHARSETS = ("utf-8", "utf8", "us-ascii", "iso-8859-1")
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
-def refuse_unfit_requests(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        carries_file = request.content_type == "multipart/form-data"
+def _refusal(status: int, detail: str) -> JsonResponse:
+    return JsonResponse({"detail": detail}, status=status)
+
+
+def _is_over(request: HttpRequest, megabytes: int) -> bool:
+    length = request.META.get("CONTENT_LENGTH") or "0"
+    return not length.isdecimal() or float(length) > megabytes * MB + FRAMING_BYTES
+
+
+class RefuseUnfitRequests(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> JsonResponse | None:
+        is_form = request.content_type == "multipart/form-data"
+        carries_file = is_form and TAKES_A_FILE.fullmatch(request.path_info)
         limit_mb = settings.UPLOAD_MB if carries_file else MAX_BODY_MB
-        length = request.META.get("CONTENT_LENGTH") or "0"
-        # A file of exactly the limit still fits, with the form's framing around it.
-        if not length.isdecimal() or int(length) > limit_mb * MB + 4096:
-            detail = f"The request is larger than the limit of {limit_mb} MB."
-            return JsonResponse({"detail": detail}, status=413)
+        if _is_over(request, limit_mb):
+            return _refusal(413, f"The request is larger than the limit of {limit_mb} MB.")
+        # Django would take such a body for an empty one.
+        if "Transfer-Encoding" in request.headers and not request.META.get("CONTENT_LENGTH"):
+            return _refusal(411, "Send the body with a Content-Length, not in chunks.")
+        # Django would decode the form and the query with any codec that Python has.
+        if request.encoding and request.encoding.lower() not in CHARSETS:
+            return _refusal(415, "Send text as UTF-8.")
         # PostgreSQL cannot even compare text that holds a NUL.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return JsonResponse({"detail": "An address cannot hold a NUL character."}, status=400)
-        return get_response(request)
+            return _refusal(400, "An address cannot hold a NUL character.")
+        return None
 
-    return middleware
+    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> JsonResponse | None:
+        """The CSRF check, which comes next, reads the whole form before a page asks who calls."""
+        checked = not getattr(view, "csrf_exempt", False)
+        if checked and _is_over(request, MAX_BODY_MB) and not request.user.is_authenticated:
+            return _refusal(403, "Log in before you upload.")
+        return None
 
 
-class ShallowJSONParser(BaseParser):
-    media_type = "application/json"
+def refuse_unreadable_content_types(application: WSGIApplication) -> WSGIApplication:
+    """Django reads this header before any middleware runs, and fails on an unknown encoding."""
 
-    def parse(
-        self,
-        stream: IO[bytes],
-        media_type: str | None = None,
-        parser_context: Mapping[str, Any] | None = None,
-    ) -> dict[str, Any]:
+    def guarded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         try:
-            body = msgspec.json.decode(stream.read().decode("utf-8-sig"), type=dict[str, Any])
-        except (ValueError, msgspec.MsgspecError, RecursionError) as error:
-            raise ParseError(f"The body is not a JSON object: {error}") from None
-        _check(body, MAX_JSON_DEPTH)
-        return body
+            _, parameters = parse_header_parameters(environ.get("CONTENT_TYPE", ""))
+            readable = all(value.isprintable() for value in parameters.values())
+        except (ValueError, TypeError):
+            readable = False
+        if readable:
+            return application(environ, start_response)
+        refusal = _refusal(400, "The Content-Type header is malformed.")
+        start_response("400 Bad Request", list(refusal.items()))
+        return refusal
 
-
-def _check(value: Any, levels_left: int) -> None:
-    if isinstance(value, str) and "\0" in value:
-        raise ParseError("Text cannot hold a NUL character.")
-    if isinstance(value, dict | list):
-        if levels_left == 0:
-            raise ParseError(f"The body is nested more than {MAX_JSON_DEPTH} levels deep.")
-        for item in [*value, *value.values()] if isinstance(value, dict) else value:
-            _check(item, levels_left - 1)
+    return guarded

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from ladder.accounts.api import user_of
+from ladder.api.bodies import valid
 from ladder.bots import services, uploads
 from ladder.bots.models import Bot, BotVersion
 from ladder.bots.serializers import (
@@ -50,16 +51,14 @@ class Bots(viewsets.ReadOnlyModelViewSet):
 
     @extend_schema(request=NewBotSerializer, responses={201: NewBotSerializer})
     def create(self, request: Request) -> Response:
-        form = NewBotSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        bot, key = services.register_bot(user_of(request), **form.validated_data)
+        given = valid(NewBotSerializer(data=request.data))
+        bot, key = services.register_bot(user_of(request), **given)
         return Response({**BotSerializer(bot).data, "key": key}, status=201)
 
     def partial_update(self, request: Request, name: str) -> Response:
         bot = self.get_object()
-        form = BotSerializer(bot, data=request.data, partial=True)
-        form.is_valid(raise_exception=True)
-        services.describe(bot, form.validated_data.get("description", bot.description))
+        changes = valid(BotSerializer(bot, data=request.data, partial=True))
+        services.describe(bot, changes.get("description", bot.description))
         return Response(BotSerializer(bot).data)
 
     @extend_schema(request=None, responses=KeySerializer)
@@ -96,9 +95,8 @@ class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generi
         """Submit a version. A hosted bot's replaces the active one once it has validated."""
         bot = self.bot()
         require_manager(request, bot)
-        form = UploadSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        version = uploads.submit_version(bot, form.validated_data.get("file"))
+        given = valid(UploadSerializer(data=request.data))
+        version = uploads.submit_version(bot, given.get("file"))
         return Response(self.get_serializer(version).data, status=201)
 
     @extend_schema(request=None)

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from engines import game_ids, get_game
+from ladder.api.paging import whole_list
 from ladder.bots import fleet
 
 
@@ -71,8 +72,7 @@ def _facts(game_id: str) -> dict[str, Any]:
 )
 @api_view()
 def games(request: Request) -> Response:
-    results = [GameSerializer(_facts(game_id)).data for game_id in game_ids()]
-    return Response({"next": None, "previous": None, "results": results})
+    return whole_list(GameSerializer, [_facts(game_id) for game_id in game_ids()])
 
 
 @extend_schema(responses=GameDetailSerializer)
@@ -97,6 +97,7 @@ def site(request: Request) -> Response:
                 "bots": settings.BOTS_PER_OWNER,
                 "upload_mb": settings.UPLOAD_MB,
                 "uploads_per_hour": settings.UPLOADS_PER_HOUR,
+                "stored_mb": settings.STORED_MB_PER_OWNER,
                 "challenges_per_hour": settings.CHALLENGES_PER_HOUR,
             },
         }

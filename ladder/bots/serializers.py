@@ -29,6 +29,7 @@ class BotSerializer(serializers.ModelSerializer):
 
 
 class NewBotSerializer(BotSerializer):
+    kind = serializers.ChoiceField([Bot.Kind.HOSTED.value, Bot.Kind.REMOTE.value])
     key = serializers.CharField(
         read_only=True, allow_null=True, help_text="A remote bot's key, shown only this once."
     )

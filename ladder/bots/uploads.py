@@ -4,8 +4,10 @@ import shutil
 import tempfile
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
+from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -14,6 +16,7 @@ from django.utils import timezone
 
 from ladder.accounts import services as accounts
 from ladder.api.errors import Conflict, QuotaExceeded
+from ladder.api.limits import MB
 from ladder.bots import fleet, services
 from ladder.bots.models import Bot, BotVersion
 from workers.hosting.archive import repack
@@ -21,6 +24,8 @@ from workers.hosting.errors import BadBot
 
 # File systems allow 255 bytes, and what matters of a name is its end.
 LONGEST_FILE_NAME = 60
+HOUR = timedelta(hours=1)
+TRIES_PER_UPLOAD = 2
 
 
 def submit_version(bot: Bot, upload: File | None) -> BotVersion:
@@ -32,24 +37,60 @@ def submit_version(bot: Bot, upload: File | None) -> BotVersion:
     if bot.kind == Bot.Kind.HOSTED and upload is None:
         raise ValidationError({"file": "Send a source file, a zip or a tar.gz."})
     # Once before the costly unpacking, and once more under the lock.
-    _check_quota(bot)
-    stored = _store(upload) if upload is not None else {}
-    with transaction.atomic():
-        _check_quota(bot)
-        version = services.add_version(bot, **stored)
-        if bot.kind == Bot.Kind.REMOTE:
-            services.activate(version)
+    _check_quota(bot, 0)
+    stored: dict[str, Any] = {}
+    if upload is not None:
+        _count_unpacking(bot)
+        stored = _store(upload)
+    try:
+        return _add(bot, stored)
+    except QuotaExceeded:
+        if stored:
+            default_storage.delete(stored["file"])
+        raise
+
+
+@transaction.atomic
+def _add(bot: Bot, stored: dict[str, Any]) -> BotVersion:
+    _check_quota(bot, stored.get("size", 0))
+    version = services.add_version(bot, **stored)
+    if bot.kind == Bot.Kind.REMOTE:
+        services.activate(version)
     return version
 
 
 @transaction.atomic
-def _check_quota(bot: Bot) -> None:
+def _count_unpacking(bot: Bot) -> None:
+    """A refused upload leaves no version to count, but costs as much as any other."""
     if bot.owner is None or bot.owner.is_organiser:
         return
     accounts.lock(bot.owner)
-    since = timezone.now() - timedelta(hours=1)
-    recent = BotVersion.objects.filter(bot__owner=bot.owner, created_at__gt=since)
-    if recent.count() >= settings.UPLOADS_PER_HOUR:
+    key, now = f"unpacked-{bot.owner_id}", timezone.now()
+    recent = [moment for moment in cache.get(key, []) if moment > now - HOUR]
+    most = settings.UPLOADS_PER_HOUR * TRIES_PER_UPLOAD
+    if len(recent) >= most:
+        raise QuotaExceeded(
+            f"You have sent {most} files within the hour, the most allowed, counting those "
+            "refused. `ladder submit` checks a bot before it sends it."
+        )
+    cache.set(key, [*recent, now], HOUR.total_seconds())
+
+
+@transaction.atomic
+def _check_quota(bot: Bot, size: int) -> None:
+    if bot.owner is None or bot.owner.is_organiser:
+        return
+    accounts.lock(bot.owner)
+    owned = BotVersion.objects.filter(bot__owner=bot.owner)
+    if (
+        size
+        and size + sum(owned.values_list("size", flat=True)) > settings.STORED_MB_PER_OWNER * MB
+    ):
+        raise QuotaExceeded(
+            f"Your versions would take more than {settings.STORED_MB_PER_OWNER} MB in all, the "
+            "most allowed. Send a smaller bot, play it remotely, or ask an organiser for more."
+        )
+    if owned.filter(created_at__gt=timezone.now() - HOUR).count() >= settings.UPLOADS_PER_HOUR:
         raise QuotaExceeded(
             f"You have submitted {settings.UPLOADS_PER_HOUR} versions within the hour, the most "
             "allowed. Meanwhile, `ladder play` tries a bot on your own machine."

@@ -133,9 +133,4 @@ class Site:
 
 
 def _sentences(complaint: Any) -> str:
-    if isinstance(complaint, dict):
-        return " ".join(
-            _sentences(text) if field == "detail" else f"{field}: {_sentences(text)}"
-            for field, text in complaint.items()
-        )
-    return " ".join(map(_sentences, complaint)) if isinstance(complaint, list) else str(complaint)
+    return str(complaint.get("detail", complaint) if isinstance(complaint, dict) else complaint)

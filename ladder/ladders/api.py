@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -11,9 +10,12 @@ from rest_framework import mixins, routers, viewsets
 from rest_framework.decorators import action, api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import BaseSerializer, Serializer
+from rest_framework.serializers import Serializer
 
 from ladder.accounts.api import user_of
+from ladder.api.bodies import valid
+from ladder.api.errors import Conflict
+from ladder.api.paging import OldestFirst, whole_list
 from ladder.api.permissions import IsOrganiser, IsOrganiserOrReadOnly
 from ladder.api.spreadsheets import csv_response
 from ladder.bots.api import require_manager
@@ -23,19 +25,12 @@ from ladder.ladders.models import Entry, Ladder, LedgerLine, Ruling, Season
 IN_A_SEASON: list[Any] = [OpenApiParameter("slug", str, "path"), serializers.SeasonQuerySerializer]
 
 
-def _valid(form: BaseSerializer) -> dict[str, Any]:
-    form.is_valid(raise_exception=True)
-    return form.validated_data
-
-
 def _season(request: Request, slug: str) -> Season:
     ladder = get_object_or_404(Ladder, slug=slug)
-    number = _valid(serializers.SeasonQuerySerializer(data=request.query_params)).get("season")
+    query = serializers.SeasonQuerySerializer(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    number = query.validated_data.get("season")
     return get_object_or_404(ladder.seasons, number=number) if number else ladder.season
-
-
-def _whole_list(serializer: type[Serializer], rows: Iterable[Any]) -> Response:
-    return Response({"next": None, "previous": None, "results": serializer(rows, many=True).data})
 
 
 class Ladders(viewsets.ReadOnlyModelViewSet):
@@ -49,12 +44,12 @@ class Ladders(viewsets.ReadOnlyModelViewSet):
         return serializers.LadderSerializer if listing else serializers.LadderDetailSerializer
 
     def create(self, request: Request) -> Response:
-        ladder = services.create_ladder(**_valid(self.get_serializer(data=request.data)))
+        ladder = services.create_ladder(**valid(self.get_serializer(data=request.data)))
         return Response(self.get_serializer(ladder).data, status=201)
 
     def partial_update(self, request: Request, slug: str) -> Response:
         ladder = self.get_object()
-        changes = _valid(self.get_serializer(ladder, data=request.data, partial=True))
+        changes = valid(self.get_serializer(ladder, data=request.data, partial=True))
         return Response(self.get_serializer(services.change_ladder(ladder, **changes)).data)
 
     @extend_schema(request=None, responses=serializers.SeasonSerializer)
@@ -81,7 +76,7 @@ class Ladders(viewsets.ReadOnlyModelViewSet):
     @action(["post"], detail=True)
     def void(self, request: Request, slug: str) -> Response:
         """Take a match out of the ratings."""
-        given = _valid(serializers.VoidSerializer(data=request.data))
+        given = valid(serializers.VoidSerializer(data=request.data))
         ruling = rulings.void_match(self.get_object(), organiser=user_of(request), **given)
         return Response(serializers.RulingSerializer(ruling).data)
 
@@ -107,7 +102,7 @@ class Ladders(viewsets.ReadOnlyModelViewSet):
     def standings(self, request: Request, slug: str) -> Response:
         """The whole table, on one page."""
         rows = standings.standings(_season(request, slug))
-        return _whole_list(serializers.LadderStandingSerializer, rows)
+        return whole_list(serializers.LadderStandingSerializer, rows)
 
 
 @extend_schema(parameters=IN_A_SEASON, responses={(200, "text/csv"): OpenApiTypes.STR})
@@ -152,6 +147,7 @@ class Entries(mixins.RetrieveModelMixin, SeasonList):
     queryset = Entry.objects.select_related(
         "season__ladder", "bot__owner", "bot__presence", "version"
     )
+    pagination_class = OldestFirst
     lookup_field = "bot__name"
     lookup_url_kwarg = "bot"
 
@@ -167,7 +163,7 @@ class Entries(mixins.RetrieveModelMixin, SeasonList):
     def create(self, request: Request, slug: str) -> Response:
         """Enter your bot in the latest season. Entering it again changes nothing."""
         ladder = self.season().ladder
-        bot = _valid(serializers.NewLadderEntrySerializer(data=request.data))["bot"]
+        bot = valid(serializers.NewLadderEntrySerializer(data=request.data))["bot"]
         require_manager(request, bot)
         return Response(self.get_serializer(services.enter(ladder, bot)).data, status=201)
 
@@ -175,7 +171,10 @@ class Entries(mixins.RetrieveModelMixin, SeasonList):
         """Withdraw your bot from the latest season. Matches already paired still count."""
         entry = self.get_object()
         require_manager(request, entry.bot)
-        services.withdraw(entry.season.ladder, entry.bot)
+        if entry.season.is_closed:
+            raise Conflict(f"Season {entry.season.number} of {slug} is closed.")
+        if entry.status == Entry.Status.ACTIVE:
+            services.withdraw(entry.season.ladder, entry.bot)
         return Response(status=204)
 
     @extend_schema(
@@ -184,7 +183,7 @@ class Entries(mixins.RetrieveModelMixin, SeasonList):
     @action(["post"], detail=True, permission_classes=[IsOrganiser])
     def disqualify(self, request: Request, slug: str, bot: str) -> Response:
         """Put the bot out of the season, and void all its matches there."""
-        reason = _valid(serializers.LadderReasonSerializer(data=request.data))["reason"]
+        reason = valid(serializers.LadderReasonSerializer(data=request.data))["reason"]
         ruling = rulings.disqualify(self.get_object(), reason, user_of(request))
         return Response(serializers.RulingSerializer(ruling).data)
 
@@ -192,14 +191,14 @@ class Entries(mixins.RetrieveModelMixin, SeasonList):
     @action(detail=True)
     def history(self, request: Request, slug: str, bot: str) -> Response:
         """Its Elo through the season, at up to 200 evenly spaced matches."""
-        return _whole_list(serializers.HistoryPointSerializer, standings.history(self.get_object()))
+        return whole_list(serializers.HistoryPointSerializer, standings.history(self.get_object()))
 
     @extend_schema(responses=serializers.HeadToHeadSerializer(many=True))
     @action(detail=True, url_path="head-to-head")
     def head_to_head(self, request: Request, slug: str, bot: str) -> Response:
         """How often it finished ahead of, level with and behind each opponent."""
         records = standings.head_to_head(self.get_object())
-        return _whole_list(serializers.HeadToHeadSerializer, records)
+        return whole_list(serializers.HeadToHeadSerializer, records)
 
 
 router = routers.SimpleRouter()

@@ -1,5 +1,6 @@
 """An organiser's corrections. Each leaves the ratings as if the matches had not been played."""
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from ladder.accounts.models import User
@@ -15,7 +16,7 @@ from ladder.matches.models import Match
 def void_match(ladder: Ladder, match: Match, reason: str, organiser: User) -> Ruling:
     """The match may be of any season. It and its replay stay readable."""
     if (match.purpose, match.contest) != (Match.Purpose.LADDER, ladder.slug):
-        raise Conflict(f"Match {match.pk} is not a match of the ladder {ladder}.")
+        raise ValidationError({"match": f"Match {match.pk} is not part of the ladder {ladder}."})
     ledger.take_up_all(ladder.locked().season)
     line = match.ledger.first()
     if line is None:

@@ -8,7 +8,7 @@ from ladder.bots.models import Bot
 from ladder.ladders import standings, tables
 from ladder.ladders.models import Entry, HeadToHead, Ladder, LedgerLine, Ruling, Season, VersionFit
 from ladder.matches.models import Match
-from ladder.matches.serializers import BotByName
+from ladder.matches.serializers import BotByName, TermsSerializer
 
 
 class SeasonSerializer(serializers.ModelSerializer):
@@ -25,7 +25,7 @@ class SeasonSerializer(serializers.ModelSerializer):
         ]
 
 
-class LadderSerializer(serializers.ModelSerializer):
+class LadderSerializer(TermsSerializer):
     season = SeasonSerializer(read_only=True, help_text="The latest.")
     kinds = serializers.ListField(
         child=serializers.ChoiceField(Bot.Kind.choices),
@@ -197,5 +197,5 @@ class LadderReasonSerializer(serializers.Serializer):
 
 class VoidSerializer(LadderReasonSerializer):
     match = serializers.PrimaryKeyRelatedField(
-        queryset=Match.objects.all(), pk_field=serializers.IntegerField()
+        queryset=Match.objects.all(), pk_field=serializers.IntegerField(min_value=1)
     )

@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.http import HttpRequest
 
 from ladder.api.admin import ReadOnly, service_action
 from ladder.matches import services
@@ -23,3 +24,7 @@ class Matches(ReadOnly, admin.ModelAdmin):
     exclude = ["seed", "replay"]
     inlines = [Seats, Attempts]
     actions = [service_action(services.cancel, "Cancel the chosen matches")]
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # Otherwise `?seed__startswith=` would spell a seed out, a character at a time.
+        return not lookup.startswith("seed") and super().lookup_allowed(lookup, value, request)

@@ -10,8 +10,9 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from ladder.accounts.api import user_of
+from ladder.api.bodies import valid
 from ladder.api.permissions import IsOrganiser
-from ladder.bots.models import Bot
+from ladder.bots.models import Bot, known_game
 from ladder.matches import disclosure, services
 from ladder.matches.models import Match, MatchQuerySet, Seat
 from ladder.matches.serializers import (
@@ -27,6 +28,8 @@ class MatchFilter(django_filters.FilterSet):
     ladder = django_filters.CharFilter(method="by_ladder")
     tournament = django_filters.CharFilter(method="by_tournament")
     bot = django_filters.CharFilter(method="by_bot")
+    # Any other name would have the database read every match, to find none.
+    game = django_filters.CharFilter(validators=[known_game])
 
     class Meta:
         model = Match
@@ -57,9 +60,8 @@ class Matches(viewsets.ReadOnlyModelViewSet):
     @extend_schema(request=ChallengeSerializer, responses={201: MatchDetailSerializer})
     def create(self, request: Request) -> Response:
         """Challenge: an unrated match among any bots."""
-        form = ChallengeSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        match = services.challenge(user_of(request), **form.validated_data)
+        given = valid(ChallengeSerializer(data=request.data))
+        match = services.challenge(user_of(request), **given)
         return Response(self.get_serializer(self.get_queryset().get(pk=match.pk)).data, status=201)
 
     @extend_schema(responses={(200, "application/gzip"): OpenApiTypes.BINARY})

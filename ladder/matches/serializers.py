@@ -5,6 +5,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from engines.faults import Cause
+from ladder.api.bodies import ObjectField
 from ladder.bots.models import Bot, known_game
 from ladder.matches.dispatch import why_waiting
 from ladder.matches.models import Match, Seat
@@ -17,6 +18,27 @@ class BotByName(serializers.SlugRelatedField):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(slug_field="name", queryset=Bot.objects.all(), **kwargs)
+
+    def to_internal_value(self, data: Any) -> Bot:
+        # Only clean text may reach the database.
+        return super().to_internal_value(serializers.CharField(max_length=60).run_validation(data))
+
+
+class BotsByName(serializers.ListField):
+    child = BotByName()
+
+    def to_internal_value(self, data: Any) -> list[Bot]:
+        # Each name costs a query, so the length is checked first.
+        if isinstance(data, list) and self.max_length and len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().to_internal_value(data)
+
+
+class TermsSerializer(serializers.ModelSerializer):
+    """For a match, a ladder or a tournament."""
+
+    options = ObjectField(required=False, help_text="The game's. Those left out have defaults.")
+    clock = ObjectField(required=False, help_text="Milliseconds. Parts left out have defaults.")
 
 
 class SeatSerializer(serializers.ModelSerializer):
@@ -45,7 +67,7 @@ class SeatSerializer(serializers.ModelSerializer):
         return seat.fault or None
 
 
-class MatchSerializer(serializers.ModelSerializer):
+class MatchSerializer(TermsSerializer):
     ladder = serializers.SerializerMethodField()
     tournament = serializers.SerializerMethodField()
     replay = serializers.SerializerMethodField(help_text="Its address, once it can be fetched.")
@@ -96,8 +118,8 @@ class MatchDetailSerializer(MatchSerializer):
 
 class ChallengeSerializer(serializers.Serializer):
     game = serializers.CharField(max_length=40, validators=[known_game])
-    bots = serializers.ListField(child=BotByName(), max_length=MOST_SEATS, help_text="By seat.")
-    options = serializers.DictField(required=False)
+    bots = BotsByName(max_length=MOST_SEATS, help_text="By seat.")
+    options = ObjectField(required=False)
 
 
 class PositionSerializer(serializers.Serializer):

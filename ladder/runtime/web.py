@@ -4,6 +4,8 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from gunicorn.app.base import BaseApplication
 
+from ladder.api.limits import refuse_unreadable_content_types
+
 THREADS = 8
 
 
@@ -29,4 +31,4 @@ class WebServer(BaseApplication):
         application = get_wsgi_application()
         # A connection must not be carried across the fork that follows.
         connections.close_all()
-        return application
+        return refuse_unreadable_content_types(application)

@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from dataclasses import astuple, fields
-from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -12,10 +11,11 @@ from rest_framework import routers, viewsets
 from rest_framework.decorators import action, api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import BaseSerializer, Serializer
+from rest_framework.serializers import Serializer
 
 from ladder.accounts.api import user_of
-from ladder.api.paging import NewestFirst
+from ladder.api.bodies import valid
+from ladder.api.paging import OldestFirst, whole_list
 from ladder.api.permissions import IsOrganiserOrReadOnly
 from ladder.api.spreadsheets import csv_response
 from ladder.bots.api import require_manager
@@ -25,11 +25,6 @@ from ladder.tournaments.models import Entry, Round, Tournament
 from ladder.tournaments.standings import Row, standings
 
 IN_A_TOURNAMENT = [OpenApiParameter("slug", str, "path")]
-
-
-def _valid(form: BaseSerializer) -> dict[str, Any]:
-    form.is_valid(raise_exception=True)
-    return form.validated_data
 
 
 class Tournaments(viewsets.ReadOnlyModelViewSet):
@@ -53,14 +48,14 @@ class Tournaments(viewsets.ReadOnlyModelViewSet):
     )
     def create(self, request: Request) -> Response:
         """Schedule a tournament. The answer estimates its matches and its duration."""
-        given = _valid(serializers.NewTournamentSerializer(data=request.data))
+        given = valid(serializers.NewTournamentSerializer(data=request.data))
         tournament = services.create_tournament(**given)
         tournament.refresh_from_db()
         return Response(self.get_serializer(tournament).data, status=201)
 
     def partial_update(self, request: Request, slug: str) -> Response:
         """After the draw, only the title and the description can change."""
-        changes = _valid(self.get_serializer(self.get_object(), data=request.data, partial=True))
+        changes = valid(self.get_serializer(self.get_object(), data=request.data, partial=True))
         return self._apply(lambda tournament: services.change_tournament(tournament, **changes))
 
     @extend_schema(request=None)
@@ -84,7 +79,7 @@ class Tournaments(viewsets.ReadOnlyModelViewSet):
     @action(["post"], detail=True, url_path="replay-match")
     def replay_match(self, request: Request, slug: str) -> Response:
         """Strike a match from its table and play it again. Answers with the new match."""
-        given = _valid(serializers.ReplayMatchSerializer(data=request.data))
+        given = valid(serializers.ReplayMatchSerializer(data=request.data))
         match = services.replay_match(self.get_object(), given["match"])
         return Response(MatchSerializer(match, context={"request": request}).data, status=201)
 
@@ -92,8 +87,7 @@ class Tournaments(viewsets.ReadOnlyModelViewSet):
     @action(detail=True)
     def standings(self, request: Request, slug: str) -> Response:
         """The whole table, on one page. It is empty until the draw."""
-        rows = serializers.TournamentStandingSerializer(standings(self.get_object()), many=True)
-        return Response({"next": None, "previous": None, "results": rows.data})
+        return whole_list(serializers.TournamentStandingSerializer, standings(self.get_object()))
 
 
 @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
@@ -101,10 +95,6 @@ class Tournaments(viewsets.ReadOnlyModelViewSet):
 def standings_csv(request: Request, slug: str) -> HttpResponse:
     rows = standings(get_object_or_404(Tournament, slug=slug))
     return csv_response(f"{slug}.csv", [field.name for field in fields(Row)], map(astuple, rows))
-
-
-class OldestFirst(NewestFirst):
-    ordering = "pk"
 
 
 class FewAtATime(OldestFirst):
@@ -146,8 +136,12 @@ class Entries(PartOfTournament):
     def create(self, request: Request, slug: str) -> Response:
         """Enter your bot while registration is open. Organisers enter any bot until the draw."""
         tournament = self.tournament()
-        bot = _valid(self.get_serializer(data=request.data))["bot"]
-        entry = services.enter(user_of(request), tournament, bot)
+        bot = valid(self.get_serializer(data=request.data))["bot"]
+        require_manager(request, bot)
+        # Safe to repeat, as on a ladder.
+        entry = tournament.entries.filter(bot=bot, status=Entry.Status.ENTERED).first()
+        if entry is None or tournament.is_over:
+            entry = services.enter(user_of(request), tournament, bot)
         return Response(self.get_serializer(entry).data, status=201)
 
     def destroy(self, request: Request, slug: str, bot: str) -> Response:

@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import datetime
 from typing import Any
 
@@ -8,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from ladder.matches.models import Match
-from ladder.matches.serializers import BotByName
+from ladder.matches.serializers import BotByName, BotsByName, TermsSerializer
 from ladder.tournaments import editions, sources
 from ladder.tournaments.estimates import estimate
 from ladder.tournaments.models import (
@@ -65,7 +66,7 @@ class EstimateSerializer(serializers.Serializer):
     seconds = serializers.IntegerField()
 
 
-class TournamentSerializer(serializers.ModelSerializer):
+class TournamentSerializer(TermsSerializer):
     serializer_field_mapping = {
         **serializers.ModelSerializer.serializer_field_mapping,
         models.DateTimeField: MomentField,
@@ -126,23 +127,27 @@ class TournamentDetailSerializer(TournamentSerializer):
 
 
 class NewTournamentSerializer(TournamentSerializer):
-    bots = serializers.ListField(
-        child=BotByName(), required=False, max_length=MOST_ENTRANTS, help_text="In order of seed."
-    )
+    bots = BotsByName(required=False, max_length=MOST_ENTRANTS, help_text="In order of seed.")
 
     class Meta(TournamentSerializer.Meta):
         fields = [*TournamentSerializer.Meta.fields, "bots"]
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        """Naming several bots of one owner allows that many, unless a limit is given too."""
+        owners = Counter(bot.owner_id for bot in given.get("bots", []) if bot.owner_id)
+        return {"entries_per_owner": max(owners.values(), default=1), **super().validate(given)}
 
 
 class TournamentEntrySerializer(serializers.ModelSerializer):
     bot = BotByName()
     owner = serializers.CharField(source="bot.owner.username", allow_null=True, read_only=True)
     version = serializers.IntegerField(source="version.number", allow_null=True, read_only=True)
+    entered_at = serializers.DateTimeField(source="created_at", read_only=True)
 
     class Meta:
         model = Entry
-        read_only_fields = ["seed", "status", "qualified", "created_at"]
-        fields = ["bot", "owner", "version", *read_only_fields]
+        read_only_fields = ["seed", "status", "qualified"]
+        fields = ["bot", "owner", "version", *read_only_fields, "entered_at"]
 
 
 class TableSeatSerializer(serializers.ModelSerializer):

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 Status = Tournament.Status
 FIXED = frozenset({"slug", "game"})
 OPEN_TO_CHANGE_AFTER_THE_DRAW = frozenset({"title", "description"})
+# By the time that it arrives, a caller's "now" has passed, and the two clocks may differ.
+STILL_NOW = timedelta(minutes=1)
 
 
 def _locked(tournament_id: int) -> Tournament:
@@ -33,7 +35,8 @@ def check_new(tournament: Tournament, bots: Sequence[Bot]) -> None:
     with blaming("bots"):
         draw.check_field(tournament, bots)
     entrants = len(bots) + (tournament.qualify_top or 0)
-    if tournament.starts_at < timezone.now() and entrants < tournament.rules.smallest:
+    has_passed = tournament.starts_at < timezone.now() - STILL_NOW
+    if has_passed and entrants < tournament.rules.smallest:
         raise ValidationError(
             {
                 "starts_at": "That time has passed, so nobody could enter. Give a later one, "

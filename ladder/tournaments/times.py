@@ -1,6 +1,6 @@
 """Time zones, and the cron expressions by which a tournament recurs."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -27,7 +27,8 @@ def in_zone(moment: datetime, zone: ZoneInfo) -> datetime:
     if moment.year not in YEARS:
         raise ValidationError(f"Give a year from {YEARS[0]} to {YEARS[-1]}.")
     if timezone.is_aware(moment):
-        return moment
+        # PostgreSQL takes no offset beyond 16 hours.
+        return moment.astimezone(UTC)
     local = moment.replace(tzinfo=zone)
     if local.utcoffset() != local.replace(fold=1).utcoffset():
         raise ValidationError(

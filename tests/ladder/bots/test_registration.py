@@ -31,7 +31,7 @@ def test_a_remote_bots_key_is_shown_once_and_kept_as_a_hash(ada):
 def test_a_refusal_names_the_field(ada, bob, field, value):
     remote_bot(bob, "taken")
     response = register(ada, **{field: value})
-    assert (response.status_code, list(response.json())) == (400, [field])
+    assert (response.status_code, list(response.json())) == (400, [field, "detail"])
 
 
 def test_an_owner_has_a_quota_of_bots(ada, settings):

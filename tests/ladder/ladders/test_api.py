@@ -54,7 +54,7 @@ def test_an_organiser_creates_a_ladder_from_three_fields(organiser, ladder, body
 )
 def test_an_impossible_ladder_is_refused_by_field(organiser, ladder, field, value):
     response = client_of(organiser).post("/api/v1/ladders/", NEW | {field: value})
-    assert (response.status_code, list(response.json())) == (400, [field])
+    assert (response.status_code, list(response.json())) == (400, [field, "detail"])
     assert Ladder.objects.count() == 1
 
 
@@ -91,7 +91,7 @@ def test_only_its_owner_enters_and_withdraws_a_bot(ladder, ada, bob):
     for user, status in [(None, 401), (bob, 403), (ada, 201), (ada, 201)]:
         assert client_of(user).post(f"{URL}entries/", {"bot": "mine"}).status_code == status
     assert [entry["bot"] for entry in results("entries/")].count("mine") == 1
-    for user, status in [(None, 401), (bob, 403), (ada, 204), (ada, 409)]:
+    for user, status in [(None, 401), (bob, 403), (ada, 204), (ada, 204)]:
         assert client_of(user).delete(f"{URL}entries/mine/").status_code == status
     assert "mine" not in [row["bot"] for row in results("standings/")]
 
@@ -155,7 +155,7 @@ def test_rulings_need_a_reason_and_a_result_and_are_public(organiser, match):
     for number, reason, status in [
         (match.pk, " ", 400),
         (10**30, "Why.", 400),
-        (elsewhere.pk, "Why.", 409),
+        (elsewhere.pk, "Why.", 400),
         (unfinished()[0].pk, "Why.", 409),
         (match.pk, "Why.", 200),
     ]:

@@ -114,7 +114,7 @@ def test_owners_enter_and_withdraw_one_bot_of_their_own(ada, bob):
     assert mine.post(entries, {"bot": house_bot("random").name}).status_code == 403
     assert "plays manila" in mine.post(entries, {"bot": "boat"}).text
     assert mine.post(entries, {"bot": "one"}).data["owner"] == "ada"
-    assert mine.post(entries, {"bot": "one"}).status_code == 409
+    assert mine.post(entries, {"bot": "one"}).status_code == 201
     assert "have one owner" in mine.post(entries, {"bot": "two"}).text
     assert theirs.delete(f"{entries}one/").status_code == 403
     assert mine.delete(f"{entries}one/").status_code == 204
