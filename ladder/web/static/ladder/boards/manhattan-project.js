@@ -5,13 +5,23 @@ import { designs, generalSupply, mainBoard, tracks } from "./manhattan-project/m
 import { nationPanel } from "./manhattan-project/nation.js";
 
 export function draw({ view, components, names }) {
-  const table = { view, components, names, buildings: byId(components.buildings), bombs: byId(components.bombs) };
+  const table = {
+    view,
+    components,
+    names,
+    buildings: byId(components.buildings),
+    bombs: byId(components.bombs),
+  };
   return box(
     "game manhattan",
     status(view.round ? `Round ${view.round}` : "Starting bonuses", `First to ${view.goal} points`),
     mainBoard(table),
     tracks(table),
-    box("areas", designs(table), generalSupply(table)),
-    box("players", view.nations.map((nation, seat) => nationPanel(nation, seat, table))),
+    designs(table),
+    box(
+      "players",
+      view.nations.map((nation, seat) => nationPanel(nation, seat, table)),
+      generalSupply(table),
+    ),
   );
 }

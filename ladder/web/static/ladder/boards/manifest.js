@@ -1,7 +1,19 @@
 // Manifest: the world map, what lies on the table, and each player's company.
 
 import { amount } from "./shared/art.js";
-import { area, back, badge, box, byId, deck, note, row, shelf, spoken, status } from "./shared/layout.js";
+import {
+  area,
+  back,
+  badge,
+  box,
+  byId,
+  deck,
+  note,
+  row,
+  shelf,
+  spoken,
+  status,
+} from "./shared/layout.js";
 import { cargoArt } from "./manifest/art.js";
 import { actionCard, contractBack, contractCard, die } from "./manifest/cards.js";
 import { companyPanel } from "./manifest/company.js";
@@ -15,18 +27,25 @@ function publicContracts(table) {
       top ? contractCard(top, table) : back("contract spent", "An empty space"),
       buried.map((id) => contractCard(id, table, "slim")),
     );
-  const drawPile = prices.length > 0 && box("pile", contractBack(prices[0], "stack"), note(`${prices.length} left`));
+  const drawPile =
+    prices.length > 0 &&
+    box("pile", contractBack(prices[0], "stack"), note(`${prices.length} left`));
   return area(
     "display",
     "Public contracts",
     row(display.map(pile), drawPile),
-    shelf("Being rearranged", current.lifted.map((id) => contractCard(id, table))),
+    shelf(
+      "Being rearranged",
+      current.lifted.map((id) => contractCard(id, table)),
+    ),
   );
 }
 
 function commonCards(table) {
   const { options, market, deck_size, discards } = table.view;
-  const forSale = market.map((id) => (id ? actionCard(id, table) : back("action spent", "An empty slot")));
+  const forSale = market.map((id) =>
+    id ? actionCard(id, table) : back("action spent", "An empty slot"),
+  );
   return area(
     "market",
     options.mode === "expert" ? "Market" : "Action cards",
@@ -39,13 +58,22 @@ const supply = ({ view, components }) =>
   area(
     "supply",
     "Supply",
-    box("stocks", components.cargo.map(({ id }) => box("stock", amount(cargoArt(id, components), view.supply[id], id), note(id)))),
+    box(
+      "stocks",
+      components.cargo.map(({ id }) =>
+        box("stock", amount(cargoArt(id, components), view.supply[id], id), note(id)),
+      ),
+    ),
   );
 
-const lastRoll = ({ dice }) => area("dice", "Last roll", dice ? row(dice.map(die)) : note("None yet"));
+const lastRoll = ({ dice }) =>
+  area("dice", "Last roll", dice ? row(dice.map(die)) : note("None yet"));
 
 export function draw({ view, components, names }) {
-  const lettered = components.letters.flatMap(({ starter, upgrade }) => [starter, { ...upgrade, upgraded: true }]);
+  const lettered = components.letters.flatMap(({ starter, upgrade }) => [
+    starter,
+    { ...upgrade, upgraded: true },
+  ]);
   const cards = byId([...components.standard_deck, ...components.market_deck, ...lettered]);
   const table = { view, components, names, cards, contracts: byId(components.contracts) };
   return box(
@@ -57,6 +85,10 @@ export function draw({ view, components, names }) {
     ),
     worldMap(table),
     box("areas", publicContracts(table), commonCards(table), lastRoll(view)),
-    box("players", view.companies.map((company, seat) => companyPanel(company, seat, table)), supply(table)),
+    box(
+      "players",
+      view.companies.map((company, seat) => companyPanel(company, seat, table)),
+      supply(table),
+    ),
   );
 }

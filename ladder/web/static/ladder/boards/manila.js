@@ -1,10 +1,10 @@
 // Manila: the islands, the cubes, the Manila board and each player's board.
 
 import { amount } from "./shared/art.js";
-import { area, box, row, spoken, status } from "./shared/layout.js";
+import { area, box, note, row, spoken, status } from "./shared/layout.js";
 import { PLANTS } from "./manila/art.js";
 import { city } from "./manila/city.js";
-import { archipelago } from "./manila/map.js";
+import { archipelago, fieldTile } from "./manila/map.js";
 import { playerBoard } from "./manila/player.js";
 import { BONUS_ROUND, actionsOnOffer, cubeTower, typhoon } from "./manila/rounds.js";
 
@@ -15,15 +15,37 @@ function moment({ phase, round }) {
 }
 
 const supply = ({ view, components }) =>
-  area("supply", "Plants left", row(components.plants.map((plant, i) => amount(PLANTS[i], view.plant_supply[plant], plant))));
+  area(
+    "supply",
+    "Supply",
+    row(components.plants.map((plant, i) => amount(PLANTS[i], view.plant_supply[plant], plant))),
+    box(
+      "field-supply",
+      Object.entries(view.field_supply).map(
+        ([shape, left]) =>
+          left > 0 && box("stock", fieldTile(shape, components.shapes[shape]), note(left)),
+      ),
+    ),
+  );
 
 export function draw(table) {
   const { view } = table;
   return box(
     "game manila",
-    status(moment(view), `Season ${view.season}`, `${view.finished_islands.length} of ${view.islands.length} islands finished`),
-    box("seascape", archipelago(table), box("areas", actionsOnOffer(table), cubeTower(table), typhoon(table), supply(table))),
-    box("players", view.players.map((player, seat) => playerBoard(player, seat, table))),
+    status(
+      moment(view),
+      `Season ${view.season}`,
+      `${view.finished_islands.length} of ${view.islands.length} islands finished`,
+    ),
+    box(
+      "seascape",
+      archipelago(table),
+      box("areas", actionsOnOffer(table), cubeTower(table), typhoon(table), supply(table)),
+    ),
+    box(
+      "players",
+      view.players.map((player, seat) => playerBoard(player, seat, table)),
+    ),
     city(table),
   );
 }

@@ -6,19 +6,36 @@ import { box, face, note, spoken, times } from "../shared/layout.js";
 import { BLAST, CASINGS, GOODS, SKYLINES, printedWorker, workerArt } from "./art.js";
 
 export const worker = ({ kind, owner }, { names }) =>
-  icon(workerArt(kind, owner), `${owner === null ? "Contractor" : names[owner]}: ${kind}`, "worker");
+  icon(
+    workerArt(kind, owner),
+    `${owner === null ? "Contractor" : names[owner]}: ${kind}`,
+    "worker",
+  );
 
 export const goods = (bundle) =>
-  Object.entries(bundle).map(([name, count]) => (name === "money" ? coin(count) : amount(GOODS[name], count, name)));
+  Object.entries(bundle).map(([name, count]) =>
+    name === "money" ? coin(count) : amount(GOODS[name], count, name),
+  );
 
 const either = (options) => options.map((option, i) => [i > 0 && note("/"), option]);
 
 const needed = (need) =>
-  either(need.split("_or_").map((kind) => icon(printedWorker(kind), `Needs: ${kind === "any" ? "any worker" : kind}`, "need")));
+  either(
+    need
+      .split("_or_")
+      .map((kind) =>
+        icon(printedWorker(kind), `Needs: ${kind === "any" ? "any worker" : kind}`, "need"),
+      ),
+  );
 
 /** Whoever stands on a site or, while it is free, the workers that it asks for. */
 export const crew = (needs, workers, table) =>
-  workers.length ? box("crew manned", workers.map((one) => worker(one, table))) : box("crew", needs.map(needed));
+  workers.length
+    ? box(
+        "crew manned",
+        workers.map((one) => worker(one, table)),
+      )
+    : box("crew", needs.map(needed));
 
 export const recipe = ({ costs, outputs }) =>
   box(
@@ -43,15 +60,26 @@ export function buildingCard({ id, damage = 0, workers = [] }, table) {
 export function bombCard({ id, points, loaded, workers = [] }, table) {
   const bomb = table.bombs.get(id);
   const built = points !== undefined;
-  const needs = [...times(bomb.scientists, () => "scientist"), ...times(bomb.engineers, () => "engineer")];
-  const printed = [bomb.points, bomb.tested_points && html("small", { title: "After a test" }, `/${bomb.tested_points}`)];
+  const needs = [
+    ...times(bomb.scientists, () => "scientist"),
+    ...times(bomb.engineers, () => "engineer"),
+  ];
+  const printed = [
+    bomb.points,
+    bomb.tested_points && html("small", { title: "After a test" }, `/${bomb.tested_points}`),
+  ];
   const loading = loaded ? [icon(GOODS.bombers), "Loaded"] : [note("load"), coin(bomb.load_cost)];
   return face(
     `bomb ${built ? "built" : "design"}`,
     id,
     box(
       "warhead",
-      picture("casing", "0 0 48 24", `A ${bomb.fuel} bomb`, CASINGS[bomb.fuel].map((layer) => svg("path", layer))),
+      picture(
+        "casing",
+        "0 0 48 24",
+        `A ${bomb.fuel} bomb`,
+        CASINGS[bomb.fuel].map((layer) => svg("path", layer)),
+      ),
       html("b", { title: "Points" }, built ? points : printed),
     ),
     crew(built ? [] : needs, workers, table),

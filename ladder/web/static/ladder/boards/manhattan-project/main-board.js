@@ -3,7 +3,7 @@
 import { html, seatLabel } from "../../viewer/draw.js";
 import { amount, coin, icon } from "../shared/art.js";
 import { area, box, deck, face, note, pan, row, shelf, spoken, track } from "../shared/layout.js";
-import { CLOUD, GOODS, SKYLINES, printedWorker, workerArt } from "./art.js";
+import { BLAST, CLOUD, GOODS, SKYLINES, printedWorker, workerArt } from "./art.js";
 import { bombCard, buildingCard, crew, goods, recipe } from "./cards.js";
 
 // Where a producing space belongs, by the first thing that it gives.
@@ -20,7 +20,15 @@ const DISTRICTS = {
   spies: "espionage",
 };
 
-const districtOf = ({ action, outputs }) => (action === "produce" ? DISTRICTS[Object.keys(outputs[0])[0]] : action);
+const districtOf = ({ action, outputs }) =>
+  action === "produce" ? DISTRICTS[Object.keys(outputs[0])[0]] : action;
+
+// What the spaces that give no goods do.
+const EFFECTS = {
+  air_strike: () => [icon(GOODS.fighters), icon(GOODS.bombers), note("→"), icon(BLAST, "Damage")],
+  repair: () => [note("mends"), icon(BLAST, "Damage")],
+  design_bomb: () => note("starts a draft"),
+};
 
 function space(site, table) {
   const { board, prompt } = table.view;
@@ -29,6 +37,7 @@ function space(site, table) {
     { class: `space ${prompt?.site === site.id ? "in-use" : ""}`, title: site.id },
     crew(site.workers, board[site.id] ?? [], table),
     recipe(site),
+    site.action in EFFECTS && box("side aside", EFFECTS[site.action]()),
     site.rivals_gain && box("side aside", note("rivals"), goods(site.rivals_gain)),
     site.bribe > 0 && box("side aside", note("bribe"), coin(site.bribe)),
   );
@@ -58,7 +67,11 @@ function market(site, table) {
       ),
     );
   };
-  const stalls = box("stalls", view.market.map(stall), deck("building", "Buildings in the deck", view.building_deck_size));
+  const stalls = box(
+    "stalls",
+    view.market.map(stall),
+    deck("building", "Buildings in the deck", view.building_deck_size),
+  );
   return district("construction", 1, box("spaces", space(site, table), pan("The market", stalls)));
 }
 
@@ -69,7 +82,14 @@ export function mainBoard(table) {
     [...districts].map(([kind, sites]) =>
       kind === "construction"
         ? market(sites[0], table)
-        : district(kind, sites.length, box("spaces", sites.map((site) => space(site, table)))),
+        : district(
+            kind,
+            sites.length,
+            box(
+              "spaces",
+              sites.map((site) => space(site, table)),
+            ),
+          ),
     ),
   );
 }
@@ -77,10 +97,15 @@ export function mainBoard(table) {
 export function designs(table) {
   const { bomb_row, bomb_deck_size } = table.view;
   const cards = bomb_row.map((id) => bombCard({ id }, table));
-  return area("designs", "Bomb designs", row(cards, deck("bomb", "Designs in the deck", bomb_deck_size)));
+  return area(
+    "designs",
+    "Bomb designs",
+    row(cards, deck("bomb", "Designs in the deck", bomb_deck_size)),
+  );
 }
 
-export const testCounter = (points) => face("test-counter", "A test counter", amount(CLOUD, points, "points for a test"));
+export const testCounter = (points) =>
+  face("test-counter", "A test counter", amount(CLOUD, points, "points for a test"));
 
 export function generalSupply({ view, names }) {
   const contractors = Object.entries(view.contractors).map(([kind, count]) =>

@@ -14,30 +14,68 @@ const squadron = (nation, kind) =>
   nation[kind] > 0 &&
   html(
     "span",
-    { class: `squadron ${kind}`, role: "img", "aria-label": `${nation[kind]} ${kind}`, title: kind },
+    {
+      class: `squadron ${kind}`,
+      role: "img",
+      "aria-label": `${nation[kind]} ${kind}`,
+      title: kind,
+    },
     times(nation[kind], () => icon(GOODS[kind])),
   );
 
 export function nationPanel(nation, seat, table) {
   const { view, names } = table;
   const { hand, test, owes_strike_on: target } = nation;
-  const designs = hand?.map((id) => bombCard({ id }, table)) ?? times(nation.hand_size, () => back("bomb", "A secret design"));
+  const designs =
+    hand?.map((id) => bombCard({ id }, table)) ??
+    times(nation.hand_size, () => back("bomb", "A secret design"));
   return playerPanel(
     { seat, names, score: nation.score, acting: view.to_act === seat },
-    html("progress", { max: view.goal, value: nation.score, "aria-label": "Points towards the goal" }),
+    html("progress", {
+      max: view.goal,
+      value: nation.score,
+      "aria-label": "Points towards the goal",
+    }),
     box(
       "goods",
       coin(nation.money),
-      ["yellowcake", "uranium", "plutonium", "spies"].map((name) => amount(GOODS[name], nation[name], name)),
+      ["yellowcake", "uranium", "plutonium", "spies"].map((name) =>
+        amount(GOODS[name], nation[name], name),
+      ),
     ),
-    row(squadron(nation, "fighters"), squadron(nation, "bombers"), target !== null && badge("Must strike ", seatLabel(target, names))),
-    box("barracks", shelf("Workers at home", gang(nation.workers, seat, table), gang(nation.contractors, null, table))),
-    shelf("Buildings", nation.buildings.map((building) => buildingCard(building, table))),
+    row(
+      squadron(nation, "fighters"),
+      squadron(nation, "bombers"),
+      target !== null && badge("Must strike ", seatLabel(target, names)),
+    ),
+    box(
+      "barracks",
+      shelf(
+        "Workers at home",
+        gang(nation.workers, seat, table),
+        gang(nation.contractors, null, table),
+      ),
+    ),
     shelf(
-      "Bombs",
-      nation.bombs.map((bomb) => bombCard(bomb, table)),
-      test && box("stock", testCounter(test.points), box("crew", test.workers.map((one) => worker(one, table)))),
+      "Buildings",
+      nation.buildings.map((building) => buildingCard(building, table)),
     ),
-    shelf("Designs in hand", designs),
+    box(
+      "shelves",
+      shelf(
+        "Bombs",
+        nation.bombs.map((bomb) => bombCard(bomb, table)),
+        test &&
+          box(
+            "stock",
+            testCounter(test.points),
+            box(
+              "crew",
+              test.workers.map((one) => worker(one, table)),
+            ),
+          ),
+      ),
+      shelf("In hand", designs),
+    ),
   );
 }

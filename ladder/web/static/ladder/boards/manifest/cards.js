@@ -26,12 +26,17 @@ export function contractCard(id, table, kind = "") {
   return face(
     `contract ${kind}`,
     id,
-    box("values", cargo.map((item) => token(item, table)), html("b", { title: "Points" }, points)),
+    box(
+      "values",
+      cargo.map((item) => token(item, table)),
+      html("b", { title: "Points" }, points),
+    ),
     html("span", null, destination),
   );
 }
 
-export const contractBack = (price, kind = "") => back(`contract ${kind}`, `A contract worth ${price}`, coin(price));
+export const contractBack = (price, kind = "") =>
+  back(`contract ${kind}`, `A contract worth ${price}`, coin(price));
 
 export const die = (value) =>
   html(

@@ -9,7 +9,8 @@ import { LAKES, LANDS } from "./coasts.js";
 export const [WIDTH, HEIGHT] = [1000, 510];
 const MARGIN = 20;
 const EQUATOR = 290;
-const LETTER_WIDTH = 5.7;
+const LETTER_WIDTHS = { port: 5.7, sea: 4.4 };
+const TOO_CROWDED = 60;
 
 /** Widens the crowded Atlantic at the cost of the empty Pacific, and stretches high latitudes. */
 function project([longitude, latitude]) {
@@ -20,9 +21,12 @@ function project([longitude, latitude]) {
 
 /** Where a place is drawn: twice, if it lies on the edge of the map. */
 export const spotsOf = ({ longitude, latitude }) =>
-  (Math.abs(longitude) === 180 ? [-180, 180] : [longitude]).map((east) => project([east, latitude]));
+  (Math.abs(longitude) === 180 ? [-180, 180] : [longitude]).map((east) =>
+    project([east, latitude]),
+  );
 
-const through = (points) => `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}`;
+const through = (points) =>
+  `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}`;
 const outlines = (shapes) => shapes.map((shape) => `${through(shape.map(project))}Z`).join("");
 
 /** A lane's points, taking each stretch the short way round the globe. */
@@ -40,7 +44,9 @@ function course(lane, places) {
 }
 
 function halfway(points) {
-  const lengths = points.slice(1).map(([x, y], i) => Math.hypot(x - points[i][0], y - points[i][1]));
+  const lengths = points
+    .slice(1)
+    .map(([x, y], i) => Math.hypot(x - points[i][0], y - points[i][1]));
   let left = lengths.reduce((sum, length) => sum + length) / 2;
   let leg = 0;
   while (left > lengths[leg]) left -= lengths[leg++];
@@ -48,29 +54,55 @@ function halfway(points) {
   return points[leg].map((start, axis) => start + share * (points[leg + 1][axis] - start));
 }
 
+/** Points along a lane, close enough together for names to keep clear of it. */
+const dotted = (points) =>
+  points.slice(1).flatMap(([x, y], i) => {
+    const [dx, dy] = [points[i][0] - x, points[i][1] - y];
+    const count = Math.ceil(Math.hypot(dx, dy) / 4);
+    return times(count, (dot) => [x + (dx * dot) / count, y + (dy * dot) / count]);
+  });
+
 const overlap = (a, b) =>
   Math.max(0, (a.width + b.width) / 2 - Math.abs(a.x - b.x)) *
   Math.max(0, (a.height + b.height) / 2 - Math.abs(a.y - b.y));
 
-/** Puts a port's name on whichever side is least crowded. Ships anchor above it. */
-function portName(port, taken) {
-  const [[x, y]] = spotsOf(port);
-  const width = port.id.length * LETTER_WIDTH;
-  const aside = width / 2 + 4 + 8 * Math.max(0.5, port.supplies.length);
-  const sides = [[aside, 1], [-aside, 1], [0, 15], [aside - 5, 12], [5 - aside, 12], [aside, -9], [-aside, -9]];
-  const boxes = sides.map(([dx, dy]) => ({ x: x + dx, y: y + dy, width, height: 11 }));
-  const crowding = (box) =>
-    taken.reduce((sum, other) => sum + overlap(box, other), Math.abs(box.x - WIDTH / 2) + width / 2 > WIDTH / 2 ? 1000 : 0);
+/** Puts a place's name on whichever side is least crowded. Ships anchor above it. */
+function placeName(place, taken) {
+  const [[x, y]] = spotsOf(place);
+  const width = place.id.length * LETTER_WIDTHS[place.kind];
+  const aside =
+    width / 2 + 4 + 8 * Math.max(place.kind === "port" ? 1 : 0.5, place.supplies.length);
+  const sides = [
+    [aside, 1],
+    [-aside, 1],
+    [0, 14],
+    [aside - 5, 12],
+    [5 - aside, 12],
+    [aside, -9],
+    [-aside, -9],
+  ];
+  const boxes = sides
+    .map(([dx, dy]) => ({ x: x + dx, y: y + dy, width, height: 11 }))
+    .filter((box) => Math.abs(box.x - WIDTH / 2) + width / 2 < WIDTH / 2);
+  const crowding = (box) => taken.reduce((sum, other) => sum + overlap(box, other), 0);
   const best = boxes.reduce((least, box) => (crowding(box) < crowding(least) ? box : least));
+  // A sea with no room for its name still has a tooltip.
+  if (place.kind === "sea" && crowding(best) > TOO_CROWDED) return null;
   taken.push(best);
-  return text(best.x, best.y + 3.5, port.id, { class: "port-name" });
+  return text(best.x, best.y + 3.5, place.id, { class: `${place.kind}-name` });
 }
 
 function placeMarker(place, components) {
   const { id, kind, supplies } = place;
   const supplied = ([x, y]) =>
     supplies.map((cargo, i) =>
-      stamp(cargoArt(cargo, components), x + 17 * (i - (supplies.length - 1) / 2), y, 18, `${id} supplies ${cargo}`),
+      stamp(
+        cargoArt(cargo, components),
+        x + 17 * (i - (supplies.length - 1) / 2),
+        y,
+        18,
+        `${id} supplies ${cargo}`,
+      ),
     );
   const plain = ([cx, cy]) =>
     svg("circle", { class: kind, cx, cy, r: kind === "port" ? 5 : 4.5 }, svg("title", null, id));
@@ -106,11 +138,20 @@ const legend = (x, y) =>
 export function drawChart(components) {
   const places = byId(components.places);
   const lanes = components.lanes.flatMap((lane) =>
-    course(lane, places).map((points) => ({ ...lane, d: through(points), middle: halfway(points) })),
+    course(lane, places).map((points) => ({
+      ...lane,
+      points,
+      d: through(points),
+      middle: halfway(points),
+    })),
   );
+  const berths = components.places.filter(({ kind }) => kind === "port").flatMap(spotsOf);
   const taken = [
     ...lanes.map(({ middle: [x, y] }) => ({ x, y, width: 13, height: 13 })),
     ...components.places.flatMap(spotsOf).map(([x, y]) => ({ x, y: y - 4, width: 16, height: 24 })),
+    ...lanes
+      .flatMap(({ points }) => dotted(points))
+      .map(([x, y]) => ({ x, y, width: 2, height: 2 })),
   ];
   const cost = ({ middle: [x, y], cost, red, ends }) =>
     svg(
@@ -122,7 +163,7 @@ export function drawChart(components) {
     );
   const land = outlines(LANDS);
   const inside = WIDTH - 2 * MARGIN;
-  return svg(
+  const ground = svg(
     "g",
     null,
     // A nested drawing clips whatever runs past longitude 180.
@@ -141,6 +182,9 @@ export function drawChart(components) {
     compass(100, 450),
     legend(560, 492),
     components.places.map((place) => placeMarker(place, components)),
-    components.places.map((place) => place.kind === "port" && portName(place, taken)),
   );
+  const labels = ["port", "sea"].map((kind) =>
+    components.places.map((place) => place.kind === kind && placeName(place, taken)),
+  );
+  return { ground, labels: svg("g", null, labels) };
 }

@@ -12,7 +12,9 @@ function hold(tokens, index, { components }) {
     svg("rect", { class: "hold", x: x - 12.5, y: 19, width: 25, height: 25, rx: 4 }),
     text(x, 35.5, index + 1),
     tokens.map((id, level) =>
-      stamp(cargoArt(id, components), x, 31.5 - 17 * level, 24, `${id} in hold ${index + 1}`, { class: "stowed" }),
+      stamp(cargoArt(id, components), x, 31.5 - 17 * level, 24, `${id} in hold ${index + 1}`, {
+        class: "stowed",
+      }),
     ),
   ];
 }
@@ -31,8 +33,12 @@ function shipBoard(ship, number, seat, table) {
       svg("path", { fill: seatColour(seat), d: "M2 15H120L143 11Q137 36 126 48H16Q4 38 2 15Z" }),
       ship.holds.map((tokens, index) => hold(tokens, index, table)),
     ),
-    html("span", null, html("b", null, number), ` · ${place}`),
-    row(move > 0 && badge(`${move} Move`), ship.wind && badge(spoken(ship.wind)), ship.double_stacked && badge("Double stacked")),
+    html("span", null, html("b", null, `#${number}`), ` ${place}`),
+    row(
+      move > 0 && badge(`${move} Move`),
+      ship.wind && badge(spoken(ship.wind)),
+      ship.double_stacked && badge("Double stacked"),
+    ),
   );
 }
 
@@ -57,18 +63,35 @@ function turnSoFar({ purse, rolls_owed, quay, halves }, table) {
 export function companyPanel(company, seat, table) {
   const { view, names } = table;
   const cards = (ids) => ids.map((id) => actionCard(id, table));
-  const hand = company.hand ? cards(company.hand) : times(company.hand_size, () => back("action", "A hidden card"));
-  const piles = view.options.mode === "expert" ? ` · ${company.deck_size} in deck · ${company.discards.length} discarded` : "";
-  const donation = company.donation ? contractCard(company.donation, table) : company.donation_price && contractBack(company.donation_price);
+  const hand = company.hand
+    ? cards(company.hand)
+    : times(company.hand_size, () => back("action", "A hidden card"));
+  const piles =
+    view.options.mode === "expert"
+      ? ` · ${company.deck_size} in deck · ${company.discards.length} discarded`
+      : "";
+  const donation = company.donation
+    ? contractCard(company.donation, table)
+    : company.donation_price && contractBack(company.donation_price);
   return playerPanel(
     { seat, names, score: company.score, acting: view.to_act === seat },
-    box("fleet", company.ships.map((ship, number) => shipBoard(ship, number, seat, table))),
+    box(
+      "fleet",
+      company.ships.map((ship, number) => shipBoard(ship, number, seat, table)),
+    ),
     shelf("Contracts", privateContracts(company, table)),
     shelf("Donating", donation || null),
     shelf(`Hand${piles}`, hand),
     shelf("Played", cards(company.played)),
     view.current.seat === seat && turnSoFar(view.current, table),
-    shelf("In effect", company.cash_crisis && badge("Cash Crisis"), company.spare_defence && badge("A second defence")),
-    shelf("Delivered", company.completed.map((id) => contractCard(id, table, "slim"))),
+    shelf(
+      "In effect",
+      company.cash_crisis && badge("Cash Crisis"),
+      company.spare_defence && badge("A second defence"),
+    ),
+    shelf(
+      "Delivered",
+      company.completed.map((id) => contractCard(id, table, "slim")),
+    ),
   );
 }

@@ -25,7 +25,12 @@ export function city({ view, components, names }) {
     "Manila",
     pan(
       "The Manila track and its tiles",
-      track(end, view.players.map((player) => player.track), names, marks),
+      track(
+        end,
+        view.players.map((player) => player.track),
+        names,
+        marks,
+      ),
       box("slots", view.tile_slots.map(slot)),
     ),
   );

@@ -15,13 +15,21 @@ function column(plant, index, player, seat, { warehouse_costs, warehouse_factors
     "column",
     box("levels", warehouse_costs.map(level)),
     amount(PLANTS[index], player.columns[plant], plant),
-    html("b", { class: built ? "factor" : "factor none", title: "Points for each plant" }, `×${warehouse_factors[built]}`),
+    html(
+      "b",
+      { class: built ? "factor" : "factor none", title: "Points for each plant" },
+      `×${warehouse_factors[built]}`,
+    ),
   );
 }
 
 export function playerBoard(player, seat, { view, components, names }) {
-  const storage = times(player.storage, (i) => box("bay", i < player.sandbags && icon(SANDBAG, "A sandbag", "sandbag")));
-  const held = components.plants.map((plant, index) => times(player.holding[plant], () => icon(PLANTS[index], plant, "held")));
+  const storage = times(player.storage, (i) =>
+    box("bay", i < player.sandbags && icon(SANDBAG, "A sandbag", "sandbag")),
+  );
+  const held = components.plants.map((plant, index) =>
+    times(player.holding[plant], () => icon(PLANTS[index], plant, "held")),
+  );
   return playerPanel(
     { seat, names, score: player.score, acting: view.to_act === seat },
     box(
@@ -33,7 +41,10 @@ export function playerBoard(player, seat, { view, components, names }) {
       player.has_free_plant && badge("free plant"),
     ),
     shelf("Storage", storage),
-    box("columns", components.plants.map((plant, index) => column(plant, index, player, seat, components))),
+    box(
+      "columns",
+      components.plants.map((plant, index) => column(plant, index, player, seat, components)),
+    ),
     box("holding", row(note("Holding"), held)),
     player.tiles.map((name) => tile(name, components)),
   );

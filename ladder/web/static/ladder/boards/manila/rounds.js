@@ -9,7 +9,8 @@ export const BONUS_ROUND = 22;
 // The last of the three typhoon tiles stays in the box.
 const TYPHOON_TILES = 2;
 
-const cubes = (actions, { cube_colours }) => actions.map((action) => icon(cube(cube_colours[action]), action, "cube"));
+const cubes = (actions, { cube_colours }) =>
+  actions.map((action) => icon(cube(cube_colours[action]), action, "cube"));
 
 export function actionsOnOffer({ view, components }) {
   const playing = view.phase === "round";
@@ -19,20 +20,38 @@ export function actionsOnOffer({ view, components }) {
       { class: `offer ${playing && view.actions.includes(action) ? "open" : ""}` },
       icon(ACTIONS[action]),
       html("span", null, spoken(action)),
-      row(cubes(view.action_space.filter((thrown) => thrown === action), components)),
+      row(
+        cubes(
+          view.action_space.filter((thrown) => thrown === action),
+          components,
+        ),
+      ),
     );
-  return area("offers", playing ? `Actions, at ${view.ap} AP` : "Actions", Object.keys(components.cube_colours).map(offer));
+  return area(
+    "offers",
+    playing ? `Actions, at ${view.ap} AP` : "Actions",
+    Object.keys(components.cube_colours).map(offer),
+  );
 }
 
 export function cubeTower({ view, components }) {
   const spaces = view.round_spaces;
-  const current = view.phase === "round" && view.round !== BONUS_ROUND ? (view.round - 1) % spaces.length : null;
+  const current =
+    view.phase === "round" && view.round !== BONUS_ROUND ? (view.round - 1) % spaces.length : null;
   const space = (held, index) =>
-    box(`round-space ${index === current ? "current" : ""}`, note(index + 1), row(cubes(held, components)));
+    box(
+      `round-space ${index === current ? "current" : ""}`,
+      note(index + 1),
+      row(cubes(held, components)),
+    );
   return area(
     "cubes",
     "Rounds and tower",
-    box("round-spaces", spaces.map(space), box("round-space tower", note("Tower"), row(cubes(view.tower, components)))),
+    box(
+      "round-spaces",
+      spaces.map(space),
+      box("round-space tower", note("Tower"), row(cubes(view.tower, components))),
+    ),
   );
 }
 
@@ -41,8 +60,12 @@ export const typhoon = ({ view }) =>
     "typhoon",
     "Typhoon",
     row(
-      view.typhoon_tiles.map((strength) => face("storm", `Typhoon tile: ${strength}`, amount(TYPHOON, strength, "strength"))),
-      times(TYPHOON_TILES - view.typhoon_tiles.length, () => back("storm", "A face-down typhoon tile")),
+      view.typhoon_tiles.map((strength) =>
+        face("storm", `Typhoon tile: ${strength}`, amount(TYPHOON, strength, "strength")),
+      ),
+      times(TYPHOON_TILES - view.typhoon_tiles.length, () =>
+        back("storm", "A face-down typhoon tile"),
+      ),
       note("Repelled by"),
       amount(SANDBAG, view.typhoon_strength, "sandbags"),
     ),

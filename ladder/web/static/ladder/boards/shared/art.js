@@ -6,7 +6,12 @@ export const [DARK, WHITE, GOLD, WOOD] = ["#2b2620", "#fffdf6", "#eebc3f", "#a97
 
 export const solid = (fill, d) => ({ d, fill, stroke: DARK, "stroke-width": 0.9 });
 export const flat = (fill, d) => ({ d, fill });
-export const line = (stroke, d, width = 1.2) => ({ d, stroke, fill: "none", "stroke-width": width });
+export const line = (stroke, d, width = 1.2) => ({
+  d,
+  stroke,
+  fill: "none",
+  "stroke-width": width,
+});
 
 export const oval = (x, y, across, down = across) =>
   `M${x - across} ${y}a${across} ${down} 0 1 0 ${2 * across} 0a${across} ${down} 0 1 0 ${-2 * across} 0Z`;
@@ -39,18 +44,30 @@ export const picture = (kind, viewBox, label, ...children) =>
     children,
   );
 
-export const icon = (art, label, kind = "") => picture(`icon ${kind}`, "0 0 24 24", label, layers(art));
+export const icon = (art, label, kind = "") =>
+  picture(`icon ${kind}`, "0 0 24 24", label, layers(art));
 
 export const text = (x, y, words, attributes) => svg("text", { x, y, ...attributes }, words);
 
 export const coin = (value) =>
-  picture("icon coin", "0 0 24 24", `$${value}`, layers(COIN), text(12, 16.3, value));
+  picture(
+    "icon coin",
+    "0 0 24 24",
+    `$${value}`,
+    layers(COIN),
+    text(12, 12, value, { "font-size": value > 99 ? 8 : 12 }),
+  );
 
 /** So many of a thing, as its icon and a number. */
 export const amount = (art, count, label) =>
   html(
     "span",
-    { class: `amount ${count ? "" : "none"}`, role: "img", "aria-label": `${count} ${label}`, title: label },
+    {
+      class: `amount ${count ? "" : "none"}`,
+      role: "img",
+      "aria-label": `${count} ${label}`,
+      title: label,
+    },
     icon(art),
     count,
   );

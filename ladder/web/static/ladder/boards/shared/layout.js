@@ -19,7 +19,11 @@ export const note = (...words) => html("span", { class: "remark" }, words);
 export const badge = (...words) => html("span", { class: "flag" }, words);
 
 export const status = (headline, ...details) =>
-  box("state", html("strong", null, headline), details.map((detail) => detail && html("span", null, detail)));
+  box(
+    "state",
+    html("strong", null, headline),
+    details.map((detail) => detail && html("span", null, detail)),
+  );
 
 export const area = (kind, title, ...children) =>
   html("section", { class: `area ${kind}` }, html("h3", null, title), children);
@@ -64,7 +68,9 @@ export function track(end, positions, names, marks = {}) {
     box(
       `step ${step in marks ? "marked" : ""}`,
       html("small", null, step),
-      positions.map((position, seat) => Math.min(position, end) === step && seatMarker(seat, names)),
+      positions.map(
+        (position, seat) => Math.min(position, end) === step && seatMarker(seat, names),
+      ),
       step in marks && html("b", null, marks[step]),
     );
   return box("steps", times(end + 1, space));
