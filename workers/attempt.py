@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from contextlib import suppress
 from functools import partial
 from uuid import UUID, uuid4
@@ -9,17 +10,22 @@ from uuid import UUID, uuid4
 from engines.faults import Cause
 from engines.messages import Decide, Start
 from engines.replay import SeatInfo
+from workers.environment import disk_was_full
 from workers.hosting.errors import BuildFailed
 from workers.hosting.host import Host
 from workers.lease import Lease
 from workers.referee import Plan, play_match
 from workers.seats.base import Answer, BotFault, PlatformFault, Seat
 from workers.seats.house import HouseSeat
+from workers.seats.relay import admits_bots
 from workers.seats.remote import RemoteSeat
-from workers.service import Refused, Service
-from workers.tickets import Claim, Report, SeatReport, Ticket, TicketSeat
+from workers.service import Refused, RefusedByService, Service, Unreachable
+from workers.tickets import Abort, Claim, Report, SeatReport, Ticket, TicketSeat
 
 logger = logging.getLogger(__name__)
+
+# A slot that fails at once would be free at once, and take the matches of every healthy worker.
+REST_WHEN_FULL_SECONDS = 10.0
 
 
 class UnbuiltSeat(Seat):
@@ -38,20 +44,25 @@ class UnbuiltSeat(Seat):
         return self._failure.log
 
 
-def attempt_match(match_id: int, worker: str, service: Service, host: Host) -> None:
-    attempt, context = uuid4(), {"match": match_id}
+def attempt_match(claim: Claim, service: Service, host: Host) -> None:
+    attempt, context = uuid4(), {"match": claim.match}
     try:
-        ticket = service.claim(attempt, Claim(match_id, worker))
-    except Refused as refusal:
-        logger.debug("Match %s not claimed: %s", match_id, refusal, extra=context)
+        ticket = service.claim(attempt, claim)
+    except (Refused, Unreachable) as error:
+        level = logging.DEBUG if isinstance(error, RefusedByService) else logging.WARNING
+        logger.log(level, "Match %s not claimed: %s", claim.match, error, extra=context)
         return
     try:
         _play(ticket, attempt, service, host)
     except Exception as error:
-        unforeseen = not isinstance(error, PlatformFault)
-        logger.warning("Match %s dropped: %s", match_id, error, exc_info=unforeseen, extra=context)
+        unforeseen, no_room = not isinstance(error, PlatformFault), disk_was_full(error)
+        logger.warning(
+            "Match %s dropped: %s", claim.match, error, exc_info=unforeseen, extra=context
+        )
         with suppress(PlatformFault):
-            service.abort(attempt, repr(error) if unforeseen else str(error))
+            service.abort(attempt, Abort(repr(error) if unforeseen else str(error), no_room))
+        if no_room:
+            time.sleep(REST_WHEN_FULL_SECONDS)
 
 
 def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
@@ -74,12 +85,20 @@ def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
         service.report(attempt, report, result.replay)
 
 
+def locate_bot(service: Service, bot_id: int, ca_file: str | None) -> str | None:
+    """A bot counts as absent only once a gateway has shown that it would be let in."""
+    found = service.whereabouts(bot_id)
+    if found.gateway or (found.open_gateway and admits_bots(found.open_gateway, ca_file)):
+        return found.gateway
+    raise PlatformFault("no gateway is open to the bot")
+
+
 def _seat(seat: TicketSeat, ticket: Ticket, service: Service, host: Host) -> Seat:
     if seat.kind == "house":
         return HouseSeat(seat.program)
     if seat.kind == "remote":
-        locate = partial(service.locate, seat.bot_id)
         ca_file = os.environ.get("LADDER_CA_FILE")
+        locate = partial(locate_bot, service, seat.bot_id, ca_file)
         return RemoteSeat(seat.bot_id, locate, service.token, ca_file=ca_file)
     try:
         return host.seat(host.build(seat.program, partial(service.fetch_archive, seat.program)))

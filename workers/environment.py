@@ -1,5 +1,6 @@
 """The settings that a worker and the service both read from the environment."""
 
+import errno
 import os
 import secrets
 import tempfile
@@ -35,6 +36,13 @@ def data_folder() -> Path:
     except OSError as error:
         raise CannotServe(f"Cannot keep data in {folder}: {error.strerror}.") from None
     return folder
+
+
+def disk_was_full(error: BaseException | None) -> bool:
+    """Whether that caused the error, directly or not."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return True
+    return error is not None and disk_was_full(error.__cause__)
 
 
 def setting(name: str, embedded_default: str) -> str:

@@ -1,28 +1,34 @@
 """Runs one Celery worker on one queue, known to the service for as long as it lives."""
 
 import logging
+import os
+import signal
 import threading
 import time
 import warnings
-from functools import cache
+from uuid import uuid4
 
-from celery import signals
+import billiard
+from celery import Celery, signals
 from celery.exceptions import SecurityWarning
 
 from engines import game_ids, get_game
 from workers import environment, logs
 from workers.attempt import attempt_match
 from workers.broker import PLAY_TASK, celery_app
+from workers.environment import CannotServe
 from workers.hosting.host import Host
 from workers.hosting.languages import installed_languages
 from workers.hosting.sandbox import sandbox_problem
 from workers.hosting.staging import package_versions
-from workers.service import Refused, Service, Unreachable
-from workers.tickets import Hello, Queue, Welcome
+from workers.seats.base import PlatformFault
+from workers.service import Refused, RefusedByService, Service, Unreachable
+from workers.tickets import Claim, Hello, Queue, Welcome
 
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
+WAKE_EVERY_SECONDS = 0.2
 
 
 def serve(name: str, queue: Queue, slots: int, trust_bots: bool) -> None:
@@ -31,23 +37,32 @@ def serve(name: str, queue: Queue, slots: int, trust_bots: bool) -> None:
     app = celery_app()
     packages = environment.names("LADDER_BOT_PACKAGES")
     hello = _describe(name, queue, slots, trust_bots, packages)
-    _join(hello)
-
-    # Made at the first task, so that no connection is carried across Celery's fork.
-    @cache
-    def tools() -> tuple[Service, Host]:
-        cache_folder = environment.data_folder() / "cache"
-        return _service(), Host(cache_folder, sandboxed=not trust_bots, packages=packages)
+    membership = _Membership(hello)
+    membership.join()
+    # This process never uses these while it forks, so no connection is carried across.
+    service = _service()
+    host = Host(environment.data_folder() / "cache", sandboxed=not trust_bots, packages=packages)
 
     @app.task(name=PLAY_TASK)
     def play(match_id: int) -> None:
-        attempt_match(match_id, name, *tools())
+        attempt_match(Claim(match_id, name, hello.instance), service, host)
 
+    signals.worker_shutting_down.connect(membership.offer_no_slots)
+    exit_code = _consume(app, name, queue, slots)
+    if membership.refusal:
+        raise _turned_away(membership.refusal)
+    if not membership.draining:
+        raise CannotServe(f"Worker {name} broke down, with exit code {exit_code}. See its log.")
+
+
+def _consume(app: Celery, name: str, queue: Queue, slots: int) -> int | None:
     # Root may run a worker: tasks are plain JSON, and the sandbox drops to another user.
     warnings.simplefilter("ignore", SecurityWarning)
     # With a receiver here, Celery leaves logging as we set it up.
     signals.setup_logging.connect(lambda **_: None, weak=False)
-    app.Worker(
+    # On macOS the default is a fresh interpreter, which would not know our task.
+    billiard.set_start_method("fork", force=True)
+    worker = app.Worker(
         hostname=name,
         queues=[queue.value],
         pool_cls="prefork" if queue == Queue.CORE else "threads",
@@ -56,7 +71,12 @@ def serve(name: str, queue: Queue, slots: int, trust_bots: bool) -> None:
         without_mingle=True,
         without_heartbeat=True,
         quiet=True,
-    ).start()
+    )
+    # A thread that ends its task does not wake Celery's loop. With every slot taken the loop has
+    # no fetch under way either, so it would leave the free slots idle for up to 10 s.
+    worker.timer.call_repeatedly(WAKE_EVERY_SECONDS, lambda: None)  # type: ignore[attr-defined]
+    worker.start()
+    return worker.exitcode
 
 
 def _service() -> Service:
@@ -65,40 +85,75 @@ def _service() -> Service:
 
 def _describe(name: str, queue: Queue, slots: int, trust_bots: bool, packages: list[str]) -> Hello:
     rules_versions = {game_id: get_game(game_id).rules_version for game_id in game_ids()}
-    hello = Hello(name, queue, slots, rules_versions, {}, {}, hosting_problem="")
+    hello = Hello(name, queue, slots, rules_versions, {}, {}, "", instance=uuid4().hex)
     if queue == Queue.CORE:
         hello.hosting_problem = "" if trust_bots else sandbox_problem() or ""
         if hello.hosting_problem:
             logger.warning("This worker cannot run uploaded bots. %s", hello.hosting_problem)
         else:
             hello.languages = {found.id: found.version for found in installed_languages()}
-            hello.packages = package_versions(packages)
+            hello.packages = _offered(packages)
     return hello
 
 
-def _join(hello: Hello) -> None:
-    service = _service()
-    welcome = _wait_for_welcome(service, hello)
-    if welcome.lacking:
-        logger.warning("The site offers what this worker lacks: %s.", ", ".join(welcome.lacking))
-    threading.Thread(target=_keep_calling, args=(service, hello, welcome), daemon=True).start()
+def _offered(packages: list[str]) -> dict[str, str]:
+    try:
+        return package_versions(packages)
+    except PlatformFault as fault:
+        raise CannotServe(f"{fault} Install it, or take it out of LADDER_BOT_PACKAGES.") from None
+    except ValueError as error:
+        problem = str(error).splitlines()[0]
+        raise CannotServe(f"LADDER_BOT_PACKAGES is not a list of packages: {problem}.") from None
 
 
-def _wait_for_welcome(service: Service, hello: Hello) -> Welcome:
-    while True:
-        try:
-            return service.hello(hello)
-        except Unreachable as error:
-            logger.info("Waiting for the service. %s", error)
-            time.sleep(RETRY_SECONDS)
-        except Refused as refusal:
-            raise environment.CannotServe(f"The service turned us away. {refusal}") from None
+def _turned_away(refusal: Refused) -> CannotServe:
+    return CannotServe(f"The service turned us away. {refusal}")
 
 
-def _keep_calling(service: Service, hello: Hello, welcome: Welcome) -> None:
-    while True:
-        time.sleep(welcome.call_every_seconds)
-        try:
-            welcome = service.hello(hello)
-        except (Unreachable, Refused) as error:
-            logger.warning("%s", error)
+class _Membership:
+    """Tells the service that this worker is there, until the service no longer wants it."""
+
+    def __init__(self, hello: Hello) -> None:
+        self._hello = hello
+        self._service = _service()
+        self._calling = threading.Lock()
+        self.draining = False
+        self.refusal: Refused | None = None
+
+    def join(self) -> None:
+        welcome = self._wait_for_welcome()
+        if lacking := ", ".join(welcome.lacking):
+            logger.warning("The site offers what this worker lacks: %s.", lacking)
+        # A child forked in the middle of a call would inherit the resolver's and OpenSSL's locks.
+        os.register_at_fork(
+            before=self._calling.acquire,
+            after_in_parent=self._calling.release,
+            after_in_child=self._calling.release,
+        )
+        threading.Thread(target=self._keep_calling, args=(welcome,), daemon=True).start()
+
+    def offer_no_slots(self, **_: object) -> None:
+        self.draining, self._hello.slots = True, 0
+
+    def _wait_for_welcome(self) -> Welcome:
+        while True:
+            try:
+                return self._service.hello(self._hello)
+            except Unreachable as error:
+                logger.info("Waiting for the service. %s", error)
+                time.sleep(RETRY_SECONDS)
+            except Refused as refusal:
+                raise _turned_away(refusal) from None
+
+    def _keep_calling(self, welcome: Welcome) -> None:
+        while self.refusal is None:
+            time.sleep(welcome.call_every_seconds)
+            try:
+                with self._calling:
+                    welcome = self._service.hello(self._hello)
+            except RefusedByService as refusal:
+                # If it stayed, it would swallow the tasks that it may no longer claim.
+                self.refusal = refusal
+                os.kill(os.getpid(), signal.SIGTERM)
+            except Exception as error:
+                logger.warning("%s", error)

@@ -1,5 +1,6 @@
 """A worker's only way to the service: HTTP, with the worker token."""
 
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -24,69 +25,94 @@ from workers.tickets import (
 # How long a call is repeated while the service is away. A result is worth the longest wait.
 PATIENCE_SECONDS = 60
 REPORT_PATIENCE_SECONDS = 30 * 60
+# A sign of life that hangs on a dead machine must leave time for another within the lease.
+SIGN_OF_LIFE_SECONDS = 10
+# The web server hangs up on a connection that has idled for 2 s, perhaps just as we reuse it.
+_CONNECTIONS = httpx.Limits(max_connections=None, keepalive_expiry=1)
+_TRY_AGAIN = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 class Unreachable(PlatformFault):
     """No answer, or a failure at the service's end. Asking again may help."""
 
 
+class StorageFull(Unreachable):
+    """The service is there, and has no room for what we sent."""
+
+
 class Refused(PlatformFault):
-    """The service said no. Asking again will not help."""
+    """The answer was no. Asking again will not help."""
+
+
+class RefusedByService(Refused):
+    """The service itself said no, and not some proxy on the way to it."""
 
 
 class Service:
     def __init__(self, url: str, token: str) -> None:
         self.token = token
         self._http = httpx.Client(
-            base_url=f"{url}/worker/v1/", headers={"Authorization": f"Bearer {token}"}, timeout=30
+            base_url=f"{url}/worker/v1/",
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=30,
+            limits=_CONNECTIONS,
         )
 
     def hello(self, hello: Hello) -> Welcome:
-        return msgspec.json.decode(self._send("hello/", hello), type=Welcome)
+        answer = self._send("hello/", hello, timeout=SIGN_OF_LIFE_SECONDS)
+        return msgspec.json.decode(answer, type=Welcome)
 
     def claim(self, attempt: UUID, claim: Claim) -> Ticket:
         answer = _repeating(PATIENCE_SECONDS)(self._send, f"attempts/{attempt}/claim/", claim)
         return msgspec.json.decode(answer, type=Ticket)
 
     def heartbeat(self, attempt: UUID, live: Live | None) -> None:
-        self._send(f"attempts/{attempt}/heartbeat/", Heartbeat(live))
+        self._send(f"attempts/{attempt}/heartbeat/", Heartbeat(live), timeout=SIGN_OF_LIFE_SECONDS)
 
     def report(self, attempt: UUID, report: Report, replay: bytes) -> None:
         files = {"report": msgspec.json.encode(report), "replay": replay}
         _repeating(REPORT_PATIENCE_SECONDS)(self._post, f"attempts/{attempt}/report/", files=files)
 
-    def abort(self, attempt: UUID, detail: str) -> None:
+    def abort(self, attempt: UUID, abort: Abort) -> None:
         """Not repeated: unheard, the lease lapses, and the service excuses its own downtime."""
-        self._send(f"attempts/{attempt}/abort/", Abort(detail))
+        self._send(f"attempts/{attempt}/abort/", abort)
 
     def fetch_archive(self, sha256: str, target: Path) -> None:
         target.write_bytes(_repeating(PATIENCE_SECONDS)(self._post, f"archives/{sha256}/"))
 
-    def locate(self, bot_id: int) -> str | None:
+    def whereabouts(self, bot_id: int) -> Whereabouts:
         answer = _repeating(PATIENCE_SECONDS)(self._post, f"bots/{bot_id}/whereabouts/")
-        return msgspec.json.decode(answer, type=Whereabouts).gateway
+        return msgspec.json.decode(answer, type=Whereabouts)
 
-    def _send(self, route: str, message: msgspec.Struct) -> bytes:
-        return self._post(route, content=msgspec.json.encode(message))
+    def _send(self, route: str, message: msgspec.Struct, **options: Any) -> bytes:
+        return self._post(route, content=msgspec.json.encode(message), **options)
 
-    def _post(self, route: str, **body: Any) -> bytes:
+    def _post(self, route: str, **options: Any) -> bytes:
         try:
-            response = self._http.post(route, **body)
+            response = self._http.post(route, **options)
         except httpx.TransportError as error:
             raise Unreachable(f"Cannot reach {self._http.base_url}: {error}") from None
         if response.is_success:
             return response.content
         status = f"{response.url} answered {response.status_code}."
-        if response.is_server_error:
+        if response.status_code == HTTPStatus.INSUFFICIENT_STORAGE:
+            raise StorageFull(status)
+        if response.is_server_error or response.status_code in _TRY_AGAIN:
             raise Unreachable(status)
-        explained = response.headers.get("Content-Type") == "application/json"
-        raise Refused(response.json()["detail"] if explained else status)
+        if response.headers.get("Content-Type") == "application/json":
+            raise RefusedByService(response.json().get("detail", status))
+        raise Refused(status)
 
 
 def _repeating(seconds: float) -> tenacity.Retrying:
+    def out_of_patience(state: tenacity.RetryCallState) -> bool:
+        # Playing the match again would not help: the next result would find no room either.
+        no_room = state.outcome is not None and isinstance(state.outcome.exception(), StorageFull)
+        return not no_room and tenacity.stop_after_delay(seconds)(state)
+
     return tenacity.Retrying(
         retry=tenacity.retry_if_exception_type(Unreachable),
         wait=tenacity.wait_random_exponential(multiplier=0.2, max=3),
-        stop=tenacity.stop_after_delay(seconds),
+        stop=out_of_patience,
         reraise=True,
     )

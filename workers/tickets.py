@@ -27,6 +27,8 @@ class Hello(Struct):
     languages: dict[str, str]
     packages: dict[str, str]
     hosting_problem: str
+    # New at each start. It tells apart workers that share a name.
+    instance: str = ""
 
 
 class Welcome(Struct):
@@ -38,6 +40,7 @@ class Welcome(Struct):
 class Claim(Struct):
     match: int
     worker: str
+    instance: str = ""
 
 
 class TicketSeat(Struct):
@@ -94,7 +97,12 @@ class Report(Struct):
 
 class Abort(Struct):
     detail: str
+    # The cause had nothing to do with this match, so it spends no attempt.
+    excused: bool = False
 
 
 class Whereabouts(Struct):
+    # The gateway that holds the bot, or that was lost while holding it; None if the bot left.
     gateway: str | None
+    # For a bot that left: a gateway at which it could have come back, if there is one.
+    open_gateway: str | None = None

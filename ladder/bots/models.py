@@ -107,10 +107,24 @@ class Presence(models.Model):
         return f"{self.bot} at {self.gateway}"
 
 
+class Gateway(models.Model):
+    """A gateway, as it last described itself. A bot is absent only while one would let it in."""
+
+    # Where workers reach it.
+    address = models.CharField(max_length=255, primary_key=True)
+    accepting_since = models.DateTimeField()
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.address
+
+
 class Worker(models.Model):
     """A pool of match players, as it last described itself."""
 
-    name = models.CharField(max_length=200, unique=True)
+    name = models.CharField(max_length=200)
+    # New at each start. It tells apart workers that share a name.
+    instance = models.CharField(max_length=32, blank=True)
     queue = models.CharField(max_length=20)
     slots = models.PositiveIntegerField()
     # Language ids, and Python packages, with their versions.
@@ -119,6 +133,9 @@ class Worker(models.Model):
     # Why it cannot run uploaded bots, and how to mend that; empty if it can.
     hosting_problem = models.TextField(blank=True)
     seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("name", "instance", name="worker_instance")]
 
     def __str__(self) -> str:
         return self.name

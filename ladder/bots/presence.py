@@ -9,13 +9,15 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 
-from ladder.bots.models import Bot, Presence
+from ladder.bots.models import Bot, Gateway, Presence
 
 LIFETIME = timedelta(seconds=15)
 # How long a bot that was lost with its gateway has to come back, once a gateway is there for it.
 RETURN_WITHIN = timedelta(seconds=90)
+# Longer than a bot pauses between two tries to connect.
+REDIAL_WITHIN = timedelta(seconds=10)
 
 
 class KeyHolder(NamedTuple):
@@ -86,6 +88,28 @@ def renew(prefix: str, now: datetime) -> None:
 
 def expire(prefix: str, now: datetime) -> None:
     Presence.objects.filter(connection__startswith=prefix).update(expires_at=now)
+
+
+def note_gateway(address: str, accepting_since: datetime, now: datetime) -> None:
+    known = {"accepting_since": accepting_since, "seen_at": now}
+    if not Gateway.objects.filter(address=address).update(**known):
+        Gateway.objects.filter(seen_at__lt=now - LIFETIME).delete()
+        Gateway.objects.get_or_create(address=address, defaults=known)
+
+
+def open_since(now: datetime) -> datetime | None:
+    """Since when bots have had a gateway to connect to; None while every gateway is down."""
+    return _live_gateways(now).aggregate(since=Min("accepting_since"))["since"]
+
+
+def open_gateway(now: datetime) -> str | None:
+    """A gateway that has been up for so long that a bot that was dialling would have got in."""
+    settled = _live_gateways(now).filter(accepting_since__lte=now - REDIAL_WITHIN)
+    return settled.order_by("-seen_at").values_list("address", flat=True).first()
+
+
+def _live_gateways(now: datetime) -> QuerySet[Gateway]:
+    return Gateway.objects.filter(seen_at__gt=now - LIFETIME)
 
 
 def forget_lost(accepting_since: datetime, now: datetime) -> None:

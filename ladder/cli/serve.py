@@ -83,7 +83,7 @@ def worker(
     remote_slots: Annotated[
         int, typer.Option(min=1, help="Matches at once that mostly wait for remote bots.")
     ] = REMOTE_SLOTS,
-    name: Annotated[str, typer.Option(help="Unique among the site's workers.")] = "",
+    name: Annotated[str, typer.Option(help="What organisers see; else the host's name.")] = "",
     trust_bots: TrustBots = False,
 ) -> None:
     """Plays matches. On SIGTERM it finishes those under way, and takes no more."""

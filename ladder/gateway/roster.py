@@ -181,6 +181,7 @@ class Roster:
             await self._query(presence.renew, self._prefix, now)
             await self._drop_superseded(recorded)
             await self._release_drained(recorded)
+        await self._query(presence.note_gateway, self._address, self._accepting_since, now)
         await self._query(presence.forget_lost, self._accepting_since, now)
 
     async def _drop_superseded(self, connections: list[Connection]) -> None:

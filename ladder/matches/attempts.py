@@ -5,7 +5,10 @@ locks the match first, which puts the calls about one match in a single order.
 """
 
 import logging
+import os
+from contextlib import suppress
 from datetime import datetime, timedelta
+from pathlib import Path
 from uuid import UUID
 
 import msgspec
@@ -13,14 +16,15 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from engines.messages import Clock, Limits
 from ladder.accounts.services import notify
 from ladder.api.errors import Conflict
+from ladder.bots import presence
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Worker
+from ladder.matches import strikes
 from ladder.matches.models import OPEN, Attempt, Match, Seat, SeatLog
 from ladder.matches.services import new_seed
 from workers.tickets import Live, Report, Ticket, TicketSeat
@@ -29,10 +33,6 @@ logger = logging.getLogger(__name__)
 
 # Often enough for spectators, and many times a lease.
 LONGEST_HEARTBEAT_SECONDS = 2.0
-# A finished match takes one strike away, so a bot is benched once it sits in more than one
-# aborted attempt in five. Honest bots are in far fewer, and one that dodges its losses in more.
-STRIKES_PER_ABORT = 4
-STRIKES_TO_BENCH = 32
 
 
 def lease_end(now: datetime) -> datetime:
@@ -40,17 +40,18 @@ def lease_end(now: datetime) -> datetime:
 
 
 @transaction.atomic
-def claim(attempt_id: UUID, match_id: int, worker: str) -> Ticket:
-    match = Match.objects.select_for_update().get(pk=match_id)
-    seats = list(match.seats.select_related("bot", "version"))
+def claim(attempt_id: UUID, match_id: int, worker: str, instance: str = "") -> Ticket:
+    match = _locked_match(match_id)
+    seats = list(match.seats.select_related("bot__presence", "version"))
     latest = match.attempts.order_by("number").last()
     if latest and latest.pk == attempt_id and latest.status == Attempt.Status.RUNNING:
         return _ticket(match, seats, latest)
-    if match.status != Match.Status.QUEUED or (latest and latest.pk == attempt_id):
+    if match.status != Match.Status.QUEUED or Attempt.objects.filter(pk=attempt_id).exists():
         raise Conflict(f"Match {match_id} is {match.status}.")
     if match.held:
         raise Conflict(f"Match {match_id} is on hold.")
-    _check_worker(worker, seats)
+    _check_worker(worker, instance, seats)
+    _check_offers(seats)
     if latest and any(seat.bot.kind == Bot.Kind.REMOTE for seat in seats):
         # A remote bot may remember the cards that it saw.
         match.seed = new_seed()
@@ -65,13 +66,22 @@ def claim(attempt_id: UUID, match_id: int, worker: str) -> Ticket:
     return _ticket(match, seats, attempt)
 
 
-def _check_worker(name: str, seats: list[Seat]) -> None:
-    worker = Worker.objects.filter(name=name).first()
+def _check_worker(name: str, instance: str, seats: list[Seat]) -> None:
+    worker = Worker.objects.filter(name=name, instance=instance).first()
     if worker is None:
         raise Conflict(f"Worker {name} has not been admitted.")
     for language in {seat.version.language for seat in seats} - {""}:
         if worker.hosting_problem or language not in worker.languages:
             raise Conflict(f"Worker {name} cannot run a bot in {language}.")
+
+
+def _check_offers(seats: list[Seat]) -> None:
+    """A task may be an old one, from before its bots were given other matches."""
+    playing = Seat.objects.filter(match__in=Match.objects.open().filter(status="running"))
+    for bot in (seat.bot for seat in seats):
+        is_connected = bot.kind == Bot.Kind.REMOTE and bot.online
+        if is_connected and playing.filter(bot=bot).count() >= max(bot.presence.capacity, 1):
+            raise Conflict(f"{bot} is playing as many matches as it offers.")
 
 
 def _ticket(match: Match, seats: list[Seat], attempt: Attempt) -> Ticket:
@@ -99,10 +109,13 @@ def _ticket(match: Match, seats: list[Seat], attempt: Attempt) -> Ticket:
     )
 
 
+def _locked_match(match_id: int) -> Match:
+    return Match.objects.select_for_update(no_key=True).get(pk=match_id)
+
+
 def locked(attempt_id: UUID) -> Attempt:
     match_id = Attempt.objects.values_list("match_id", flat=True).get(pk=attempt_id)
-    match = Match.objects.select_for_update().get(pk=match_id)
-    return match.attempts.defer("live").get(pk=attempt_id)
+    return _locked_match(match_id).attempts.defer("live").get(pk=attempt_id)
 
 
 def _require_standing(attempt: Attempt) -> None:
@@ -130,31 +143,21 @@ def heartbeat(attempt_id: UUID, live: Live | None) -> None:
     )
 
 
-def report(attempt_id: UUID, result: Report, replay: File) -> None:
-    match_id = Attempt.objects.values_list("match_id", flat=True).get(pk=attempt_id)
-    # The file goes first, and outside the transaction: a result never lacks its replay.
-    stored = default_storage.save(f"replays/{match_id // 1000}/{match_id}.jsonl.gz", replay)
-    try:
-        is_new = _record(attempt_id, result, stored)
-    except Conflict:
-        default_storage.delete(stored)
-        raise
-    if not is_new:
-        default_storage.delete(stored)
-
-
 @transaction.atomic
-def _record(attempt_id: UUID, result: Report, replay_name: str) -> bool:
+def report(attempt_id: UUID, result: Report, replay: File) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.REPORTED:
-        return False
+        return
     _require_standing(attempt)
-    match = attempt.match
+    match, outcome = attempt.match, result.outcome
     seats = list(match.seats.select_related("bot__owner"))
-    outcome = result.outcome
     if not len(seats) == len(result.seats) == len(outcome.places) == len(outcome.scores):
         raise Conflict(f"Match {match.pk} has {len(seats)} seats.")
-    for seat, given in zip(seats, result.seats, strict=True):
+    stored = _store_replay(match, replay)
+    strikes.forgive_one(match)
+    # By owner, so that two reports never wait for each other's notices.
+    for seat in sorted(seats, key=lambda seat: seat.bot.owner_id or 0):
+        given = result.seats[seat.number]
         seat.place, seat.score = outcome.places[seat.number], outcome.scores[seat.number]
         seat.fault = given.fault.cause if given.fault else ""
         seat.decisions, seat.time_ms = given.decisions, given.time_ms
@@ -164,19 +167,26 @@ def _record(attempt_id: UUID, result: Report, replay_name: str) -> bool:
             SeatLog.objects.create(seat=seat, fault_detail=_text(detail), text=_text(given.log))
         if given.fault and match.purpose != Match.Purpose.VALIDATION:
             notify(seat.bot.owner, f"{seat.bot} forfeited {match}: {seat.fault}. See its log.")
-        if seat.bot.abort_strikes:
-            Bot.objects.filter(pk=seat.bot_id, abort_strikes__gt=0).update(
-                abort_strikes=F("abort_strikes") - 1
-            )
     Attempt.objects.filter(pk=attempt_id).update(status=Attempt.Status.REPORTED, live=None)
     Match.objects.filter(pk=match.pk).update(
         status=Match.Status.FINISHED,
         reason=outcome.reason,
-        replay=replay_name,
+        replay=stored,
         finished_at=timezone.now(),
     )
     logger.info("Match %s finished", match.pk, extra={"match": match.pk})
-    return True
+
+
+def _store_replay(match: Match, replay: File) -> str:
+    """On disk before the result commits, so that a result never lacks its replay."""
+    name = f"replays/{match.pk // 1000}/{match.pk}.jsonl.gz"
+    # The match is locked and has no result, so a file here is left from a report that failed.
+    default_storage.delete(name)
+    stored = default_storage.save(name, replay)
+    # Storage that is not a folder has no paths, and answers only once the file is safe.
+    with suppress(NotImplementedError), Path(default_storage.path(stored)).open("rb") as file:
+        os.fsync(file)
+    return stored
 
 
 def _text(printed: str) -> str:
@@ -185,10 +195,16 @@ def _text(printed: str) -> str:
 
 
 @transaction.atomic
-def abort(attempt_id: UUID, detail: str) -> None:
+def abort(attempt_id: UUID, detail: str, *, excused: bool = False) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.RUNNING:
+        attempt.excused |= excused or _cut_off_from_bots(attempt.match)
         drop(attempt, Attempt.Status.ABORTED, _text(detail))
+
+
+def _cut_off_from_bots(match: Match) -> bool:
+    needs_gateway = match.seats.filter(bot__kind=Bot.Kind.REMOTE).exists()
+    return needs_gateway and presence.open_gateway(timezone.now()) is None
 
 
 def drop(attempt: Attempt, status: str, detail: str) -> None:
@@ -198,17 +214,10 @@ def drop(attempt: Attempt, status: str, detail: str) -> None:
     attempt.save(update_fields=["status", "detail", "live", "excused"])
     logger.warning("%s %s: %s", attempt, status, detail, extra={"match": match.pk})
     if not attempt.excused:
-        _give_strikes(match)
+        strikes.give(attempt)
     if match.attempts.filter(excused=False).count() < settings.MAX_ATTEMPTS:
         match.status, match.queued_at, match.released_at = Match.Status.QUEUED, now, None
     else:
         match.status, match.finished_at = Match.Status.FAILED, now
         match.reason = f"All {settings.MAX_ATTEMPTS} attempts were lost to faults of the site."
     match.save(update_fields=["status", "queued_at", "released_at", "finished_at", "reason"])
-
-
-def _give_strikes(match: Match) -> None:
-    seated = Bot.objects.filter(pk__in=match.seats.values("bot")).exclude(kind=Bot.Kind.HOUSE)
-    seated.update(abort_strikes=F("abort_strikes") + STRIKES_PER_ABORT)
-    for bot in seated.filter(abort_strikes__gte=STRIKES_TO_BENCH):
-        bots.bench(bot, "Too many of its matches had to be abandoned and played again.")

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Q, Sum
+from django.db.models import Exists, OuterRef, Q, Sum
 
-from ladder.bots import fleet
+from ladder.bots import fleet, presence
 from ladder.bots.models import Bot
 from ladder.matches.models import Match, MatchQuerySet, Seat
 
@@ -41,15 +41,32 @@ def release(now: datetime, send: Send) -> None:
     in_window = Counter(queued.filter(released_at__gte=overdue).values_list("queue", "purpose"))
     slots = dict(fleet.live_workers(now).values_list("queue").annotate(Sum("slots")))
     busy = _remote_seats_taken(now)
+    playable = waiting.exclude(_lacks_a_language(now))
     for queue, purpose in sorted(wanted, key=lambda kind: PRIORITIES[Match.Purpose(kind[1])]):
         room = WINDOW_PER_SLOT * slots.get(queue, 0) - in_window[queue, purpose]
         if room <= 0:
             continue
-        candidates = waiting.filter(queue=queue, purpose=purpose).order_by("pk")
+        candidates = playable.filter(queue=queue, purpose=purpose).order_by("pk")
         for match in _ready(candidates[: room + LOOK_AHEAD], room, busy, now):
             # Of two schedulers, only one changes the row.
             if waiting.filter(pk=match.pk).update(released_at=now):
-                send(match.pk, queue, PRIORITIES[Match.Purpose(purpose)])
+                _send_or_take_back(send, match.pk, queue, PRIORITIES[Match.Purpose(purpose)])
+
+
+def _send_or_take_back(send: Send, match_id: int, queue: str, priority: int) -> None:
+    try:
+        send(match_id, queue, priority)
+    except Exception:
+        Match.objects.filter(pk=match_id).update(released_at=None)
+        raise
+
+
+def _lacks_a_language(now: datetime) -> Exists:
+    """Every claim of such a match would be refused, while it kept its place in the window."""
+    offers = fleet.live_workers(now).values_list("languages", flat=True)
+    hosted = {language for offer in offers for language in offer}
+    seats = Seat.objects.filter(match=OuterRef("pk"))
+    return Exists(seats.exclude(version__language__in=["", *hosted]))
 
 
 def _overdue(now: datetime) -> datetime:
@@ -71,21 +88,30 @@ def _ready(candidates: MatchQuerySet, room: int, busy: Counter[int], now: dateti
     seats = Seat.objects.filter(match__in=list(remote), bot__kind=Bot.Kind.REMOTE)
     for seat in seats.select_related("bot__presence"):
         remote[seat.match_id].append(seat.bot)
+    open_since = presence.open_since(now) if any(remote.values()) else None
     ready: list[Match] = []
     for match in matches:
         if len(ready) == room:
             break
-        if not any(_holds_up(bot, match, busy[bot.pk], now) for bot in remote[match.pk]):
+        too_late = _time_to_show_up_is_over(match, open_since, now)
+        if not any(_holds_up(bot, busy[bot.pk], too_late) for bot in remote[match.pk]):
             ready.append(match)
             busy.update(bot.pk for bot in remote[match.pk])
     return ready
 
 
-def _holds_up(bot: Bot, match: Match, seats_taken: int, now: datetime) -> bool:
+def _time_to_show_up_is_over(match: Match, open_since: datetime | None, now: datetime) -> bool:
+    """That time runs only while there is a gateway to connect to."""
+    allowed = timedelta(seconds=settings.NO_SHOW_SECONDS)
+    return open_since is not None and now >= max(match.queued_at, open_since) + allowed
+
+
+def _holds_up(bot: Bot, seats_taken: int, too_late: bool) -> bool:
     if bot.online:
         # A draining bot offers none, and plays out what is already paired one at a time.
         return seats_taken >= max(bot.presence.capacity, 1)
-    return now < match.queued_at + timedelta(seconds=settings.NO_SHOW_SECONDS)
+    lost_with_its_gateway = hasattr(bot, "presence")
+    return lost_with_its_gateway or not too_late
 
 
 def why_waiting(match: Match, now: datetime) -> str:
@@ -102,6 +128,8 @@ def why_waiting(match: Match, now: datetime) -> str:
         if language and not any(language in worker.languages for worker in workers):
             return f"No running worker can host a bot in {language}."
         if bot.kind == Bot.Kind.REMOTE and match.released_at is None:
+            if not bot.online and presence.open_since(now) is None:
+                return f"No gateway is running, so {bot} cannot connect."
             if not bot.online:
                 return f"{bot} is offline, and forfeits if it does not connect soon."
             if _remote_seats_taken(now)[bot.pk] >= bot.presence.capacity:

@@ -151,7 +151,10 @@ class Attempt(models.Model):
         indexes = [
             models.Index(
                 fields=["lease_expires_at"], condition=Q(status="running"), name="attempt_running"
-            )
+            ),
+            models.Index(
+                fields=["lease_expires_at"], condition=Q(status="lapsed"), name="attempt_lapsed"
+            ),
         ]
 
     def __str__(self) -> str:

@@ -7,6 +7,7 @@ lease lapses, and when they are back every running attempt gets a fresh lease an
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from engines import game_ids, get_game
@@ -22,7 +23,7 @@ def greet(hello: Hello) -> list[str]:
     """Admit a worker, or note that it is still there. Returns what it lacks of the site's."""
     ours = {game_id: get_game(game_id).rules_version for game_id in game_ids()}
     if hello.rules_versions != ours:
-        Worker.objects.filter(name=hello.name).delete()
+        Worker.objects.filter(name=hello.name, instance=hello.instance).delete()
         raise Conflict(
             f"This worker has the rules {hello.rules_versions}, and the site has {ours}. "
             "Install the same release on both."
@@ -31,14 +32,23 @@ def greet(hello: Hello) -> list[str]:
     if not fleet.live_workers(now).exists():
         excuse_downtime(now)
     described = ("queue", "slots", "languages", "packages", "hosting_problem")
-    Worker.objects.update_or_create(
+    _, is_new = Worker.objects.update_or_create(
         name=hello.name,
+        instance=hello.instance,
         defaults={name: getattr(hello, name) for name in described} | {"seen_at": now},
     )
+    if is_new:
+        _forget_departed(hello.name, now)
     if hello.queue != Queue.CORE:
         return []
     site = fleet.hosting()
     return sorted({*site.languages, *site.packages} - {*hello.languages, *hello.packages})
+
+
+def _forget_departed(name: str, now: datetime) -> None:
+    """Earlier runs of this worker, and any that is long gone. One that calls again is let in."""
+    gone = Worker.objects.filter(Q(name=name) | Q(seen_at__lt=now - fleet.FORGOTTEN_AFTER))
+    gone.exclude(pk__in=fleet.live_workers(now)).delete()
 
 
 def excuse_downtime(now: datetime) -> None:
@@ -65,7 +75,4 @@ def forget_workers(names: list[str]) -> None:
     Worker.objects.filter(name__in=names).delete()
     lost = Attempt.objects.filter(status=Attempt.Status.RUNNING, worker__in=names)
     for attempt_id in list(lost.values_list("pk", flat=True)):
-        with transaction.atomic():
-            attempt = attempts.locked(attempt_id)
-            attempt.excused = True
-            attempts.drop(attempt, Attempt.Status.ABORTED, "The service was stopped.")
+        attempts.abort(attempt_id, "The service was stopped.", excused=True)

@@ -10,6 +10,7 @@ from ladder.bots import services as bots
 from ladder.bots.models import BotVersion
 from ladder.matches.models import Match, Seat, SeatLog
 from ladder.matches.services import create_match, default_terms
+from workers.seats.process import QUOTES_OUTPUT
 
 
 def tick(now: datetime) -> None:
@@ -27,7 +28,7 @@ def _unscheduled() -> QuerySet[BotVersion]:
 
 @transaction.atomic
 def _schedule(version_id: int) -> None:
-    version = BotVersion.objects.select_for_update().get(pk=version_id)
+    version = BotVersion.objects.select_for_update(no_key=True).get(pk=version_id)
     if version.seats.exists():
         return
     game = get_game(version.bot.game)
@@ -45,7 +46,9 @@ def _judge(match: Match) -> None:
         bots.reject(seat.version, f"It was not validated. {match.reason} Submit it again.")
     elif seat.fault:
         log = SeatLog.objects.get(seat=seat)
-        verdict = f"It forfeited its validation, {match}: {seat.fault}. {log.fault_detail}"
-        bots.reject(seat.version, f"{verdict}\n\n{log.text}".strip())
+        detail = log.fault_detail.partition(QUOTES_OUTPUT)[0]
+        output = "" if log.text.strip() == detail.strip() else log.text
+        verdict = f"It forfeited its validation, {match}: {seat.fault}. {detail}"
+        bots.reject(seat.version, f"{verdict}\n\n{output}".strip())
     else:
         bots.accept(seat.version)

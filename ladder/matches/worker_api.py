@@ -1,8 +1,10 @@
 """The routes that only workers call. They are no part of the public API."""
 
+import logging
 import secrets
 from collections.abc import Callable
 from functools import wraps
+from http import HTTPStatus
 from typing import Any
 from uuid import UUID
 
@@ -11,6 +13,7 @@ from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.urls import path
+from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
@@ -19,7 +22,10 @@ from ladder.bots import presence
 from ladder.bots.models import BotVersion
 from ladder.matches import attempts, recovery
 from ladder.matches.models import OPEN
+from workers.environment import disk_was_full
 from workers.tickets import Abort, Claim, Heartbeat, Hello, Report, Welcome, Whereabouts
+
+logger = logging.getLogger(__name__)
 
 
 def for_workers(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
@@ -31,12 +37,17 @@ def for_workers(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
             return JsonResponse({"detail": "That is not this site's worker token."}, status=401)
         try:
             answer = require_POST(view)(request, **kwargs)
-        except (msgspec.MsgspecError, RecursionError) as error:
+        except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
             return JsonResponse({"detail": str(error)}, status=400)
         except ObjectDoesNotExist as error:
             return JsonResponse({"detail": str(error)}, status=404)
         except Conflict as error:
             return JsonResponse({"detail": error.message}, status=409)
+        except OSError as error:
+            if not disk_was_full(error):
+                raise
+            logger.error("The disk is full, so results wait at their workers: %s", error)
+            return HttpResponse(status=HTTPStatus.INSUFFICIENT_STORAGE)
         if isinstance(answer, HttpResponseBase):
             return answer
         return HttpResponse(msgspec.json.encode(answer), content_type="application/json")
@@ -53,7 +64,7 @@ def hello(request: HttpRequest) -> Welcome:
 @for_workers
 def claim(request: HttpRequest, attempt: UUID) -> object:
     wanted = msgspec.json.decode(request.body, type=Claim)
-    return attempts.claim(attempt, wanted.match, wanted.worker)
+    return attempts.claim(attempt, wanted.match, wanted.worker, wanted.instance)
 
 
 @for_workers
@@ -71,7 +82,8 @@ def report(request: HttpRequest, attempt: UUID) -> None:
 
 @for_workers
 def abort(request: HttpRequest, attempt: UUID) -> None:
-    attempts.abort(attempt, msgspec.json.decode(request.body, type=Abort).detail)
+    given = msgspec.json.decode(request.body, type=Abort)
+    attempts.abort(attempt, given.detail, excused=given.excused)
 
 
 @for_workers
@@ -85,7 +97,8 @@ def archive(request: HttpRequest, sha256: str) -> FileResponse:
 
 @for_workers
 def whereabouts(request: HttpRequest, bot_id: int) -> Whereabouts:
-    return Whereabouts(presence.locate(bot_id))
+    gateway = presence.locate(bot_id)
+    return Whereabouts(gateway, None if gateway else presence.open_gateway(timezone.now()))
 
 
 urlpatterns = [

@@ -17,6 +17,8 @@ from ladder.runtime.supervisor import die_with_supervisor
 class Broker(TcpFakeServer):
     # A socket in a private folder is what keeps the machine's other users out.
     address_family = socket.AF_UNIX
+    # Past the default of 5, a Unix socket fails a client at once instead of making it wait.
+    request_queue_size = 128
     _client_ids = itertools.count()
 
     def get_request(self) -> tuple[socket.socket, Any]:

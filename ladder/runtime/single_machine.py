@@ -1,8 +1,10 @@
 """Every role on one machine, with a broker of its own unless REDIS_URL names one."""
 
 import fcntl
+import hashlib
 import os
 import secrets
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,8 +28,10 @@ def run(host: str, port: int, grpc_port: int, *, demo: bool, trust_bots: bool) -
     os.environ.setdefault("LADDER_URL", local_url)
     os.environ.setdefault("LADDER_GATEWAY_ADDRESS", gateway)
     os.environ.setdefault("LADDER_LOG_LEVEL", "WARNING")
-    with _sole_use_of_data(), tempfile.TemporaryDirectory() as private, Supervisor() as roles:
+    with _sole_use_of_data(), _private_folder() as private, Supervisor() as roles:
         _prepare()
+        # Roles are killed outright, so they cannot clear up their own temporary files.
+        os.environ["TMPDIR"] = private
         if not os.environ.get("REDIS_URL"):
             broker = Path(private, "broker")
             os.environ["REDIS_URL"] = f"redis+socket://{broker}"
@@ -59,18 +63,33 @@ def _sole_use_of_data() -> Iterator[None]:
         yield
 
 
+def _private_folder() -> tempfile.TemporaryDirectory[str]:
+    """Not in the data folder, whose path may be too long for a socket's."""
+    site = hashlib.sha256(bytes(environment.data_folder())).hexdigest()[:10]
+    prefix = f"ladder-{site}-"
+    for left_by_a_killed_run in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
+        shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
+    return tempfile.TemporaryDirectory(prefix=prefix, ignore_cleanup_errors=True)
+
+
 def _prepare() -> None:
     boot.load_django()
-    boot.prepare_site()
+    from django.db import OperationalError
+
     from ladder.matches.recovery import forget_workers
 
-    forget_workers(WORKERS)
+    try:
+        boot.prepare_site()
+        forget_workers(WORKERS)
+    except OperationalError as error:
+        cause = str(error).partition("\n")[0]
+        raise environment.CannotServe(f"Cannot use the database: {cause}.") from None
 
 
 def _workers_joined() -> bool:
     from ladder.bots.models import Worker
 
-    return Worker.objects.filter(name__in=WORKERS).count() == len(WORKERS)
+    return Worker.objects.filter(name__in=WORKERS).values("name").distinct().count() == len(WORKERS)
 
 
 def _start_demo(roles: Supervisor, gateway: str) -> None:

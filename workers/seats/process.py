@@ -23,6 +23,8 @@ FAREWELL_SECONDS = 1.0
 # A bot's own children can hold its pipes open after it has died, so we also look this often.
 _LOOK_SECONDS = 0.2
 _QUOTED_BYTES = 200
+# What follows this in a fault's detail is also in the log.
+QUOTES_OUTPUT = " Its output ended:\n"
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Ready | Choice).decode
@@ -206,7 +208,7 @@ class ProcessSeat(Seat):
         if self._child.breach:
             return BotFault(Cause.OVER_LIMIT, f"The bot {self._child.breach}.")
         output = self._log.last_lines()
-        ending = f" Its output ended:\n{output}" if output else ""
+        ending = f"{QUOTES_OUTPUT}{output}" if output else ""
         return BotFault(cause, f"The bot {how} {when}.{ending}")
 
 

@@ -6,16 +6,29 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 import grpc
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from protos.channels import bearer, open_channel
 from protos.tabletop.v1.relay_pb2 import RelayRequest, RelayResponse
 from protos.tabletop.v1.relay_pb2_grpc import RelayServiceStub
 
 FLUSH_SECONDS = 2.0
+HEALTH_SECONDS = 5.0
 
 
 class GatewayLost(Exception):
     """The gateway cannot be reached, or no longer answers."""
+
+
+def admits_bots(address: str, ca_file: Path | str | None) -> bool:
+    question = HealthCheckRequest(service="tabletop.v1.BotService")
+    try:
+        with open_channel(address, ca_file) as channel:
+            answer = HealthStub(channel).Check(question, timeout=HEALTH_SECONDS)
+    except (grpc.RpcError, ValueError, OSError):
+        return False
+    return answer.status == HealthCheckResponse.SERVING
 
 
 class RelayStream:

@@ -56,7 +56,7 @@ class _Waiting:
 
 class RemoteSeat(Seat):
     """`locate` gives the address of the gateway that last held the bot, or None if the bot has
-    left. It raises PlatformFault if the service cannot be asked."""
+    left. It raises PlatformFault if the service cannot be asked, or the bot could not return."""
 
     remote = True
 
@@ -173,9 +173,9 @@ class RemoteSeat(Seat):
                 trouble = self._outage
             except PlatformFault as fault:
                 trouble = str(fault)
+            # Looking for the bot is our work, and lasts as long as any downtime of the service.
+            waiting.pause()
             if self._stream is not None:
-                # Finding a bot that is there is our work, not its thinking.
-                waiting.pause()
                 if interrupted:
                     # What it had thought out went with the gateway.
                     waiting.charged = 0

@@ -3,16 +3,27 @@ from datetime import timedelta
 from uuid import uuid4
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
 
 from engines.faults import Cause
 from ladder.api.errors import Conflict
+from ladder.bots import presence
 from ladder.bots.models import Bot, Worker
-from ladder.matches import attempts, recovery, services
+from ladder.matches import attempts, recovery, services, strikes
 from ladder.matches.models import Attempt
-from tests.support.rows import GAME, begin, finish, hello, house_bot, remote_bot, report
+from tests.support.rows import (
+    GAME,
+    begin,
+    finish,
+    hello,
+    hosted_bot,
+    house_bot,
+    remote_bot,
+    report,
+)
 
 WORKER = hello().name
 
@@ -165,3 +176,56 @@ def test_a_worker_is_told_what_it_lacks_and_gets_no_bot_that_needs_it(match):
     with pytest.raises(Conflict, match="python"):
         attempts.claim(uuid4(), match.pk, "bare")
     assert not match.attempts.exists()
+
+
+def test_one_dead_worker_is_one_strike_however_many_matches_it_held(ada, match):
+    bots = [seat.bot for seat in match.seats.all()]
+    for _ in range(12):
+        begin(services.challenge(ada, GAME, bots))
+    lapse()
+    mine = Bot.objects.get(name="mine")
+    assert (mine.abort_strikes, mine.benched) == (strikes.STRIKES_PER_ABORT, "")
+
+
+def test_an_attempt_lost_while_every_gateway_is_down_is_not_spent(ada, settings):
+    settings.MAX_ATTEMPTS = 1
+    match = services.challenge(ada, GAME, [remote_bot(ada, "far", capacity=1), house_bot("random")])
+    attempts.abort(begin(match), "the gateway was lost")
+    assert (status(match), Bot.objects.get(name="far").abort_strikes) == ("queued", 0)
+    presence.note_gateway("127.0.0.1:1", timezone.now() - timedelta(hours=1), timezone.now())
+    attempts.abort(begin(match), "something else")
+    assert status(match) == "failed"
+
+
+def test_an_old_task_cannot_give_a_remote_bot_more_matches_than_it_offers(ada):
+    bots = [remote_bot(ada, "far", capacity=1), house_bot("random")]
+    first, second = (services.challenge(ada, GAME, bots) for _ in range(2))
+    attempt = begin(first)
+    with pytest.raises(Conflict, match="as many matches as it offers"):
+        begin(second)
+    report(attempt, [1, 2])
+    begin(second)
+
+
+def test_a_very_late_repeat_of_a_claim_is_refused(match):
+    first = begin(match)
+    lapse()
+    attempts.abort(begin(match), "lost")
+    with pytest.raises(Conflict):
+        attempts.claim(first, match.pk, WORKER)
+
+
+def test_a_report_replaces_the_half_written_replay_of_one_that_failed(match, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    default_storage.save(f"replays/{match.pk // 1000}/{match.pk}.jsonl.gz", ContentFile(b"rep"))
+    finish(match, [1, 2])
+    assert [path.read_bytes() for path in tmp_path.rglob("*.gz")] == [b"replay"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_reports_with_the_same_bots_in_other_seats_do_not_deadlock(ada, bob):
+    bots = [hosted_bot(ada, "one"), hosted_bot(bob, "other")]
+    Bot.objects.update(abort_strikes=20)
+    running = [begin(services.challenge(ada, GAME, bots[::order])) for order in (1, -1) * 6]
+    assert all(at_once(lambda: report(running.pop(), [1, 2]), times=12))
+    assert set(Bot.objects.values_list("abort_strikes", flat=True)) == {8}

@@ -1,11 +1,13 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
-from ladder.bots.models import Presence, Worker
-from ladder.matches import dispatch, services
+from ladder.bots import presence
+from ladder.bots.models import Gateway, Presence, Worker
+from ladder.matches import dispatch, recovery, services
 from ladder.matches.models import Match
-from tests.support.rows import GAME, add_workers, begin, finish, house_bot, remote_bot
+from tests.support.rows import GAME, add_workers, begin, finish, hello, house_bot, remote_bot
 
 
 def queue(*bots, purpose=Match.Purpose.LADDER):
@@ -16,12 +18,18 @@ def queue(*bots, purpose=Match.Purpose.LADDER):
 def release(after_seconds=0):
     now, sent = timezone.now() + timedelta(seconds=after_seconds), []
     Worker.objects.update(seen_at=now)
+    Gateway.objects.update(seen_at=now)
     dispatch.release(now, lambda *task: sent.append(task))
     return sent
 
 
 def released_ids(after_seconds=0):
     return [match_id for match_id, _, _ in release(after_seconds)]
+
+
+def start_gateway(after_seconds=0):
+    now = timezone.now() + timedelta(seconds=after_seconds)
+    presence.note_gateway("127.0.0.1:1", now, now)
 
 
 def why(match):
@@ -83,9 +91,57 @@ def test_a_remote_bot_is_given_no_more_matches_than_it_offers(ada):
 
 def test_an_offline_bot_holds_up_only_its_own_match_and_not_for_ever(ada, settings):
     add_workers()
+    start_gateway()
     gone = queue(remote_bot(ada, "gone", capacity=1))
     Presence.objects.all().delete()
     other = queue(remote_bot(ada, "here", capacity=1))
     assert released_ids() == [other.pk]
     assert "gone is offline" in why(gone)
     assert gone.pk in released_ids(settings.NO_SHOW_SECONDS + 1)
+
+
+def test_the_time_to_show_up_runs_only_while_a_gateway_does(ada, settings):
+    add_workers()
+    match = queue(remote_bot(ada, "away"))
+    assert released_ids(3600) == []
+    assert why(match) == "No gateway is running, so away cannot connect."
+    start_gateway(3600)
+    assert released_ids(3600 + settings.NO_SHOW_SECONDS - 5) == []
+    assert released_ids(3600 + settings.NO_SHOW_SECONDS + 5) == [match.pk]
+
+
+def test_a_bot_that_was_lost_with_its_gateway_is_waited_for_until_it_is_forgotten(ada):
+    add_workers()
+    start_gateway()
+    match = queue(remote_bot(ada, "lost", capacity=1))
+    Presence.objects.update(expires_at=timezone.now())
+    assert released_ids(3600) == []
+    presence.forget_lost(timezone.now(), timezone.now() + timedelta(hours=1))
+    assert released_ids(3600) == [match.pk]
+
+
+def test_a_match_that_no_worker_can_host_leaves_the_window_to_others(match):
+    recovery.greet(hello(languages={"rust": "1"}))
+    playable = queue(purpose=match.purpose)
+    assert released_ids() == [playable.pk]
+
+
+def test_a_task_that_could_not_be_sent_goes_out_at_the_next_tick(match):
+    def broker_is_down(*task):
+        raise ConnectionRefusedError
+
+    add_workers()
+    with pytest.raises(ConnectionRefusedError):
+        dispatch.release(timezone.now(), broker_is_down)
+    assert released_ids() == [match.pk]
+
+
+def test_workers_that_share_a_name_both_count_and_an_earlier_run_is_forgotten(db):
+    for instance in "ab":
+        recovery.greet(hello(slots=1, instance=instance))
+    for _ in range(3 * dispatch.WINDOW_PER_SLOT):
+        queue()
+    assert len(release()) == 2 * dispatch.WINDOW_PER_SLOT
+    Worker.objects.filter(instance="a").update(seen_at=timezone.now() - timedelta(minutes=1))
+    recovery.greet(hello(instance="c"))
+    assert set(Worker.objects.values_list("instance", flat=True)) == {"b", "c"}

@@ -1,0 +1,51 @@
+"""Benches a bot that keeps turning up in lost attempts, so that nobody dodges losses that way."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import F, QuerySet
+
+from ladder.bots import services as bots
+from ladder.bots.models import Bot
+from ladder.matches.models import Attempt, Match, Seat
+
+# A finished match takes one strike away, so a bot is benched once it sits in more than one
+# aborted attempt in five. Honest bots are in far fewer, and one that dodges its losses in more.
+STRIKES_PER_ABORT = 4
+STRIKES_TO_BENCH = 32
+
+
+def give(attempt: Attempt) -> None:
+    struck = _locked(_seated(attempt.match).exclude(pk__in=_already_struck(attempt)))
+    struck.update(abort_strikes=F("abort_strikes") + STRIKES_PER_ABORT)
+    for bot in struck.filter(abort_strikes__gte=STRIKES_TO_BENCH).order_by("owner"):
+        bots.bench(bot, "Too many of its matches had to be abandoned and played again.")
+
+
+def forgive_one(match: Match) -> None:
+    _locked(_seated(match).filter(abort_strikes__gt=0)).update(abort_strikes=F("abort_strikes") - 1)
+
+
+def _seated(match: Match) -> QuerySet[Bot]:
+    return Bot.objects.filter(pk__in=match.seats.values("bot")).exclude(kind=Bot.Kind.HOUSE)
+
+
+def _locked(wanted: QuerySet[Bot]) -> QuerySet[Bot]:
+    """Always in one order, or two matches of the same bots could deadlock."""
+    rows = wanted.select_for_update(no_key=True).order_by("pk")
+    return Bot.objects.filter(pk__in=list(rows.values_list("pk", flat=True)))
+
+
+def _already_struck(attempt: Attempt) -> list[int]:
+    """A worker's death is one mishap, however many of a bot's matches it was playing."""
+    if attempt.status != Attempt.Status.LAPSED:
+        return []
+    margin, end = timedelta(seconds=settings.LEASE_SECONDS / 2), attempt.lease_expires_at
+    lost_with_it = Attempt.objects.filter(
+        worker=attempt.worker,
+        status=Attempt.Status.LAPSED,
+        excused=False,
+        lease_expires_at__range=(end - margin, end + margin),
+    ).exclude(pk=attempt.pk)
+    seats = Seat.objects.filter(match__in=lost_with_it.values("match"))
+    return list(seats.values_list("bot", flat=True))
