@@ -52,11 +52,13 @@ class Server:
         )
 
     def kill(self):
+        # Stopped first, so that it starts no child that we would miss.
+        self.process.send_signal(signal.SIGSTOP)
         processes = psutil.Process(self.process.pid).children(recursive=True)
+        for process in processes:
+            process.kill()
         self.process.kill()
         self.process.wait()
-        for process in psutil.wait_procs(processes, timeout=0)[1]:
-            process.kill()
         psutil.wait_procs(processes, timeout=30)
 
     def quietly(self):

@@ -22,13 +22,13 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_for(condition, what, seconds=DEADLINE_SECONDS):
+def wait_for(condition, what, seconds=DEADLINE_SECONDS, pause=0.2):
     """Return the condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > deadline:
             pytest.fail(f"Gave up waiting for {what}.")
-        time.sleep(0.2)
+        time.sleep(pause)
     return value
 
 
@@ -61,13 +61,14 @@ class Site:
         self.url, self.gateway = f"http://127.0.0.1:{self.port}", f"127.0.0.1:{self.grpc_port}"
         self.environment = os.environ | {"LADDER_DATA": str(folder / "data")} | settings
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        self.command = [sys.executable, "-m", "ladder"]
         self.process = None
 
     def start(self, *flags):
         ports = [f"--port={self.port}", f"--grpc-port={self.grpc_port}"]
         with (self.folder / "up.log").open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "ladder", "up", *ports, *flags],
+                [*self.command, "up", *ports, *flags],
                 env=self.environment,
                 stdout=log,
                 stderr=log,
@@ -86,7 +87,7 @@ class Site:
     def ladder(self, *arguments, cwd=None, **settings):
         """Run a `ladder` command beside this site."""
         return subprocess.run(
-            [sys.executable, "-m", "ladder", *map(str, arguments)],
+            [*self.command, *map(str, arguments)],
             env=self.environment | settings,
             cwd=cwd,
             capture_output=True,
