@@ -164,6 +164,7 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 # A class or a club may sign up and log in at once, from one address.
 ACCOUNT_RATE_LIMITS = {"signup": "60/m/ip", "login": "120/m/ip"}
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXY_COUNT
 
 REST_FRAMEWORK = {
