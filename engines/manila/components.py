@@ -32,6 +32,7 @@ LAND_MARKS = "#" + PLANT_MARKS + POST_MARKS
 
 Count = Annotated[int, Meta(ge=0, le=1000)]
 Positive = Annotated[int, Meta(ge=1, le=1000)]
+Name = Annotated[str, Meta(min_length=1, max_length=60)]
 Drawing = Annotated[tuple[str, ...], Meta(min_length=1, max_length=grid.LARGEST_BOARD)]
 
 
@@ -68,7 +69,7 @@ class Tile(Component, frozen=True):
 
 class Components(Component, frozen=True, dict=True):
     version: Positive
-    plants: Annotated[tuple[str, ...], Meta(min_length=5, max_length=5)]
+    plants: Annotated[tuple[Name, ...], Meta(min_length=5, max_length=5)]
     boards: Annotated[tuple[Drawing, ...], Meta(min_length=BOARDS, max_length=BOARDS)]
     fewest_islands: Positive
     island_points: tuple[Count, ...]
@@ -79,7 +80,7 @@ class Components(Component, frozen=True, dict=True):
     printed_storage: Count
     track: Track
     tower: Tower
-    cube_colours: dict[Action, str]
+    cube_colours: dict[Action, Name]
     shapes: Annotated[dict[str, Drawing], Meta(max_length=60)]
     tiles: dict[TileName, Tile]
 

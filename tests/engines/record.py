@@ -10,8 +10,6 @@ from engines import get_game
 from engines.chance import Chance
 from tests.engines.playing import option_sets
 
-PLAYERS = 3
-
 
 def record_path(game):
     return Path(__file__).parent / game.id.replace("-", "_") / "recorded_game.txt"
@@ -29,8 +27,9 @@ def recorded_moves(game):
 
 def narrate(game, choose):
     options = option_sets(game)[-1]
-    state = game.start(PLAYERS, "recorded", options)
-    lines = [f"{game.id}, rules version {game.rules_version}, {PLAYERS} players, {options}"]
+    players = min(game.player_counts, key=lambda count: abs(count - 3))
+    state = game.start(players, "recorded", options)
+    lines = [f"{game.id}, rules version {game.rules_version}, {players} players, {options}"]
     while True:
         lines += [f"  {event.text()}" for event in state.all_events()]
         if state.to_act is None:

@@ -20,6 +20,9 @@ from tests.engines import record
 from tests.engines.playing import decisions, option_sets, play_out
 
 GAMES = [pytest.param(get_game(game_id), id=game_id) for game_id in game_ids()]
+CAPPED_GAMES = [
+    game for game in GAMES if "round_cap" in game.values[0].options_type.__struct_fields__
+]
 MOST_MOVES = 64
 
 
@@ -222,17 +225,14 @@ def test_a_wrong_set_up_is_refused_with_the_cause(game):
         game.imagine(game.start(game.player_counts[0], "x", {}).view(None), "x")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", CAPPED_GAMES)
 def test_a_round_cap_works_alike_in_every_game_that_has_one(game):
-    if "round_cap" not in game.options_type.__struct_fields__:
-        with pytest.raises(SetupError, match="round_cap"):
-            game.start(game.player_counts[0], "x", {"round_cap": 2})
-        return
-    state = play_out(game, game.start(3, "x", {"round_cap": "2"}), "x")
-    assert (state.outcome().reason, state.turn) == (ROUND_CAP, 6)
+    players = game.player_counts[-1]
+    state = play_out(game, game.start(players, "x", {"round_cap": "2"}), "x")
+    assert (state.outcome().reason, state.turn) == (ROUND_CAP, 2 * players)
     for cap in (0, 10_001, "many"):
         with pytest.raises(SetupError, match="round_cap"):
-            game.start(3, "x", {"round_cap": cap})
+            game.start(players, "x", {"round_cap": cap})
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -1,9 +1,13 @@
-"""High Bid, a complete game in miniature: the model for a new one, and quick in tests."""
+"""High Bid, a complete game in miniature: the model for a new one, and quick in tests.
+
+Its own modules are imported relatively, so that a copy of the folder works under any name.
+"""
 
 from pathlib import Path
 
 from engines.components import load_components
-from tests.tiny_game.components import Components
-from tests.tiny_game.game import HighBid
+
+from .components import Components
+from .game import HighBid
 
 GAME = HighBid(load_components(Path(__file__).with_name("components.toml"), Components))

@@ -7,9 +7,10 @@ from typing import Any
 
 from engines.chance import Chance
 from engines.contract import Game
-from tests.tiny_game.components import ROUNDS, Components, Options
-from tests.tiny_game.records import Bid, Dealt, PrizeShown, PrizeWon, View
-from tests.tiny_game.state import Table
+
+from .components import ROUNDS, Components, Options
+from .records import Bid, Dealt, PrizeShown, PrizeWon, View
+from .state import Table
 
 
 class HighBid(Game[Components, Options, View]):

@@ -2,7 +2,8 @@
 
 from engines import contract
 from engines.records import Event, Move
-from tests.tiny_game.components import Options
+
+from .components import Options
 
 
 class Bid(Move, frozen=True):

@@ -8,8 +8,9 @@ from typing import Self
 
 from engines.contract import State
 from engines.records import UNFINISHED, Outcome, places_by
-from tests.tiny_game.components import ROUNDS, Options
-from tests.tiny_game.records import Bid, PrizeShown, PrizeWon, View
+
+from .components import ROUNDS, Options
+from .records import Bid, PrizeShown, PrizeWon, View
 
 
 class Table(State[View]):

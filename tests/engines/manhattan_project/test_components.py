@@ -54,6 +54,8 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     [
         ('id = "mine-2"', 'id = "mine-1"', "'mine-1' 2 times"),
         ("yellowcake = 3", "yelowcake = 3", "unknown field `yelowcake`"),
+        ("yellowcake = 8", 'yellowcake = "8"', "the entry with id = 'reactor-10'"),
+        ("loaded_points = ", "loaded_points =\xa0", r"line \d+.*'loaded_points =\\xa05'"),
         ("price = 3", "price = -3", r">= 0 - at `\$.market\[1\].price`"),
         ('["engineer"]', '["enginer"]', "enginer"),
         (", tested_points = 13", "", "P01: plutonium bombs"),

@@ -36,7 +36,7 @@ def retyped(tmp_path, old, new):
         ('["London", "Biscay"]', '["North Sea", "London"]', "'London - North Sea' 2 times"),
         ('["London", "Biscay"]', '["London", "London"]', "joins London to itself"),
         ('["London", "Biscay"]', '["London", "Biskay"]', "'Biskay', which is not a listed place"),
-        ("cost = 1", "cost = 0", r"lanes\[0\].cost"),
+        ("cost = 1", "cost = 0", r"lanes\[0\].cost`, the entry with ends = \['London', 'North"),
         ("latitude = 51.5", "latitude = 515", r"places\[0\].latitude"),
         ("count = 3", "count = 4", "standard_deck has 55, but the game comes with 54"),
         ('    { id = "wool to Havana"', "    #", "contracts has 41"),

@@ -72,6 +72,7 @@ def test_boards_of_another_size_play_to_the_end(size):
         ("end = 20", "end = 19", "past the track's end"),
         ("sticks_one_in = 5", "sticks_one_in = 0", "tower.sticks_one_in"),
         ("base_strength", "base_strenght", "base_strenght"),
+        ('"white"', '""', "length >= 1 - at `..cube_colours"),
         ('fish = "white"', "", "cube_colours lacks fish"),
         ("six_coins = {", "# six_coins = {", "The tile six_coins is missing"),
         ('"any_time"', '"instant"', "free_plant must have the timing any_time"),
