@@ -139,7 +139,7 @@ class Entries(PartOfTournament):
         bot = valid(self.get_serializer(data=request.data))["bot"]
         require_manager(request, bot)
         # Safe to repeat, as on a ladder.
-        entry = tournament.entries.filter(bot=bot, status=Entry.Status.ENTERED).first()
+        entry = tournament.entries.filter(bot=bot, status=Entry.Status.ACTIVE).first()
         if entry is None or tournament.is_over:
             entry = services.enter(user_of(request), tournament, bot)
         return Response(self.get_serializer(entry).data, status=201)

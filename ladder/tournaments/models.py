@@ -224,14 +224,14 @@ class Tournament(Terms):
 
 class Entry(models.Model):
     class Status(models.TextChoices):
-        ENTERED = "entered"
+        ACTIVE = "active"
         WITHDRAWN = "withdrawn"
         # Left out of the draw, for want of a validated version.
         EXCLUDED = "excluded"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="tournament_entries")
-    status = models.CharField(max_length=10, choices=Status, default=Status.ENTERED)
+    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     qualified = models.BooleanField(default=False)
     # The draw sets these two.
     version = models.ForeignKey(BotVersion, models.PROTECT, null=True, blank=True, related_name="+")

@@ -112,7 +112,7 @@ def withdraw(entry: Entry) -> None:
     tournament = _locked(entry.tournament_id)
     if tournament.is_over:
         raise Conflict(f"{tournament} is {tournament.status}.")
-    entered = Entry.objects.filter(pk=entry.pk, status=Entry.Status.ENTERED)
+    entered = Entry.objects.filter(pk=entry.pk, status=Entry.Status.ACTIVE)
     if tournament.started_at:
         entered.update(status=Entry.Status.WITHDRAWN)
     else:

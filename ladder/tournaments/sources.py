@@ -28,7 +28,7 @@ def ranking(tournament: Tournament) -> list[Bot]:
     if ladder:
         names = [row.bot for row in ladder_standings.standings(ladder.season)]
     elif earlier and earlier.status == Tournament.Status.FINISHED:
-        names = [row.bot for row in standings(earlier) if row.status == Entry.Status.ENTERED]
+        names = [row.bot for row in standings(earlier) if row.status == Entry.Status.ACTIVE]
     else:
         names = []
     bots = Bot.objects.in_bulk(names, field_name="name")

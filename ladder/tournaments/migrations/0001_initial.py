@@ -31,11 +31,11 @@ class Migration(migrations.Migration):
                     "status",
                     models.CharField(
                         choices=[
-                            ("entered", "Entered"),
+                            ("active", "Active"),
                             ("withdrawn", "Withdrawn"),
                             ("excluded", "Excluded"),
                         ],
-                        default="entered",
+                        default="active",
                         max_length=10,
                     ),
                 ),

@@ -92,7 +92,7 @@ def test_a_withdrawn_bot_finishes_its_table_and_then_loses_by_walkover():
     tournament = started(entrants(4), format="knockout")
     services.withdraw(tournament.entries.get(bot__name="b1"))
     rows = play_out(tournament)
-    assert [(row.bot, row.status) for row in rows[:2]] == [("b2", "entered"), ("b1", "withdrawn")]
+    assert [(row.bot, row.status) for row in rows[:2]] == [("b2", "active"), ("b1", "withdrawn")]
     assert Table.objects.get(bracket="final").walkover
     assert Match.objects.count() == 4
 
