@@ -25,7 +25,10 @@ function publicContracts(table) {
     box(
       "pile",
       top ? contractCard(top, table) : back("contract spent", "An empty space"),
-      buried.map((id) => contractCard(id, table, "slim")),
+      box(
+        "buried",
+        buried.map((id) => contractCard(id, table, "slim")),
+      ),
     );
   const drawPile =
     prices.length > 0 &&
