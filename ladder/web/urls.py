@@ -1,4 +1,8 @@
-"""Forms that create things are under /new/, so that no bot or contest has a name reserved."""
+"""The pages' addresses.
+
+Forms that create things are under /new/, so that no bot or contest has a name reserved. Route
+names have underscores, as the API's routers take those with hyphens.
+"""
 
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
@@ -9,39 +13,39 @@ from ladder.web.views import account, bots, games, home, ladders, matches, tourn
 
 of_a_bot = [
     path("", bots.bot, name="bot"),
-    path("describe/", bots.describe, name="bot-describe"),
-    path("key/", bots.rotate_key, name="bot-key"),
-    path("unbench/", bots.unbench, name="bot-unbench"),
-    path("versions/", bots.upload, name="bot-upload"),
-    path("versions/<int:number>/activate/", bots.roll_back, name="bot-roll-back"),
+    path("describe/", bots.describe, name="bot_describe"),
+    path("key/", bots.rotate_key, name="bot_key"),
+    path("unbench/", bots.unbench, name="bot_unbench"),
+    path("versions/", bots.upload, name="bot_upload"),
+    path("versions/<int:number>/activate/", bots.roll_back, name="bot_roll_back"),
 ]
 of_a_match = [
     path("", matches.match, name="match"),
-    path("logs/", matches.logs, name="match-logs"),
-    path("cancel/", matches.cancel, name="match-cancel"),
-    path("void/", matches.void, name="match-void"),
-    path("play-again/", matches.play_again, name="match-play-again"),
+    path("logs/", matches.logs, name="match_logs"),
+    path("cancel/", matches.cancel, name="match_cancel"),
+    path("void/", matches.void, name="match_void"),
+    path("play-again/", matches.play_again, name="match_play_again"),
 ]
 of_a_ladder = [
     path("", ladders.ladder, name="ladder"),
-    path("edit/", ladders.edit, name="ladder-edit"),
-    path("enter/", ladders.enter, name="ladder-enter"),
-    path("withdraw/", ladders.withdraw, name="ladder-withdraw"),
+    path("edit/", ladders.edit, name="ladder_edit"),
+    path("enter/", ladders.enter, name="ladder_enter"),
+    path("withdraw/", ladders.withdraw, name="ladder_withdraw"),
     path("seasons/<int:number>/", ladders.ladder, name="season"),
-    path("seasons/<int:number>/rebuild/", ladders.rebuild, name="season-rebuild"),
-    path("seasons/<int:number>/disqualify/", ladders.disqualify, name="season-disqualify"),
+    path("seasons/<int:number>/rebuild/", ladders.rebuild, name="season_rebuild"),
+    path("seasons/<int:number>/disqualify/", ladders.disqualify, name="season_disqualify"),
     *(
-        path(f"{step}/", ladders.step_season, {"step": step}, name=f"season-{step}")
+        path(f"{step}/", ladders.step_season, {"step": step}, name=f"season_{step}")
         for step in ladders.SEASON_STEPS
     ),
 ]
 of_a_tournament = [
     path("", tournaments.tournament, name="tournament"),
-    path("edit/", tournaments.edit, name="tournament-edit"),
-    path("enter/", tournaments.enter, name="tournament-enter"),
-    path("withdraw/", tournaments.withdraw, name="tournament-withdraw"),
+    path("edit/", tournaments.edit, name="tournament_edit"),
+    path("enter/", tournaments.enter, name="tournament_enter"),
+    path("withdraw/", tournaments.withdraw, name="tournament_withdraw"),
     *(
-        path(f"{step}/", tournaments.step, {"step": step}, name=f"tournament-{step}")
+        path(f"{step}/", tournaments.step, {"step": step}, name=f"tournament_{step}")
         for step in tournaments.STEPS
     ),
 ]
@@ -59,19 +63,19 @@ urlpatterns = [
     path("ladders/<slug:slug>/", include(of_a_ladder)),
     path("tournaments/", tournaments.tournaments, name="tournaments"),
     path("tournaments/<slug:slug>/", include(of_a_tournament)),
-    path("new/bot/", bots.new_bot, name="new-bot"),
-    path("new/ladder/", ladders.edit, name="new-ladder"),
-    path("new/tournament/", tournaments.edit, name="new-tournament"),
+    path("new/bot/", bots.new_bot, name="new_bot"),
+    path("new/ladder/", ladders.edit, name="new_ladder"),
+    path("new/tournament/", tournaments.edit, name="new_tournament"),
     path("new/tournament/estimate/", tournaments.estimate, name="estimate"),
     path("account/", account.account, name="account"),
     path("account/notices/", account.notices, name="notices"),
-    path("account/tokens/", account.new_token, name="new-token"),
-    path("account/tokens/<slug:prefix>/revoke/", account.revoke_token, name="revoke-token"),
+    path("account/tokens/", account.new_token, name="new_token"),
+    path("account/tokens/<slug:prefix>/revoke/", account.revoke_token, name="revoke_token"),
     path("account/", include("allauth.account.urls")),
     path("organise/", account.organise, name="organise"),
     path("organise/sign-ups/<slug:name>/approve/", account.approve, name="approve"),
     path("organise/sign-ups/<slug:name>/decline/", account.decline, name="decline"),
-    path("api/docs/", TemplateView.as_view(template_name="api.html"), name="api-docs"),
+    path("api/docs/", TemplateView.as_view(template_name="api.html"), name="api_docs"),
     # In place of the admin's own login, which has no rate limit.
     path("admin/login/", secure_admin_login(admin.site.login)),
 ]

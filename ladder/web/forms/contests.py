@@ -48,7 +48,10 @@ class ContestForm(SiteForm, forms.ModelForm):
 
 class LadderForm(ContestForm):
     kinds = forms.MultipleChoiceField(
-        label="Admits", choices=Bot.Kind.choices, widget=forms.CheckboxSelectMultiple
+        label="Admits",
+        choices=Bot.Kind.choices,
+        initial=Bot.Kind.values,
+        widget=forms.CheckboxSelectMultiple,
     )
 
     layout = [

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from ladder.bots import fleet, services, uploads
 from ladder.bots.models import Bot, BotVersion
@@ -17,6 +18,7 @@ from ladder.web.charts import rating_chart
 from ladder.web.forms.bots import BotFilterForm, DescriptionForm, NewBotForm
 from ladder.web.match_pages import match_page
 from ladder.web.views.common import (
+    is_poll,
     page_of,
     posted,
     refusal_as_message,
@@ -46,13 +48,17 @@ def bots(request: HttpRequest) -> HttpResponse:
 
 def bot(request: HttpRequest, name: str) -> HttpResponse:
     bot = get_object_or_404(BOTS, name=name)
-    places = _places(bot)
     versions = page_of(request, bot.versions.order_by("-number"), 10)
+    validating = any(version.status == BotVersion.Status.VALIDATING for version in versions)
+    # The page polls while an upload is validated, and the verdict changes much of it.
+    if is_poll(request) and not validating:
+        return HttpResponseClientRefresh()
+    places = _places(bot)
     context = {
         "bot": bot,
         "places": places,
         "versions": versions,
-        "validating": any(v.status == BotVersion.Status.VALIDATING for v in versions),
+        "validating": validating,
         "matches": match_page(10, bot=bot).matches,
         "forfeits": match_page(5, bot=bot, forfeited=True).matches,
         "tournaments": bot.tournament_entries.select_related("tournament").order_by("-pk")[:10],

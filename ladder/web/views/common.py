@@ -27,6 +27,11 @@ def user_of(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
+def is_poll(request: HttpRequest) -> bool:
+    """Whether a page that is already open asks, to refresh a part of itself."""
+    return bool(cast(Any, request).htmx)
+
+
 def organisers_only(view: View) -> View:
     @login_required
     @wraps(view)

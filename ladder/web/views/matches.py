@@ -20,6 +20,7 @@ from ladder.web.forms.matches import MatchFilterForm
 from ladder.web.match_pages import match_page
 from ladder.web.standalone import board_for
 from ladder.web.views.common import (
+    is_poll,
     organisers_only,
     posted,
     refusal_as_message,
@@ -43,7 +44,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     match = get_object_or_404(Match.objects.with_seats(), pk=match_id)
     # A waiting page polls. There is something to watch now, and the viewer needs a fresh page.
     watchable = match.status != Match.Status.QUEUED and not match.withheld
-    if watchable and getattr(request, "htmx", False):
+    if watchable and is_poll(request):
         return HttpResponseClientRefresh()
     lines = {line.seat: line for line in match.ledger.all()}
     seats = sorted(match.seats.all(), key=lambda seat: seat.place or 0)

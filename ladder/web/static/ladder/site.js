@@ -22,6 +22,9 @@ showLocalTimes();
 document.addEventListener("htmx:afterSwap", showLocalTimes);
 for (const input of all("[data-own-zone]")) input.value = zone;
 
+// A wide bracket opens at its latest round.
+for (const sheet of all(".bracket-sheet")) sheet.scrollLeft = sheet.scrollWidth;
+
 for (const select of all("select[name=game]")) {
   showOptionsOfChosenGame(select);
   select.addEventListener("change", () => showOptionsOfChosenGame(select));
