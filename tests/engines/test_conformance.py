@@ -15,7 +15,7 @@ import pytest
 
 from engines import IllegalMove, SetupError, game_ids, get_game
 from engines.chance import Chance
-from engines.records import ROUND_CAP, UNFINISHED, places_by
+from engines.records import ROUND_CAP, UNFINISHED, Played, PlayedInSecret, places_by
 from tests.engines import record
 from tests.engines.playing import decisions, option_sets, play_out
 
@@ -58,6 +58,10 @@ def table(request):
 
 def wire(value):
     return json.loads(msgspec.json.encode(value))
+
+
+def is_a_move(event):
+    return isinstance(event, Played | PlayedInSecret)
 
 
 def scrambled(game, state, watcher, rng):
@@ -150,6 +154,22 @@ def test_secrets_leak_through_no_view_move_list_or_event(table):
             # A step may turn a hidden card face up. Then it shows in both; a leak shows in one.
             same_events = twin.events(watcher) == real.events(watcher)
             assert same_events == (twin.view(watcher) == real.view(watcher)), (watcher, move)
+
+
+def test_no_secret_decides_whether_a_question_is_asked(table):
+    """The telling positions are rare, so this looks at a long run of decisions."""
+    state, rng = table.start(), random.Random(4)
+    for move in table.moves[:1000]:
+        twin = scrambled(table.game, state, None, rng)
+        state.apply(move)
+        if move not in twin.legal_moves():
+            continue
+        twin.apply(move)
+        # The two may part over a card turned up, but not over a move that only one made unasked.
+        for ours, theirs in itertools.zip_longest(state.events(None), twin.events(None)):
+            assert is_a_move(ours) == is_a_move(theirs), (move, ours, theirs)
+            if ours != theirs:
+                break
 
 
 def test_scrambling_really_changes_the_game(table):
