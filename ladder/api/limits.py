@@ -69,6 +69,6 @@ def refuse_unreadable_content_types(application: WSGIApplication) -> WSGIApplica
             return application(environ, start_response)
         refusal = _refusal(400, "The Content-Type header is malformed.")
         start_response("400 Bad Request", list(refusal.items()))
-        return refusal
+        return [refusal.content]
 
     return guarded

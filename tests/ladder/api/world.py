@@ -1,0 +1,84 @@
+"""A site with a row behind every route."""
+
+from contextlib import contextmanager
+from types import SimpleNamespace
+from uuid import uuid4
+
+from django.core.files.base import ContentFile
+from django.db import transaction
+from knox.models import AuthToken
+
+from ladder.accounts.services import issue_token, notify
+from ladder.bots import services as bots
+from ladder.bots import uploads
+from ladder.ladders import rulings
+from ladder.ladders import services as ladders
+from ladder.matches.services import challenge
+from ladder.tournaments import services as tournaments
+from tests.ladder.ladders.running import new_ladder, played, tick
+from tests.ladder.tournaments.playing import open_matches, schedule, started
+from tests.support.rows import (
+    GAME,
+    add_workers,
+    begin,
+    finish,
+    hosted_bot,
+    house_bot,
+    make_user,
+    remote_bot,
+)
+
+
+def build():
+    """The owner has the bots `mine` (hosted) and `dialler` (remote). The other user has none."""
+    users = {name: make_user(name, name == "organiser") for name in ("other", "owner", "organiser")}
+    owner, rival = users["owner"], hosted_bot(make_user("rival"), "theirs")
+    add_workers()
+    mine, _ = bots.register_bot(owner, "mine", GAME, "hosted")
+    version = uploads.submit_version(mine, ContentFile(b"print()\n", "bot.py"))
+    bots.accept(version)
+    mine.refresh_from_db()
+    remote_bot(owner, "dialler")
+    notify(owner, "Welcome.")
+
+    ladder = new_ladder()
+    for bot in (mine, rival):
+        ladders.enter(ladder, bot)
+    finished, void = (played(ladder, [mine, rival], log="Thinking.") for _ in range(2))
+    tick()
+    rulings.void_match(ladder, void, "A test.", users["organiser"])
+    ladders.close_season(ladders.create_ladder("past", GAME, 2))
+
+    withheld, running = open_matches(started([mine, rival]))
+    finish(withheld, [1, 2], log="My hand is…")
+    begin(running)
+    schedule([mine], slug="coming", entries_per_owner=2)
+    tournaments.pause(schedule(slug="halted"))
+    watched, queued = (challenge(owner, GAME, [mine, house_bot("random")]) for _ in range(2))
+
+    tokens = {name: issue_token(user) for name, user in users.items()}
+    return SimpleNamespace(
+        users=users,
+        tokens=tokens,
+        secret_seeds=[match.seed for match in (running, watched, queued)],
+        # What stands for the braces in a route.
+        names={
+            "finished": finished.pk,
+            "withheld": withheld.pk,
+            "running": watched.pk,
+            "queued": queued.pk,
+            "attempt": begin(watched),
+            "fresh": uuid4(),
+            "sha256": version.sha256,
+            "bot_id": mine.pk,
+            "prefix": AuthToken.objects.get(user=owner).token_key,
+        },
+    )
+
+
+@contextmanager
+def undone():
+    """So that each call meets the same rows."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
