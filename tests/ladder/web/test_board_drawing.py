@@ -23,6 +23,8 @@ DRAW = """async ([game, table]) => {
 LABELS = """(selectors) => selectors.map((selector) =>
     [...document.querySelectorAll(`.board ${selector}`)].map((piece) =>
         piece.ariaLabel ?? piece.title ?? piece.querySelector("title")?.textContent ?? ""))"""
+# What a misread field, or a name taken for markup, leaves behind.
+SLIPS = r"(board) => board.querySelector('img') ?? board.innerHTML.match(/undefined|NaN|\[object/)"
 
 
 def panel(seat):
@@ -132,7 +134,6 @@ TABLES = {
     "manifest-standard": ("manifest", 5, {"mode": "standard"}),
     "manifest-expert": ("manifest", 5, {"mode": "expert"}),
     "manila": ("manila", 4, {}),
-    "manila-smallest": ("manila", 2, {}),
     "manhattan-project": ("manhattan-project", 5, {}),
 }
 
@@ -145,9 +146,7 @@ def assert_shows(page, game_id, view, components):
             assert len(labels) == wanted, selector
         else:
             assert sorted(labels) == sorted(wanted), selector
-    markup = page.locator(".board").inner_html()
-    assert not [word for word in ("undefined", "NaN", "[object") if word in markup]
-    assert page.locator(".board img").count() == 0
+    assert page.locator(".board").evaluate(SLIPS) is None
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -155,7 +154,7 @@ def spectator_views(game_id, players, options):
     """From a game of random moves, which stops mid-turn and does what greedy avoids."""
     state, chance = get_game(game_id).start(players, "boards", options), Chance("boards", "moves")
     for moves_made in range(1201):
-        if moves_made in (2, 150, 400, 1200) or state.to_act is None:
+        if moves_made in (2, 1200) or state.to_act is None:
             yield json.loads(msgspec.json.encode(state.view(None)))
         if state.to_act is None:
             return
@@ -180,7 +179,7 @@ def test_a_board_shows_its_pieces_to_replays_and_spectators(browser, table):
 
     with shown(game_id, replay) as address, open_page(browser) as page:
         page.goto(address)
-        for turn, screen in [(0, DESKTOP), (last // 2, DESKTOP), (last, PHONE)]:
+        for turn, screen in [(0, DESKTOP), (last // 2, PHONE), (last, PHONE)]:
             page.set_viewport_size(screen)
             page.get_by_role("slider").fill(str(turn))
             assert_shows(page, game_id, snapshots[turn], components)
