@@ -36,6 +36,8 @@ def match_page(
     index: QuerySet[Any]
     if bot:
         index, key = Seat.objects.filter(bot=bot), "match_id"
+        if forfeited:
+            index = index.exclude(fault="")
         columns = {f"match__{name}": value for name, value in wanted.items()}
     else:
         indexed = _indexed(wanted)
@@ -43,13 +45,14 @@ def match_page(
         columns = {name: value for name, value in wanted.items() if name not in indexed}
     if before:
         index = index.filter(**{f"{key}__lt": before})
-    by_fault = ["fault"] if bot and forfeited else []
-    limit = LOOK_BACK if columns or by_fault else ROWS_PER_MATCH * size + 1
-    rows = list(index.order_by(f"-{key}").values(key, *columns, *by_fault)[:limit])
-    fitting = (
-        row[key] for row in rows if columns.items() <= row.items() and row.get("fault") != ""
-    )
-    ids = list(dict.fromkeys(fitting))
+    run = index.order_by(f"-{key}").values(key, *columns)
+    enough = ROWS_PER_MATCH * size + 1
+    # Most filters fit most matches, so a short run is tried first.
+    for limit in (min(2 * size, LOOK_BACK), LOOK_BACK) if columns else (enough,):
+        rows = list(run[:limit])
+        ids = list(dict.fromkeys(row[key] for row in rows if columns.items() <= row.items()))
+        if len(ids) > size or len(rows) < limit:
+            break
     matches = list(Match.objects.filter(pk__in=ids[:size]).with_seats().order_by("-pk"))
     if len(ids) > size:
         return MatchPage(matches, ids[size - 1])
