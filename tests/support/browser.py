@@ -37,7 +37,7 @@ def open_page(browser, **context_options):
         yield page
     finally:
         context.close()
-    assert errors == []
+    assert errors == [], errors
 
 
 def greedy_replay(game_id, players, options=None, seed="viewer", names=None):
