@@ -25,7 +25,7 @@ from workers.tickets import Abort, Claim, Report, SeatReport, Ticket, TicketSeat
 logger = logging.getLogger(__name__)
 
 # A slot that fails at once would be free at once, and take the matches of every healthy worker.
-REST_WHEN_FULL_SECONDS = 10.0
+REST_AFTER_FAULT_SECONDS = 10.0
 
 
 class UnbuiltSeat(Seat):
@@ -61,8 +61,8 @@ def attempt_match(claim: Claim, service: Service, host: Host) -> None:
         )
         with suppress(PlatformFault):
             service.abort(attempt, Abort(repr(error) if unforeseen else str(error), no_room))
-        if no_room:
-            time.sleep(REST_WHEN_FULL_SECONDS)
+        if not isinstance(error, RefusedByService):
+            time.sleep(REST_AFTER_FAULT_SECONDS)
 
 
 def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:

@@ -2,6 +2,7 @@
 
 import secrets
 from contextlib import ExitStack
+from itertools import count
 
 from tests.drill import processes
 from tests.drill.balancer import Balancer
@@ -19,6 +20,7 @@ class Cluster(ExitStack):
         super().__init__()
         self.folder = folder
         self.workers = []
+        self._worker_numbers = count(1)
 
     def __enter__(self):
         try:
@@ -54,10 +56,10 @@ class Cluster(ExitStack):
             self._serve(f"scheduler-{number}", self.settings, "scheduler") for number in (1, 2)
         ]
 
-    def add_worker(self, *flags):
+    def add_worker(self, *flags, **changes):
         """It is given two addresses, the token and an empty folder: nothing of the service's."""
-        name = f"worker-{len(self.workers) + 1}"
-        settings = self.worker_settings | {"LADDER_DATA": str(self.folder / name)}
+        name = f"worker-{next(self._worker_numbers)}"
+        settings = self.worker_settings | {"LADDER_DATA": str(self.folder / name)} | changes
         self.workers.append(self._serve(name, settings, "worker", f"--name={name}", *flags))
         return self.workers[-1]
 

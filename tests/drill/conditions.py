@@ -41,7 +41,7 @@ def none_stuck():
 
 def no_bot_blamed():
     for seat in Seat.objects.exclude(fault=""):
-        detail = SeatLog.objects.get(seat=seat).fault_detail
+        detail = SeatLog.objects.filter(seat=seat).values_list("fault_detail", flat=True).first()
         yield f"{seat.bot} forfeited {seat.match}: {seat.fault}. {detail}"
     for bot in Bot.objects.exclude(benched=""):
         yield f"{bot} is benched: {bot.benched}"

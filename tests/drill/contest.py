@@ -142,13 +142,13 @@ class Contest(ExitStack):
     def finish(self):
         """Stop pairing, let everything be played out, and return the audit."""
         self.send("PATCH", f"ladders/{LADDER}/", json={"paused": True})
-        while open_matches := self._open_matches():
-            wait_for(lambda: self._open_matches() != open_matches, "a match to end", pause=1)
+        while left := self.unfinished():
+            wait_for(lambda: self.unfinished() != left, "a match to end", pause=1)
         return processes.ask("tests.drill.audit", self.site.settings)
 
-    def _open_matches(self):
-        """Their ids and, since more may follow from those, the unfinished tournaments' slugs."""
+    def unfinished(self):
+        """The ids of open matches, and the slugs of tournaments that may yet ask for more."""
         cups = self.get("tournaments/")["results"]
-        unfinished = {cup["slug"] for cup in cups if cup["status"] != "finished"}
+        slugs = {cup["slug"] for cup in cups if cup["status"] != "finished"}
         waiting = self.matches(status="queued") + self.matches(status="running")
-        return unfinished | {match["id"] for match in waiting}
+        return slugs | {match["id"] for match in waiting}

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import psutil
 
+from tests.support.servers import find_program
+
 CHECKOUT = Path(__file__).parents[2]
 # What a process keeps of our environment, so that no setting of ours points it elsewhere.
 INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "LD_LIBRARY_PATH")
@@ -30,7 +32,9 @@ class Role:
 
     def __init__(self, name, folder, arguments, settings):
         self.name, self.log = name, folder / f"{name}.log"
-        self._command, self._settings = [sys.executable, "-m", *arguments], settings
+        # Even if the drill is itself killed, it leaves no role behind.
+        self._command = ["setpriv", "--pdeathsig=KILL", sys.executable, "-m", *arguments]
+        self._settings = settings
         self.process = None
 
     def __enter__(self):
@@ -41,6 +45,7 @@ class Role:
         self.kill()
 
     def start(self):
+        find_program("setpriv")
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 self._command,

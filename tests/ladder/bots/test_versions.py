@@ -10,8 +10,9 @@ from engines.faults import Cause
 from ladder.bots import services
 from ladder.matches import recovery, validation
 from ladder.matches import services as matches
-from ladder.matches.models import Match
+from ladder.matches.models import Match, SeatLog
 from tests.support.rows import GAME, add_workers, client_of, finish, hello, remote_bot
+from workers.seats.process import QUOTES_OUTPUT
 
 VERSIONS = "/api/v1/bots/mine/versions/"
 
@@ -58,6 +59,14 @@ def test_a_rejected_version_shows_its_traceback_to_its_owner_alone(ada, bob, org
     assert logs[:2] == [None, None]
     assert all("crashed" in log and "NameError: x" in log for log in logs[2:])
     assert client_of(ada).post(f"{VERSIONS}1/activate/").status_code == 409
+
+
+def test_a_rejected_versions_log_says_each_thing_once(ada, bot):
+    upload(ada)
+    finish(validation_of(1), [2, 1], faults={0: Cause.CRASHED}, log="NameError: x")
+    SeatLog.objects.update(fault_detail=f"The bot exited.{QUOTES_OUTPUT}NameError: x")
+    assert statuses(bot) == ["rejected"]
+    assert bot.versions.get().log.endswith("crashed. The bot exited.\n\nNameError: x")
 
 
 def test_a_slow_validation_does_not_displace_a_later_upload(ada, bot):

@@ -155,3 +155,16 @@ def test_a_lost_bot_is_excused_until_a_gateway_has_long_been_there_for_it(rig):
     assert presence.locate(bot.pk) == "dead:1"
     presence.forget_lost(accepting_since=now - timedelta(minutes=5), now=now)
     assert presence.locate(bot.pk) is None
+
+
+def test_the_time_that_the_service_takes_to_say_a_bot_is_away_is_not_the_bots():
+    answers = []
+
+    def locate():
+        if not answers:
+            time.sleep(1.6)
+        answers.append(None)
+
+    with pytest.raises(BotFault):
+        remote.RemoteSeat(1, locate, "token").start(start_message(), 1.5)
+    assert len(answers) > 1

@@ -1,0 +1,61 @@
+"""`ladder up` on its embedded defaults, when it is killed and when its disk fills."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.drill import processes
+from tests.drill.contest import Contest
+from tests.drill.one_machine import OneMachine
+from tests.support.site import wait_for
+from workers.hosting.sandbox import sandbox_problem
+
+DISK_BYTES = 32 * 1024 * 1024
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_kill_9_and_a_restart_lose_nothing_and_leave_nothing(tmp_path):
+    with tempfile.TemporaryDirectory() as temporary:
+        site = OneMachine(tmp_path, tmp_path / "data", "--trust-bots", TMPDIR=temporary)
+        with site, Contest(site) as contest:
+            contest.open(bots_of_each_kind=2)
+            contest.start_tournament()
+            contest.play_on(2)
+            wait_for(lambda: len(contest.matches(status="running")) > 1, "matches under way")
+            family = site.family()
+            site.process.kill()
+            site.process.wait()
+            wait_for(lambda: all(map(has_ended, family)), "every role to end")
+            site.start()
+            contest.play_on(6)
+            audit = contest.finish()
+        assert list(Path(temporary).iterdir()) == []
+    assert not any(audit["problems"].values()), audit
+    assert audit["figures"]["attempts_lost"] == audit["figures"]["attempts_excused"]
+
+
+def test_play_carries_on_by_itself_once_a_full_disk_has_room(tmp_path):
+    if problem := sandbox_problem():
+        pytest.skip(problem)
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    small_disk = ["bwrap", "--dev-bind", "/", "/", "--size", str(DISK_BYTES), "--tmpfs", disk]
+    run = subprocess.run(
+        [*small_disk, sys.executable, "-m", "tests.drill.full_disk", tmp_path, disk],
+        env=processes.environment(),
+        cwd=processes.CHECKOUT,
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert "is full" in (tmp_path / "up.log").read_text()

@@ -1,0 +1,79 @@
+"""A worker's attempts against a real web server, when disks fill and gateways fail."""
+
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from ladder.bots import presence
+from ladder.bots.models import Bot, Gateway
+from ladder.matches import recovery, services
+from tests.support.gateways import Rig
+from tests.support.rows import GAME, hello, hosted_bot, house_bot
+from tests.support.site import wait_for
+from workers import attempt, service
+from workers.hosting.host import Host
+from workers.seats.base import PlatformFault
+from workers.tickets import Claim
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def write_to_a_full_disk(*_):
+    Path("/dev/full").write_bytes(b"x")
+
+
+@pytest.fixture
+def web(live_server, settings):
+    return service.Service(live_server.url, settings.WORKER_TOKEN)
+
+
+@pytest.fixture
+def play(web, ada, tmp_path, monkeypatch):
+    monkeypatch.setattr(attempt, "REST_AFTER_FAULT_SECONDS", 0)
+    recovery.greet(hello())
+
+    def play(bot):
+        match = services.challenge(ada, GAME, [bot, house_bot("random")], {"round_cap": 1})
+        attempt.attempt_match(Claim(match.pk, hello().name), web, Host(tmp_path, sandboxed=False))
+        match.refresh_from_db()
+        return match
+
+    return play
+
+
+def test_a_workers_full_disk_spends_no_attempt(play, web, ada, settings, monkeypatch):
+    settings.MAX_ATTEMPTS = 1
+    monkeypatch.setattr(web, "fetch_archive", write_to_a_full_disk)
+    match = play(hosted_bot(ada, "mine"))
+    assert (match.status, match.attempts.get().status) == ("queued", "aborted")
+    assert Bot.objects.get(name="mine").abort_strikes == 0
+
+
+def test_a_result_waits_however_long_the_services_disk_is_full(play, monkeypatch):
+    saves = iter([write_to_a_full_disk, write_to_a_full_disk, default_storage.save])
+    monkeypatch.setattr(default_storage, "save", lambda *file: next(saves)(*file))
+    monkeypatch.setattr(service, "REPORT_PATIENCE_SECONDS", 0)
+    match = play(house_bot("random"))
+    assert (match.status, match.attempts.count()) == ("finished", 1)
+
+
+def test_a_bot_is_absent_only_while_a_gateway_would_let_it_in(web, monkeypatch):
+    with Rig() as rig:
+        bot, _ = rig.register("ada")
+        gateway = rig.gateway()
+        wait_for(Gateway.objects.exists, "the gateway to call in")
+        monkeypatch.setattr(presence, "REDIAL_WITHIN", timedelta(hours=1))
+        with pytest.raises(PlatformFault, match="no gateway"):
+            attempt.locate_bot(web, bot.pk, None)
+
+        monkeypatch.setattr(presence, "REDIAL_WITHIN", timedelta(0))
+        assert attempt.locate_bot(web, bot.pk, None) is None
+
+        gateway.kill()
+        # Its row is still fresh, so only calling it shows that it is down.
+        assert presence.open_gateway(timezone.now()) is not None
+        with pytest.raises(PlatformFault, match="no gateway"):
+            attempt.locate_bot(web, bot.pk, None)
