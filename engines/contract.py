@@ -27,6 +27,17 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 RoundCap = Annotated[int, msgspec.Meta(ge=1, le=10_000, description="Turns per player, at most")]
 
 
+class Effort(msgspec.Struct, frozen=True, kw_only=True):
+    """The most that the search does for one decision."""
+
+    # Moves tried besides greedy's.
+    challengers: int = 10
+    # Imagined deals in which a challenger must stay ahead.
+    deals: int = 4
+    # Rounds that a playout goes on for, after the turn under way.
+    rounds: int = 0
+
+
 class View(msgspec.Struct, kw_only=True):
     """What one seat, or a spectator (`seat` is null), knows. Games add to it field by field."""
 
@@ -170,6 +181,8 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
     event_types: ClassVar[tuple[type[Event], ...]]
     options_type: type[OptionsT]
     view_type: type[ViewT]
+    # What the `search` house bot spends. Aim for a few seconds per seat and match.
+    search_effort: ClassVar[Effort] = Effort()
 
     def __init__(self, components: ComponentsT) -> None:
         self.components = components
@@ -241,6 +254,10 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
     @abstractmethod
     def evaluate(self, state: Any) -> list[float]:
         """Each seat's prospects in a state, in about the game's own points, for search."""
+
+    def shortlist(self, view: ViewT, moves: Sequence[Move]) -> Sequence[Move]:
+        """Optional: the moves worth a search's time, the most promising first. It may be empty."""
+        return moves
 
     @abstractmethod
     def _set_up(self, players: int, seed: str, options: OptionsT) -> State[ViewT]: ...

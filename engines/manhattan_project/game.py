@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engines.chance import Chance
 from engines.components import load_components
-from engines.contract import Game
+from engines.contract import Effort, Game
 from engines.manhattan_project import greedy
 from engines.manhattan_project.catalogue import Catalogue
 from engines.manhattan_project.components import COMPONENTS_PATH, PLAYER_COUNTS, Components
@@ -28,6 +28,8 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
     event_types = EVENT_TYPES
     options_type = ManhattanOptions
     view_type = ManhattanView
+    # When to retrieve, and what a building is good for, show only some turns later.
+    search_effort = Effort(challengers=3, deals=2, rounds=2)
 
     def __init__(self, components: Components) -> None:
         super().__init__(components)
@@ -38,6 +40,9 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
 
     def evaluate(self, state: ManhattanState) -> list[float]:
         return greedy.evaluate(state)
+
+    def shortlist(self, view: ManhattanView, moves: Sequence[Move]) -> Sequence[Move]:
+        return greedy.shortlist(self.catalogue, view, moves)
 
     def _set_up(self, players: int, seed: str, options: ManhattanOptions) -> ManhattanState:
         state = ManhattanState(self.catalogue, players, options)

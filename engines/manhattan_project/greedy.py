@@ -16,6 +16,8 @@ from engines.records import Move
 # Above anything that the ordinary appraisal gives.
 URGENT = 100.0
 NEVER = -URGENT
+# Half of all decisions, and seldom in doubt.
+ROUTINE_DECISIONS = ("crew", "output", "recruit")
 
 
 def choose(
@@ -28,6 +30,15 @@ def choose(
     top = max(worths)
     best = [move for move, worth in zip(moves, worths, strict=True) if worth == top]
     return best[0] if len(best) == 1 else chance.choice(best)
+
+
+def shortlist(catalogue: Catalogue, view: ManhattanView, moves: Sequence[Move]) -> list[Move]:
+    assert view.prompt is not None
+    if view.prompt.decision in ROUTINE_DECISIONS:
+        return []
+    judge = Judge(catalogue, view, moves)
+    worths = {move: WORTH[type(move)](judge, move) for move in moves}
+    return sorted((move for move in moves if worths[move] > NEVER), key=lambda move: -worths[move])
 
 
 def evaluate(state: Position) -> list[float]:

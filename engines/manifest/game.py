@@ -14,6 +14,7 @@ from engines.manifest.imagine import imagine
 from engines.manifest.moves import MOVE_TYPES
 from engines.manifest.planning import Planner
 from engines.manifest.play import ManifestState
+from engines.manifest.prospects import Forecaster
 from engines.manifest.rules.setup import set_up
 from engines.manifest.state import ManifestOptions
 from engines.manifest.view import ManifestView
@@ -39,11 +40,18 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
     def planner(self) -> Planner:
         return Planner(self.board)
 
+    @cached_property
+    def forecaster(self) -> Forecaster:
+        return Forecaster(self.planner)
+
     def greedy(self, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
         return greedy.choose(self.planner, view, moves, chance)
 
     def evaluate(self, state: ManifestState) -> list[float]:
-        return greedy.evaluate(self.planner, state)
+        return self.forecaster.evaluate(state)
+
+    def shortlist(self, view: ManifestView, moves: Sequence[Move]) -> Sequence[Move]:
+        return greedy.shortlist(self.planner, view, moves)
 
     def _set_up(self, players: int, seed: str, options: ManifestOptions) -> ManifestState:
         state = ManifestState(self.board, players, seed, options)

@@ -11,7 +11,7 @@ from engines.manifest import moves as m
 from engines.manifest import prompts
 from engines.manifest.outlook import Outlook, card_worth
 from engines.manifest.planning import Planner
-from engines.manifest.state import Company, Position, Ship
+from engines.manifest.state import Ship
 from engines.manifest.tactics import ability_score, card_reserve, push_score, ship_score
 from engines.manifest.view import ManifestView
 from engines.records import Move
@@ -22,38 +22,28 @@ POINTS_TO_INVEST = 7
 ROUNDS_TO_UPGRADE = 5
 GOOD_CARD = 3.5
 MOST_CARDS = 10
-# A job this many Move from completion is expected to bring half its points.
-HALF_WORTH_COST = 10
 
 
 def choose(planner: Planner, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
     if len(moves) == 1:
         return moves[0]
     outlook = Outlook(planner, view)
-    scores = [SCORES[type(move)](outlook, move) if type(move) in SCORES else 0 for move in moves]
+    scores = [_score(outlook, move) for move in moves]
     best = max(scores)
     return chance.choice([move for move, score in zip(moves, scores, strict=True) if score == best])
 
 
-def evaluate(planner: Planner, state: Position) -> list[float]:
-    """The score, plus contracts discounted by the work left on them, plus the means to do it."""
-    if state.to_act is None:
-        return [c.score + sum(len(ship.cargo) for ship in c.ships) / 100 for c in state.companies]
-    return [company.score + _prospects(planner, state, company) for company in state.companies]
+def shortlist(planner: Planner, view: ManifestView, moves: Sequence[Move]) -> list[Move]:
+    """The dice treat all holds alike, and ending a turn early only puts off its risks."""
+    if isinstance(view.prompts[0], prompts.Stowing):
+        return []
+    outlook = Outlook(planner, view)
+    active = (move for move in moves if not isinstance(move, m.EndTurn))
+    return sorted(active, key=lambda move: -_score(outlook, move))
 
 
-def _prospects(planner: Planner, state: Position, company: Company) -> float:
-    points, cards = state.board.points, state.board.cards
-    plan = planner.assign(company.ships, company.contracts, state.display, state.supply)
-    worth = 0.15 * sum(points[contract] for contract in company.contracts)
-    for job in plan.values():
-        worth += 0.75 * points[job.contract] * HALF_WORTH_COST / (HALF_WORTH_COST + job.cost)
-    worth += 0.02 * sum(cards[card].move for card in company.hand)
-    if state.expert:
-        deck = (*company.hand, *company.played, *company.deck.draw, *company.deck.discards)
-        average = sum(card_worth(cards[card]) for card in deck) / len(deck)
-        worth += 0.15 * average * max(0, state.target - company.score)
-    return worth
+def _score(outlook: Outlook, move: Move) -> float:
+    return SCORES[type(move)](outlook, move) if type(move) in SCORES else 0
 
 
 def _donate(outlook: Outlook, move: m.Donate) -> float:

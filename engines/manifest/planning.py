@@ -78,14 +78,14 @@ class Planner:
         return sorted(found, key=lambda job: -job.rate)[:2]
 
     def best_rate(self, ship: Ship, contracts: Ids, supply: Mapping[str, int]) -> float:
-        jobs = self.best_jobs(ship.at, ship.cargo, contracts, (), _sold_out(supply))
+        jobs = self.best_jobs(ship.at, ship.cargo, contracts, (), sold_out_of(supply))
         return jobs[0].rate if jobs else 0
 
     def assign(
         self, ships: Sequence[Ship], private: Ids, display: Sequence[Ids], supply: Mapping[str, int]
     ) -> dict[int, Job]:
         """A different job for each ship that has one, the most rewarding first."""
-        public, sold_out = tuple([pile[0] for pile in display if pile]), _sold_out(supply)
+        public, sold_out = tuple([pile[0] for pile in display if pile]), sold_out_of(supply)
         offers = [
             (number, job)
             for number, ship in enumerate(ships)
@@ -99,5 +99,5 @@ class Planner:
         return plan
 
 
-def _sold_out(supply: Mapping[str, int]) -> Ids:
+def sold_out_of(supply: Mapping[str, int]) -> Ids:
     return () if all(supply.values()) else tuple(cargo for cargo in supply if not supply[cargo])

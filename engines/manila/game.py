@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engines.chance import Chance
 from engines.components import load_components
-from engines.contract import Game
+from engines.contract import Effort, Game
 from engines.manila import greedy
 from engines.manila.components import COMPONENTS_PATH, MOST_PLAYERS, Components
 from engines.manila.events import EVENT_TYPES
@@ -30,6 +30,8 @@ class Manila(Game[Components, ManilaOptions, ManilaView]):
     event_types = EVENT_TYPES
     options_type = ManilaOptions
     view_type = ManilaView
+    # Luck hardly touches a turn, so one deal tells as much as many.
+    search_effort = Effort(challengers=20, deals=1)
 
     def greedy(self, view: ManilaView, moves: Sequence[Move], chance: Chance) -> Move:
         return greedy.choose(imagine(self.components, view, "greedy"), moves)

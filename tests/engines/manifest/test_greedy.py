@@ -54,3 +54,21 @@ def test_evaluate_rises_with_every_step_towards_a_delivery():
     delivered.apply(next(move for move in delivered.legal_moves() if move.type == "deliver"))
     values = [GAME.evaluate(state)[0] for state in (*states, delivered)]
     assert values == sorted(set(values))
+
+
+def prospects(at, *holds):
+    state = arrange(position(), ships=[ship(at, *holds), ship(None)], contracts=[CONTRACT])
+    return GAME.evaluate(state)[0]
+
+
+def test_evaluate_prizes_a_spare_token_only_where_red_water_lies_ahead():
+    assert prospects("Aden", "engineers", "engineers") > prospects("Aden", "engineers")
+    assert prospects("Lisbon", "engineers", "engineers") == prospects("Lisbon", "engineers")
+
+
+def test_evaluate_counts_only_the_score_of_a_seat_that_has_no_turn_left():
+    state = arrange(position(), seat=1, ships=[ship("Naples", "engineers")], contracts=[CONTRACT])
+    state.last_turn = state.turn + 1
+    assert GAME.evaluate(state)[1] > 0
+    state.last_turn = state.turn
+    assert GAME.evaluate(state)[1] == 0

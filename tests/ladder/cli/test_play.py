@@ -33,6 +33,12 @@ def test_a_seed_repeats_the_games(tiny_cli):
     assert json.loads(first)["games"][0]["decisions"] == [6, 6]
 
 
+def test_a_seed_repeats_the_games_of_the_search_bot(tiny_cli):
+    command = ["play", GAME, "search", "greedy", "--games", 6, "--option", "length=long", "--json"]
+    first, again, other = (tiny_cli(*command, "--seed", seed).stdout for seed in "aab")
+    assert first == again != other
+
+
 def test_a_fault_is_shown_with_its_log_as_plain_text(tiny_cli, tmp_path):
     bot = write_bot(tmp_path, r'print("[/bold] :smile: \x1b[2J")', name="[red]bot.py")
     done = tiny_cli("play", GAME, bot, "greedy")
