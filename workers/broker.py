@@ -13,6 +13,8 @@ def celery_app() -> Celery:
         # Tasks are acknowledged on arrival. Leases, not the broker, bring a lost match back, so
         # a broker's restart never interrupts one and a long match is never delivered twice.
         task_acks_late=False,
+        # It touches only tasks acknowledged late. Unset, it warns at each loss of the broker.
+        worker_cancel_long_running_tasks_on_connection_loss=True,
         task_ignore_result=True,
         # A task fetched ahead would wait behind a long match while other workers idle.
         worker_prefetch_multiplier=1,
