@@ -78,6 +78,7 @@ class Match(Terms):
         indexes = [
             models.Index(fields=["purpose", "contest", "-id"], name="match_by_contest"),
             models.Index(fields=["status", "-id"], name="match_by_status"),
+            models.Index(fields=["game", "-id"], name="match_by_game"),
             models.Index(fields=["finished_at"], condition=~Q(replay=""), name="match_has_replay"),
             # The scheduler reads only these few rows, however many matches have been played.
             models.Index(fields=["status", "id"], condition=Q(applied=False), name="match_pending"),
@@ -104,7 +105,10 @@ class Seat(models.Model):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint("match", "number", name="seat_number")]
-        indexes = [models.Index(fields=["bot", "-match"], name="seat_by_bot")]
+        indexes = [
+            models.Index(fields=["bot", "-match"], name="seat_by_bot"),
+            models.Index(fields=["bot", "-match"], condition=~Q(fault=""), name="seat_forfeited"),
+        ]
 
     def __str__(self) -> str:
         return f"seat {self.number} of match {self.match_id}"
