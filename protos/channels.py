@@ -10,7 +10,7 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 
-_OPTIONS = [
+CHANNEL_OPTIONS = [
     ("grpc.keepalive_time_ms", 10_000),
     ("grpc.keepalive_timeout_ms", 10_000),
     ("grpc.http2.ping_timeout_ms", 10_000),
@@ -37,9 +37,9 @@ def open_channel(address: str, ca_file: Path | str | None = None) -> grpc.Channe
     """A channel of its own. With TLS, `ca_file` stands in for the public authorities."""
     target, secure = parse_address(address)
     if not secure:
-        return grpc.insecure_channel(target, _OPTIONS)
+        return grpc.insecure_channel(target, CHANNEL_OPTIONS)
     authorities = Path(ca_file).read_bytes() if ca_file else None
-    return grpc.secure_channel(target, grpc.ssl_channel_credentials(authorities), _OPTIONS)
+    return grpc.secure_channel(target, grpc.ssl_channel_credentials(authorities), CHANNEL_OPTIONS)
 
 
 def bearer(secret: str) -> list[tuple[str, str]]:
