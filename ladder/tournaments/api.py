@@ -100,8 +100,7 @@ def standings_csv(request: Request, slug: str) -> HttpResponse:
 class FewAtATime(OldestFirst):
     """A round may hold a thousand tables."""
 
-    page_size = 10
-    max_page_size = 50
+    page_size = max_page_size = 10
 
 
 class PartOfTournament(viewsets.ReadOnlyModelViewSet):
