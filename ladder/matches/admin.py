@@ -25,6 +25,6 @@ class Matches(ReadOnly, admin.ModelAdmin):
     inlines = [Seats, Attempts]
     actions = [service_action(services.cancel, "Cancel the chosen matches")]
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         # Otherwise `?seed__startswith=` would spell a seed out, a character at a time.
         return not lookup.startswith("seed") and super().lookup_allowed(lookup, value, request)
