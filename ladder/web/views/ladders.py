@@ -46,9 +46,10 @@ def with_leaders(ladders: Iterable[Ladder]) -> list[tuple[Ladder, list[Entry]]]:
     rank = Window(RowNumber(), partition_by="season", order_by=["-elo", "-games", "pk"])
     entries = Entry.objects.filter(season__in=running, status=Entry.Status.ACTIVE)
     leaders = defaultdict(list)
-    for entry in entries.annotate(rank=rank).filter(rank__lte=LEADERS).select_related("bot"):
+    best = entries.annotate(rank=rank).filter(rank__lte=LEADERS).order_by("rank")
+    for entry in best.select_related("bot"):
         leaders[entry.season_id].append(entry)
-    return [(s.ladder, sorted(leaders[s.pk], key=lambda entry: entry.rank)) for s in seasons]
+    return [(season.ladder, leaders[season.pk]) for season in seasons]
 
 
 def ladders(request: HttpRequest) -> HttpResponse:

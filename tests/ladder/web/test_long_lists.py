@@ -111,6 +111,6 @@ def test_standings_are_paged_and_the_matrix_is_capped(world, client, monkeypatch
     for bot in field[:3]:
         running.played(world.ladder, [bot, world.own])
     running.tick()
-    first = client.get("/ladders/main/")
-    assert "1 to 50 of 54" in words(first) and first.text.count('class="itself"') == 3
-    assert "51 to 54 of 54" in words(client.get("/ladders/main/?page=2"))
+    first, total = client.get("/ladders/main/"), world.ladder.season.entries.count()
+    assert f"1 to 50 of {total}" in words(first) and first.text.count('class="itself"') == 3
+    assert f"51 to {total} of {total}" in words(client.get("/ladders/main/?page=2"))
