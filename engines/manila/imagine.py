@@ -18,7 +18,7 @@ def imagine(components: Components, view: ManilaView, seed: str) -> ManilaState:
     state.round = view.round
     state.first_player = view.first_player
     state.turns_begun = view.turns_begun
-    state.pending = view.pending[::-1]
+    state.pending = view.prompts[::-1]
     state.seats = [_player(components, seen) for seen in view.players]
 
     state.round_spaces = view.round_spaces.copy()

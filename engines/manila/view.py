@@ -32,7 +32,7 @@ class PlayerView(Struct, kw_only=True):
 
 
 class ManilaView(View, kw_only=True):
-    """`map[y][x]` is the terrain of cell [x, y]. `pending[0]` is the prompt being asked."""
+    """`map[y][x]` is the terrain of cell [x, y]. `prompts[0]` is the prompt being asked."""
 
     options: ManilaOptions
     phase: Phase
@@ -40,7 +40,7 @@ class ManilaView(View, kw_only=True):
     round: int
     first_player: int
     turns_begun: int
-    pending: list[Prompt]
+    prompts: list[Prompt]
     players: list[PlayerView]
 
     actions: list[Action]
@@ -73,7 +73,7 @@ def build_view(position: Position, seat: int | None) -> ManilaView:
         round=position.round,
         first_player=position.first_player,
         turns_begun=position.turns_begun,
-        pending=position.pending[::-1],
+        prompts=position.pending[::-1],
         players=[_player_view(position, player) for player in position.seats],
         actions=round_actions(position),
         ap=round_ap(position),

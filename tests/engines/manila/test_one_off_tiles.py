@@ -97,7 +97,7 @@ def test_extra_action_is_any_action_at_3_ap_with_its_own_boost_before_the_next_s
     assert [move.action for move in state.legal_moves()] == list(ACTIONS)
     assert events.ActionBegan(0, "sail", 6) in play(state, ChooseAction("sail"), Boost(2, 0))
     play(state, STOP)
-    assert state.view(0).pending == [Prompt("manila", 0, 2)]
+    assert state.view(0).prompts == [Prompt("manila", 0, 2)]
 
 
 def test_free_post_moves_either_ship_to_an_anchor_with_no_ship_and_no_post():

@@ -41,7 +41,7 @@ def check_tiles(view, dealt, discarded):
     owned = [tile for player in view.players for tile in player.tiles]
     assert sorted([*owned, *sum(view.tile_slots, ()), *discarded]) == sorted(sum(dealt, ()))
     for seat, player in enumerate(view.players):
-        owed = sum((prompt.kind, prompt.seat) == ("tile", seat) for prompt in view.pending)
+        owed = sum((prompt.kind, prompt.seat) == ("tile", seat) for prompt in view.prompts)
         assert len(player.tiles) + owed == sum(at <= player.track for at in COMPONENTS.track.paths)
         assert all(len(set(stack) & set(player.tiles)) <= 1 for stack in dealt)
     assert len(view.typhoon_tiles) == view.season - 1

@@ -92,7 +92,7 @@ def test_posts_are_lost_from_the_first_player_on_then_comes_the_extra_action_the
     put_posts(state, 1, WEST, SMALL)
     put_posts(state, 2, EAST, ROCK)
     end_season(state, 2, (3,))
-    pending = [(prompt.kind, prompt.seat) for prompt in state.view(None).pending]
+    pending = [(prompt.kind, prompt.seat) for prompt in state.view(None).prompts]
     assert pending == [("lose_post", 1), ("lose_post", 2), ("action", 0)]
     assert (state.seats[0].score, state.phase) == (16, "typhoon")
 
