@@ -35,6 +35,8 @@ class Bot(models.Model):
     benched = models.CharField(max_length=500, blank=True)
     # When it last came off the bench. Forfeits from before then are forgiven.
     unbenched_at = models.DateTimeField(null=True, blank=True)
+    # When a remote bot last hung up. Its time to show up for a waiting match runs from then.
+    left_at = models.DateTimeField(null=True, blank=True)
     # Rises with each aborted attempt that it sat in, and falls with each finished match.
     abort_strikes = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)

@@ -77,7 +77,8 @@ def change_offers(claims: Collection[Claim]) -> None:
         Presence.objects.filter(connection__in=offering).update(capacity=capacity)
 
 
-def depart(connections: Collection[str]) -> None:
+def depart(connections: Collection[str], now: datetime) -> None:
+    Bot.objects.filter(presence__connection__in=connections).update(left_at=now)
     Presence.objects.filter(connection__in=connections).delete()
 
 

@@ -171,7 +171,7 @@ class Roster:
         if offers := [claim for id, claim in claims.items() if claim != recorded[id]]:
             await self._query(presence.change_offers, offers)
         if departures := recorded.keys() - claims.keys():
-            await self._query(presence.depart, departures)
+            await self._query(presence.depart, departures, timezone.now())
         self._recorded = claims
 
     async def _review(self) -> None:

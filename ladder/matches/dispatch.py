@@ -93,25 +93,21 @@ def _ready(candidates: MatchQuerySet, room: int, busy: Counter[int], now: dateti
     for match in matches:
         if len(ready) == room:
             break
-        too_late = _time_to_show_up_is_over(match, open_since, now)
-        if not any(_holds_up(bot, busy[bot.pk], too_late) for bot in remote[match.pk]):
+        # The time to show up runs only while there is a gateway to connect to.
+        awaited_since = max(match.queued_at, open_since or now)
+        if not any(_holds_up(bot, busy[bot.pk], awaited_since, now) for bot in remote[match.pk]):
             ready.append(match)
             busy.update(bot.pk for bot in remote[match.pk])
     return ready
 
 
-def _time_to_show_up_is_over(match: Match, open_since: datetime | None, now: datetime) -> bool:
-    """That time runs only while there is a gateway to connect to."""
-    allowed = timedelta(seconds=settings.NO_SHOW_SECONDS)
-    return open_since is not None and now >= max(match.queued_at, open_since) + allowed
-
-
-def _holds_up(bot: Bot, seats_taken: int, too_late: bool) -> bool:
+def _holds_up(bot: Bot, seats_taken: int, awaited_since: datetime, now: datetime) -> bool:
     if bot.online:
         # A draining bot offers none, and plays out what is already paired one at a time.
         return seats_taken >= max(bot.presence.capacity, 1)
     lost_with_its_gateway = hasattr(bot, "presence")
-    return lost_with_its_gateway or not too_late
+    absent_for = now - max(awaited_since, bot.left_at or awaited_since)
+    return lost_with_its_gateway or absent_for <= timedelta(seconds=settings.NO_SHOW_SECONDS)
 
 
 def why_waiting(match: Match, now: datetime) -> str:

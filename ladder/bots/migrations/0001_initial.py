@@ -4,9 +4,10 @@ import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
-import ladder.bots.models
 from django.conf import settings
 from django.db import migrations, models
+
+import ladder.bots.models
 
 
 class Migration(migrations.Migration):

@@ -3,10 +3,11 @@
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import ladder.bots.models
-import ladder.matches.terms
 from django.conf import settings
 from django.db import migrations, models
+
+import ladder.bots.models
+import ladder.matches.terms
 
 
 class Migration(migrations.Migration):

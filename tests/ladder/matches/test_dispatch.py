@@ -100,6 +100,15 @@ def test_an_offline_bot_holds_up_only_its_own_match_and_not_for_ever(ada, settin
     assert gone.pk in released_ids(settings.NO_SHOW_SECONDS + 1)
 
 
+def test_a_short_absence_does_not_forfeit_a_match_that_has_waited_long(ada, settings):
+    add_workers()
+    start_gateway()
+    match = queue(remote_bot(ada, "busy", capacity=1))
+    presence.depart(["busy"], timezone.now() + timedelta(seconds=600))
+    assert released_ids(605) == []
+    assert released_ids(605 + settings.NO_SHOW_SECONDS) == [match.pk]
+
+
 def test_the_time_to_show_up_runs_only_while_a_gateway_does(ada, settings):
     add_workers()
     match = queue(remote_bot(ada, "away"))
