@@ -16,5 +16,7 @@ class Users(UserAdmin):
     list_filter = ["is_active", "is_organiser"]
     search_fields = ["username", "email"]
     filter_horizontal = []
+    # Users change their own. Password resets go by a second record, which this would leave stale.
+    readonly_fields = ["email"]
     fieldsets = [(None, {"fields": ["username", "password", "email", "is_active", "is_organiser"]})]
     actions = [service_action(services.approve, "Approve the chosen sign-ups")]
