@@ -28,7 +28,6 @@ from workers.tickets import Claim, Hello, Queue, Welcome
 logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
-WAKE_EVERY_SECONDS = 0.2
 
 
 def serve(name: str, queue: Queue, slots: int, trust_bots: bool) -> None:
@@ -72,9 +71,6 @@ def _consume(app: Celery, name: str, queue: Queue, slots: int) -> int | None:
         without_heartbeat=True,
         quiet=True,
     )
-    # A thread that ends its task does not wake Celery's loop. With every slot taken the loop has
-    # no fetch under way either, so it would leave the free slots idle for up to 10 s.
-    worker.timer.call_repeatedly(WAKE_EVERY_SECONDS, lambda: None)  # type: ignore[attr-defined]
     worker.start()
     return worker.exitcode
 

@@ -1,7 +1,7 @@
 """What a worker and the service say to each other over HTTP."""
 
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -47,7 +47,7 @@ class TicketSeat(Struct):
     bot: str
     bot_id: int
     version: int
-    kind: str
+    kind: Literal["house", "hosted", "remote"]
     # A house bot's policy, or the hash of a hosted bot's archive.
     program: str
 

@@ -97,7 +97,7 @@ def _ticket(match: Match, seats: list[Seat], attempt: Attempt) -> Ticket:
                 bot=seat.bot.name,
                 bot_id=seat.bot_id,
                 version=seat.version.number,
-                kind=seat.bot.kind,
+                kind=seat.bot.kind,  # type: ignore[arg-type]
                 program=bots.house_policy(seat.bot)
                 if seat.bot.kind == Bot.Kind.HOUSE
                 else seat.version.sha256,

@@ -4,8 +4,7 @@ import threading
 from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
-from itertools import groupby, pairwise
-from statistics import median
+from itertools import groupby
 
 import psycopg
 import pytest
@@ -131,17 +130,6 @@ def test_on_sigterm_a_worker_finishes_its_matches_and_takes_no_more(contest, clu
     assert bot.attempts == {f"{match}-1" for match in one_on_each_queue}
     assert contest.get(f"matches/{later}/")["status"] == "queued"
     contest.send("POST", f"matches/{later}/cancel/")
-
-
-def test_a_slot_that_comes_free_is_filled_without_a_long_nap(contest, cluster):
-    """Left alone, Celery's loop sleeps for 10 s whenever all of its threads are taken."""
-    cluster.add_worker("--queue=remote", "--remote-slots=1")
-    with connected(contest, "hasty", matches=8) as bot:
-        bot.go_on.set()
-        ids = [challenge(contest, "hasty", RIVAL) for _ in range(6)]
-        played = sorted((played_cleanly(contest, each) for each in ids), key=began)
-    naps = [began(b) - datetime.fromisoformat(a["finished_at"]) for a, b in pairwise(played)]
-    assert median(nap.total_seconds() for nap in naps) < 4
 
 
 def test_validations_then_tournaments_pass_the_ladder_at_the_broker(contest, cluster):
