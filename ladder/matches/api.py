@@ -14,7 +14,7 @@ from ladder.api.bodies import valid
 from ladder.api.permissions import IsOrganiser
 from ladder.bots.models import Bot, known_game
 from ladder.matches import disclosure, services
-from ladder.matches.models import Match, MatchQuerySet, Seat
+from ladder.matches.models import Match, MatchQuerySet
 from ladder.matches.serializers import (
     ChallengeSerializer,
     LiveSerializer,
@@ -46,7 +46,7 @@ class MatchFilter(django_filters.FilterSet):
         bot = Bot.objects.filter(name=bot_name).first()
         if bot is None:
             return matches.none()
-        return matches.filter(pk__in=Seat.objects.filter(bot=bot).values("match"))
+        return matches.of_bot(bot)
 
 
 class Matches(viewsets.ReadOnlyModelViewSet):

@@ -1,5 +1,5 @@
 from django.db import models
-from django.db.models import Prefetch, Q
+from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.utils import timezone
 
 from engines.faults import Cause
@@ -25,6 +25,14 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
     def of_tournament(self, slug: str) -> "MatchQuerySet":
         return self.filter(purpose=Match.Purpose.TOURNAMENT, contest=slug)
+
+    def of_bot(self, bot: Bot) -> "MatchQuerySet":
+        """Joined by the bot's first seat in each, so that a page is read off the bot's own index.
+
+        Given `IN` or `DISTINCT`, PostgreSQL walks back through every other bot's matches too.
+        """
+        earlier = Seat.objects.filter(match=OuterRef("pk"), bot=bot, number__lt=OuterRef("seat"))
+        return self.filter(seats__bot=bot).alias(seat=F("seats__number")).filter(~Exists(earlier))
 
     def with_seats(self) -> "MatchQuerySet":
         seats = Seat.objects.select_related("bot__owner", "bot__presence", "version")
