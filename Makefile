@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint pins
+.PHONY: run test lint bench pins
 
 # More flags go in ARGS: make run ARGS="--port 8080"
 run: .venv/installed
@@ -17,6 +17,11 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python -m protos.generate --check
 	$(BIN)/mypy
+
+# catanatron is only the yardstick for the engines' speed. It is GPL, and no part of the product.
+bench: .venv/installed-dev
+	@$(INSTALL) catanatron==3.2.1
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # Pin every dependency at its newest version. The list holds no addresses, so any index serves it.
 pins:

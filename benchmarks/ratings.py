@@ -4,7 +4,6 @@ import itertools
 import math
 import random
 import statistics
-import time
 from collections.abc import Callable, Iterator
 
 import typer
@@ -107,16 +106,6 @@ def ordering(fields: int = 30) -> None:
         ]
         table.add_row(str(spread), pairing.__name__, *(f"{median:.0f}" for median in medians))
     Console().print(table)
-
-
-@app.command()
-def speed(matches: int = 100_000, bots: int = 2_000) -> None:
-    """The processor time of one large fit."""
-    chance = random.Random("speed")
-    finishes = list(itertools.islice(uniform(draw_field(bots, 300, chance), 4, chance), matches))
-    started = time.process_time()
-    fit(finishes)
-    print(f"{matches:,} four-seat matches, {bots:,} bots: {time.process_time() - started:.1f} s")
 
 
 if __name__ == "__main__":

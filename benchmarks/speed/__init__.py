@@ -1,0 +1,1 @@
+"""The benchmarks of `python -m benchmarks`, and what they share."""
