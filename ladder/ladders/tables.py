@@ -32,9 +32,14 @@ def fill(season: Season, now: datetime, chance: random.Random) -> None:
 def is_due(season: Season, now: datetime) -> bool:
     """A cheap look at whether `fill` could have anything to do."""
     ladder = season.ladder
+    if ladder.paused:
+        return False
+    wanting = Q(placements_left__gt=0)
     if _within(ladder.matches_per_hour, ladder, now):
-        return not ladder.paused
-    return _able(season, now).filter(placements_left__gt=0).exists()
+        if _within(ladder.idle_matches_per_hour, ladder, now):
+            return True
+        wanting |= Q(bot__owner__isnull=False)
+    return _able(season, now).filter(wanting).exists()
 
 
 def why_not_pairing(ladder: Ladder, now: datetime) -> str:
