@@ -1,6 +1,6 @@
 from django.contrib import admin
 from django.http import HttpRequest, JsonResponse
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 
 from ladder.api.schema import schema
@@ -11,7 +11,7 @@ def no_such_route(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"detail": detail}, status=404)
 
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("", include("ladder.accounts.api")),
     path("", include("ladder.bots.catalogue")),
     path("", include("ladder.bots.api")),

@@ -8,8 +8,8 @@ import tempfile
 os.environ["LADDER_DATA"] = tempfile.mkdtemp(prefix="ladder-tests-")
 atexit.register(shutil.rmtree, os.environ["LADDER_DATA"], ignore_errors=True)
 
-from ladder.settings import *  # noqa: F403
-from ladder.settings import DATA_FOLDER, DATABASES
+from ladder.settings import *  # noqa: E402, F403
+from ladder.settings import DATA_FOLDER, DATABASES  # noqa: E402
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, so that threads lock it as processes would.

@@ -45,7 +45,7 @@ def with_leaders(ladders: Iterable[Ladder]) -> list[tuple[Ladder, list[Entry]]]:
     running = [season for season in seasons if not season.is_closed]
     rank = Window(RowNumber(), partition_by="season", order_by=["-elo", "-games", "pk"])
     entries = Entry.objects.filter(season__in=running, status=Entry.Status.ACTIVE)
-    leaders = defaultdict(list)
+    leaders: dict[int, list[Entry]] = defaultdict(list)
     best = entries.annotate(rank=rank).filter(rank__lte=LEADERS).order_by("rank")
     for entry in best.select_related("bot"):
         leaders[entry.season_id].append(entry)
