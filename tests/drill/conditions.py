@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
 from engines.replay import ReplayError
 from engines.verify import verify
@@ -57,9 +57,11 @@ def ratings_equal_a_rebuild():
             transaction.set_rollback(True)
         for row in kept ^ rebuilt:
             yield f"Only the {'stored' if row in kept else 'rebuilt'} {season} has {row}."
-        for line in season.ledger.prefetch_related("match__seats"):
-            if line.place != line.match.seats.all()[line.seat].place:
-                yield f"The ledger has another place for {line}."
+        played = Seat.objects.filter(
+            match=OuterRef("match"), number=OuterRef("seat"), place=OuterRef("place")
+        )
+        for line in season.ledger.exclude(Exists(played)):
+            yield f"The ledger has another place for {line}."
 
 
 def _ratings(season):

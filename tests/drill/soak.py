@@ -38,8 +38,9 @@ def main(
                 samples.append(_megabytes_by_role(site))
             # A process that starts afresh would hide what it had leaked.
             ended = [f"Process {each.pid} ended." for each in first_processes - _processes(site)]
+            grown = list(_compare(samples))
             audit = contest.finish()
-        audit["problems"]["Memory stays flat"] = list(_compare(samples))
+        audit["problems"]["Memory stays flat"] = grown
         audit["problems"]["No process was restarted"] = ended
         if not summary.show(audit):
             raise SystemExit(1)
@@ -69,7 +70,7 @@ def _compare(samples):
     print(f"{'Resident MB':16}{'early':>8}{'late':>8}")
     for role in sorted(samples[-1]):
         early, late = (median(each[role] for each in samples[part]) for part in (EARLY, LATE))
-        print(f"{role:16}{early:8.1f}{late:8.1f}")
+        print(f"{role:16}{early:8.1f}{late:8.1f}", flush=True)
         if late > early * (1 + MOST_GROWTH):
             yield f"The {role} grew from {early:.1f} MB to {late:.1f} MB."
 
