@@ -31,6 +31,7 @@ from tests.support.site import DEADLINE_SECONDS, free_port, wait_for
 from workers.attempt import attempt_match
 from workers.hosting.host import Host
 from workers.service import Service
+from workers.tickets import Claim
 
 BOT = """\
 import json, sys
@@ -88,7 +89,7 @@ def playing(api, url, settings, tmp_path):
             for step in scheduler.steps(lambda match, queue, priority: released.append(match)):
                 step(timezone.now())
             if released:
-                attempt_match(released.pop(0), hello().name, service, host)
+                attempt_match(Claim(released.pop(0), hello().name), service, host)
 
     working = in_background(work)
     yield
