@@ -1,6 +1,10 @@
 import os
+import signal
 
 import pytest
+
+# A run started in the background ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 pytest_plugins = ["tests.support.fixtures", "tests.support.tiny"]
 

@@ -8,6 +8,7 @@ def site(tmp_path_factory):
     """A running `ladder up`, shared by a module's tests. It trusts bots, so needs no sandbox."""
     with new_site(tmp_path_factory.mktemp("site")) as running:
         running.start("--trust-bots")
+        running.quieten()
         yield running
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -94,6 +95,22 @@ class Site:
             text=True,
             timeout=DEADLINE_SECONDS,
         )
+
+    def first_login(self):
+        """An API client of the organiser that the first start printed."""
+        name, password = re.search(r"First login +(\S+) / (\S+)", self.output()).groups()
+        login = self.api().post("tokens/", json={"name": name, "password": password})
+        return self.api(login.json()["token"])
+
+    def quieten(self):
+        """Leave the cores to the test: house bots do not play alone, nor `search` at all."""
+        api = self.first_login()
+        for ladder in api.get("ladders/").json()["results"]:
+            route = f"ladders/{ladder['slug']}/"
+            api.patch(route, json={"idle_matches_per_hour": 0}).raise_for_status()
+            api.delete(f"{route}entries/{ladder['game']}-search/").raise_for_status()
+        for match in api.get("matches/?purpose=ladder").json()["results"]:
+            api.post(f"matches/{match['id']}/cancel/")
 
     def add_user(self, name, organiser=False):
         """The new user's `name`, `password` and `token`."""

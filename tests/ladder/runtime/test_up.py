@@ -24,6 +24,7 @@ connect(lambda turn: turn.moves[0])
 def site(tmp_path_factory):
     with new_site(tmp_path_factory.mktemp("site")) as demo:
         demo.start("--demo")
+        demo.quieten()
         yield demo
 
 
@@ -34,9 +35,7 @@ def standing(api, ladder, bot):
 
 def test_the_first_start_prints_the_address_and_a_login_that_works(site):
     assert site.url in site.output()
-    name, password = re.search(r"First login +(\S+) / (\S+)", site.output()).groups()
-    token = site.api().post("tokens/", json={"name": name, "password": password}).json()["token"]
-    assert site.api(token).get("me/").json()["organiser"]
+    assert site.first_login().get("me/").json()["organiser"]
 
 
 def test_a_newcomers_remote_bot_is_rated_and_its_replay_verifies(site, tmp_path):
@@ -70,7 +69,10 @@ def test_the_demo_rates_an_example_bot_in_every_game_and_schedules_a_cup(site):
     for game in game_ids():
         wait_for(lambda game=game: standing(api, game, f"{game}-example")["games"], game)
         assert standing(api, game, f"{game}-example")["forfeits"] == 0
-    assert api.get("tournaments/demo-cup/").status_code == 200
+    organiser = site.first_login()
+    assert organiser.post("tournaments/demo-cup/cancel/").status_code == 200
+    for game in set(game_ids()) - {GAME}:
+        organiser.patch(f"ladders/{game}/", json={"paused": True}).raise_for_status()
 
 
 def test_a_port_or_a_data_folder_in_use_gets_one_clear_line(site):

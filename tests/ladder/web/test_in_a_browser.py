@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from playwright.sync_api import expect
 
+from engines import game_ids
 from tests.support.browser import PHONE, chromium, open_page
 from tests.support.site import wait_for
 
@@ -35,12 +36,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def olive(site):
-    user = site.add_user("olive", organiser=True)
-    with site.api(user["token"]) as api:
-        for ladder in api.get("ladders/").json()["results"]:
-            slow = {"idle_matches_per_hour": 0, "paused": ladder["slug"] != GAME}
-            api.patch(f"ladders/{ladder['slug']}/", json=slow).raise_for_status()
-    return user
+    return site.add_user("olive", organiser=True)
 
 
 def press(page, name):
@@ -93,6 +89,16 @@ def test_from_sign_up_to_a_ranked_match_and_its_replay(site, olive, browser, tmp
         expect(page.locator(".viewer .board svg").first).to_be_visible()
         follow(page, "Logs")
         expect(page.locator("pre")).to_have_text(HOSTILE)
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_each_games_replay_is_drawn_on_its_match_page(site, olive, browser, game):
+    with open_page(browser) as page, site.api(olive["token"]) as api:
+        match = api.post("matches/", json={"game": game, "bots": [f"{game}-greedy"] * 2}).json()
+        wait_for(lambda: api.get(f"matches/{match['id']}/").json()["replay"], "the match")
+        page.goto(f"{site.url}/matches/{match['id']}/#turn=10")
+        expect(page.locator(".viewer")).to_contain_text("Turn 10")
+        expect(page.locator(".viewer .board svg").first).to_be_visible()
 
 
 def test_a_challenge_is_watched_live_and_then_becomes_a_replay(site, olive, browser, tmp_path):
