@@ -12,8 +12,8 @@ from engines.chance import Chance
 from engines.manifest import GAME
 from engines.manifest.components import Ability
 from engines.manifest.moves import Defend, Deliver, UseAbility
+from engines.manifest.position import Position
 from engines.manifest.rules.abilities import USES
-from engines.manifest.state import Position
 from engines.records import Event, Outcome, Played
 
 MODES = ("standard", "expert")

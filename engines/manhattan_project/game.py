@@ -11,9 +11,9 @@ from engines.manhattan_project.components import COMPONENTS_PATH, PLAYER_COUNTS,
 from engines.manhattan_project.events import EVENT_TYPES
 from engines.manhattan_project.imagine import imagine
 from engines.manhattan_project.moves import MOVE_TYPES
-from engines.manhattan_project.play import ManhattanState
+from engines.manhattan_project.position import ManhattanOptions
 from engines.manhattan_project.rules.setup import set_up
-from engines.manhattan_project.state import ManhattanOptions
+from engines.manhattan_project.state import ManhattanState
 from engines.manhattan_project.view import ManhattanView
 from engines.records import Move
 

@@ -9,7 +9,7 @@ from engines.manhattan_project import moves as m
 from engines.manhattan_project.appraisal import CONTRACTOR, LABOUR, Appraisal
 from engines.manhattan_project.catalogue import Catalogue, Site
 from engines.manhattan_project.components import KINDS, Goods, amounts
-from engines.manhattan_project.state import Position
+from engines.manhattan_project.position import Position
 from engines.manhattan_project.view import ManhattanView, NationView, nation_view
 from engines.records import Move
 

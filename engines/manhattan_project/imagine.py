@@ -3,8 +3,8 @@
 from engines.chance import Chance
 from engines.manhattan_project.catalogue import Catalogue
 from engines.manhattan_project.components import TEST_COUNTER
-from engines.manhattan_project.play import ManhattanState
-from engines.manhattan_project.state import Draft, Nation, Position, Progress
+from engines.manhattan_project.position import Draft, Nation, Position, Progress
+from engines.manhattan_project.state import ManhattanState
 from engines.manhattan_project.view import DraftView, ManhattanView, NationView, Prompt
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from engines.contract import View
 from engines.manhattan_project.components import TEST_COUNTER, Kind, Need
 from engines.manhattan_project.events import Ending
-from engines.manhattan_project.state import (
+from engines.manhattan_project.position import (
     Deal,
     Decision,
     Draft,

@@ -13,10 +13,10 @@ from engines.manifest.events import EVENT_TYPES
 from engines.manifest.imagine import imagine
 from engines.manifest.moves import MOVE_TYPES
 from engines.manifest.planning import Planner
-from engines.manifest.play import ManifestState
+from engines.manifest.position import ManifestOptions
 from engines.manifest.prospects import Forecaster
 from engines.manifest.rules.setup import set_up
-from engines.manifest.state import ManifestOptions
+from engines.manifest.state import ManifestState
 from engines.manifest.view import ManifestView
 from engines.records import Move
 

@@ -11,7 +11,7 @@ from engines.manifest import moves as m
 from engines.manifest import prompts
 from engines.manifest.outlook import Outlook, card_worth
 from engines.manifest.planning import Planner
-from engines.manifest.state import Ship
+from engines.manifest.position import Ship
 from engines.manifest.tactics import ability_score, card_reserve, push_score, ship_score
 from engines.manifest.view import ManifestView
 from engines.records import Move

@@ -7,8 +7,8 @@ from itertools import chain, islice
 from engines.chance import Chance
 from engines.manifest.board import Board
 from engines.manifest.components import copies
-from engines.manifest.play import ManifestState
-from engines.manifest.state import Company, Deck, Ids, copied, merged
+from engines.manifest.position import Company, Deck, Ids, copied, merged
+from engines.manifest.state import ManifestState
 from engines.manifest.view import CompanyView, ManifestView
 
 

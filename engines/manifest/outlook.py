@@ -4,7 +4,7 @@ from functools import cached_property
 
 from engines.manifest.components import Ability, Card
 from engines.manifest.planning import Job, Planner
-from engines.manifest.state import Ids, Ship
+from engines.manifest.position import Ids, Ship
 from engines.manifest.view import ManifestView
 
 # What an ability adds to a card in an Expert deck, in Move.

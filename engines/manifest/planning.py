@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engines.manifest.board import Board
 from engines.manifest.components import HOLDS
-from engines.manifest.state import Ids, Ship
+from engines.manifest.position import Ids, Ship
 
 # Costs are counted in Move.
 RED_LEG_RISK = 1

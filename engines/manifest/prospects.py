@@ -11,7 +11,7 @@ from math import exp
 from engines.manifest.components import HOLDS
 from engines.manifest.outlook import card_worth
 from engines.manifest.planning import PUBLIC_SHARE, Planner, sold_out_of
-from engines.manifest.state import Company, Ids, Position
+from engines.manifest.position import Company, Ids, Position
 
 # Work is counted in Move. This much of it shrinks a contract's worth by a factor of e.
 WORK_SCALE = 18

@@ -1,210 +1,48 @@
-"""Everything on the table. Card piles are tuples, so that clones and views can share them."""
+"""A position joined to the rules and to its views: what the referee and search bots hold."""
 
-from collections.abc import Iterable
-from typing import Any, Literal, Self
+from collections.abc import Sequence
 
-from msgspec import Struct, structs
+from engines.manifest.moves import Accept, DeclineLoot, Done, EndTurn, Keep, Roll
+from engines.manifest.position import Position
+from engines.manifest.rules.prompts import QUESTIONS
+from engines.manifest.rules.turns import next_prompt
+from engines.manifest.view import ManifestView, build_view
+from engines.records import UNFINISHED, Move, Outcome, places_by
 
-from engines.chance import Chance
-from engines.contract import Options, RoundCap, State
-from engines.manifest.board import Board
-from engines.manifest.components import HOLDS, Ability, Face
-from engines.manifest.events import Ending
-from engines.manifest.prompts import AnyPrompt
-
-Ids = tuple[str, ...]
-EMPTY_HOLDS: tuple[Ids, ...] = ((),) * HOLDS
-TARGETS = {"short": {2: 15, 3: 13, 4: 12, 5: 11}, "long": {2: 20, 3: 17, 4: 16, 5: 15}}
-# A shallow copy of a struct, several times as fast as `copy.copy`.
-copied = structs.replace
+# Every action uses something up, so this is only a backstop.
+MOST_DECISIONS_IN_A_TURN = 300
 
 
-class ManifestOptions(Options, frozen=True):
-    mode: Literal["standard", "expert"] = "standard"
-    length: Literal["short", "long"] = "short"
-    round_cap: RoundCap = 60
+class ManifestState(Position):
+    __slots__ = ()
 
+    passive_moves = (EndTurn, Roll, Accept, Done, Keep, DeclineLoot)
 
-def without(items: Ids, item: str) -> Ids:
-    """The same, less one copy of the item."""
-    index = items.index(item)
-    return items[:index] + items[index + 1 :]
-
-
-def merged(items: Ids, more: Iterable[str]) -> Ids:
-    """Sorted, so that the order of a hand or a hold tells nothing."""
-    return tuple(sorted((*items, *more)))
-
-
-class Ship(Struct):
-    """`at` is null before it is placed and while it is sunk. `holds[0]` is hold 1."""
-
-    at: str | None = None
-    holds: tuple[Ids, ...] = EMPTY_HOLDS
-    # Unspent Move: plain, and the points that a wind has already doubled.
-    move: int = 0
-    doubled_move: int = 0
-    wind: Ability | None = None
-    double_stacked: bool = False
-
-    @property
-    def cargo(self) -> Ids:
-        return sum(self.holds, ())
-
-    def tokens(self) -> list[tuple[int, str]]:
-        """Each hold number with each different cargo in it."""
-        return [
-            (number, cargo)
-            for number, hold in enumerate(self.holds, 1)
-            if hold
-            for cargo in dict.fromkeys(hold)
+    def outcome(self) -> Outcome:
+        merits = [
+            (company.score, sum(len(ship.cargo) for ship in company.ships))
+            for company in self.companies
         ]
+        return Outcome(places_by(merits), [score for score, _ in merits], self.ending or UNFINISHED)
 
-    def open_holds(self, stacking: bool = False) -> list[int]:
-        height = 2 if stacking or self.double_stacked else 1
-        return [number for number, hold in enumerate(self.holds, 1) if len(hold) < height]
+    def _list_moves(self) -> Sequence[Move]:
+        prompt = self.prompts[-1]
+        moves = QUESTIONS[type(prompt)].options(self, prompt)
+        if self.current.decisions >= MOST_DECISIONS_IN_A_TURN:
+            return [self._most_passive(moves)]
+        return moves
 
-    def stow(self, hold: int, cargo: str) -> None:
-        self._fill(hold, merged(self.holds[hold - 1], [cargo]))
+    def _play(self, move: Move) -> None:
+        prompts = self.prompts
+        prompt = prompts.pop()
+        self.current.decisions += 1
+        QUESTIONS[type(prompt)].answer(self, prompt, move)
+        if not prompts and not self.ending:
+            prompts.append(next_prompt(self))
+        self.to_act = prompts[-1].seat if prompts else None
 
-    def remove(self, hold: int, cargo: str) -> None:
-        self._fill(hold, without(self.holds[hold - 1], cargo))
+    def _must_ask(self) -> bool:
+        return self.prompts[-1].always_asked
 
-    def _fill(self, hold: int, tokens: Ids) -> None:
-        self.holds = (*self.holds[: hold - 1], tokens, *self.holds[hold:])
-
-    def stop(self) -> None:
-        self.move = self.doubled_move = 0
-        self.wind = None
-
-
-class Deck(Struct):
-    """A draw pile, top first, and its face-up discards."""
-
-    draw: Ids = ()
-    discards: Ids = ()
-
-
-class Company(Struct):
-    """One player's pieces. Only the Expert game uses its `deck`."""
-
-    ships: list[Ship]
-    deck: Deck
-    hand: Ids = ()
-    # Cards played or gained in this turn. They reach the discards when it ends.
-    played: Ids = ()
-    contracts: Ids = ()
-    # Those private contracts that everyone saw it take.
-    known_contracts: Ids = ()
-    donation: str | None = None
-    completed: Ids = ()
-    score: int = 0
-    cash_crisis: str | None = None
-    spare_defence: bool = False
-
-    def clone(self) -> "Company":
-        twin = copied(self)
-        first, second = self.ships
-        twin.ships = [copied(first), copied(second)]
-        twin.deck = copied(self.deck)
-        return twin
-
-
-class Turn(Struct):
-    """What lasts only until the end of `seat`'s turn. All of it is public."""
-
-    seat: int
-    purse: int = 0
-    # The ship that owes rolls for red water, if any are owed.
-    voyage: int = 0
-    rolls_owed: int = 0
-    sunk: tuple[int, ...] = ()
-    # The port and cargo of each half of a dual contract that has been delivered.
-    halves: tuple[tuple[str, str], ...] = ()
-    # Tokens that wait for a hold, and contracts that wait for a pile.
-    quay: Ids = ()
-    lifted: Ids = ()
-    confusions: int = 0
-    bought: tuple[Ability, ...] = ()
-    decisions: int = 0
-    idle: bool = True
-
-
-class Position(State[Any]):
-    """The data of a game. `ManifestState` joins it to the rules, which import it."""
-
-    __slots__ = (
-        "board",
-        "companies",
-        "contract_deck",
-        "current",
-        "deck",
-        "dice",
-        "dice_chance",
-        "display",
-        "ending",
-        "expert",
-        "idle_turns",
-        "last_turn",
-        "market",
-        "options",
-        "prompts",
-        "shuffle_chance",
-        "supply",
-    )
-
-    def __init__(self, board: Board, players: int, seed: str, options: ManifestOptions) -> None:
-        super().__init__(players)
-        self.board = board
-        self.options = options
-        self.expert = options.mode == "expert"
-        self.dice_chance = Chance(seed, "dice")
-        self.shuffle_chance = Chance(seed, "shuffles")
-        self.companies = [Company([Ship(), Ship()], Deck()) for _ in range(players)]
-        # The action deck in the Standard game, and the market's deck in the Expert game.
-        self.deck = Deck()
-        self.market: list[str | None] = []
-        self.contract_deck: Ids = ()
-        self.display: list[Ids] = [(), (), ()]
-        self.supply: dict[str, int] = {}
-        self.dice: tuple[Face, Face] | None = None
-        self.current = Turn(0)
-        # The last prompt is the one being asked.
-        self.prompts: list[AnyPrompt] = []
-        self.idle_turns = 0
-        # The number of the game's last turn, once somebody has reached the target.
-        self.last_turn: int | None = None
-        self.ending: Ending | None = None
-
-    @property
-    def target(self) -> int:
-        return TARGETS[self.options.length][self.players]
-
-    @property
-    def round(self) -> int:
-        """Counted from 1, as turns are; 0 during the set-up."""
-        return (self.turn - 1) // self.players + 1
-
-    def deck_of(self, seat: int) -> Deck:
-        return self.companies[seat].deck if self.expert else self.deck
-
-    def clone(self) -> Self:
-        twin = self._bare_clone()
-        twin.board = self.board
-        twin.options = self.options
-        twin.expert = self.expert
-        twin.dice_chance = self.dice_chance.clone()
-        twin.shuffle_chance = self.shuffle_chance.clone()
-        twin.companies = [company.clone() for company in self.companies]
-        twin.deck = copied(self.deck)
-        twin.market = self.market.copy()
-        twin.contract_deck = self.contract_deck
-        twin.display = self.display.copy()
-        twin.supply = self.supply.copy()
-        twin.dice = self.dice
-        twin.current = copied(self.current)
-        twin.prompts = self.prompts.copy()
-        twin.idle_turns = self.idle_turns
-        twin.last_turn = self.last_turn
-        twin.ending = self.ending
-        return twin
+    def _view(self, seat: int | None, revealed: Sequence[int]) -> ManifestView:
+        return build_view(self, seat, revealed)

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from engines.manifest.components import Ability, Card
 from engines.manifest.moves import ChooseShip, Push, UseAbility
 from engines.manifest.outlook import Outlook
+from engines.manifest.position import Ship
 from engines.manifest.prompts import Pushing, Targeting
-from engines.manifest.state import Ship
 
 LEFT_OVER = 2
 # How reluctant it is, in Move, to spend a card on paying.

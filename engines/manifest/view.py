@@ -6,8 +6,7 @@ from msgspec import Struct
 
 from engines.contract import View
 from engines.manifest.components import Face
-from engines.manifest.prompts import AnyPrompt
-from engines.manifest.state import (
+from engines.manifest.position import (
     Company,
     Ids,
     ManifestOptions,
@@ -17,6 +16,7 @@ from engines.manifest.state import (
     copied,
     merged,
 )
+from engines.manifest.prompts import AnyPrompt
 
 
 class CompanyView(Struct, kw_only=True):

@@ -4,8 +4,8 @@ from engines.manhattan_project.catalogue import Site
 from engines.manhattan_project.components import Goods
 from engines.manhattan_project.events import DamageChanged, ShotDown
 from engines.manhattan_project.moves import DONE_STRIKING, BombingRun, FighterAttack
+from engines.manhattan_project.position import Nation, Position
 from engines.manhattan_project.rules import supply
-from engines.manhattan_project.state import Nation, Position
 from engines.records import Move
 
 AIRCRAFT = {"fighter": Goods(fighters=1), "bomber": Goods(bombers=1)}

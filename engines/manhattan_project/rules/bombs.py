@@ -5,8 +5,8 @@ from collections.abc import Container
 from engines.manhattan_project.components import TEST_COUNTER, Goods
 from engines.manhattan_project.events import CounterTaken
 from engines.manhattan_project.moves import LoadBomb, TestBomb
+from engines.manhattan_project.position import Nation, Position
 from engines.manhattan_project.rules import scoring, supply
-from engines.manhattan_project.state import Nation, Position
 from engines.records import Move
 
 

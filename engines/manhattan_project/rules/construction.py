@@ -3,8 +3,8 @@
 from engines.manhattan_project.components import Goods
 from engines.manhattan_project.events import MarketDealt
 from engines.manhattan_project.moves import DECLINE, Buy
+from engines.manhattan_project.position import Nation, Position
 from engines.manhattan_project.rules import supply
-from engines.manhattan_project.state import Nation, Position
 from engines.records import Move
 
 

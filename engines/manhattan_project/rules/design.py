@@ -2,8 +2,8 @@
 
 from engines.manhattan_project.events import LastDesignKept, PacketReceived, RowDealt
 from engines.manhattan_project.moves import DraftBomb
+from engines.manhattan_project.position import Draft, Nation, Position
 from engines.manhattan_project.rules import scoring
-from engines.manhattan_project.state import Draft, Nation, Position
 from engines.records import Move
 
 

@@ -10,8 +10,8 @@ from engines.manhattan_project.moves import (
     OfferTruce,
     Reject,
 )
+from engines.manhattan_project.position import Deal, Nation, Position
 from engines.manhattan_project.rules.air_strikes import free_spaces, in_truce, strikes_on
-from engines.manhattan_project.state import Deal, Nation, Position
 from engines.records import Move
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from engines.manhattan_project.catalogue import KINDS_FOR
 from engines.manhattan_project.components import KINDS
 from engines.manhattan_project.moves import Assign, BuildBomb, Pay, UseBuilding, UseSpace
+from engines.manhattan_project.position import Nation, Placed, Position, Worker
 from engines.manhattan_project.rules import (
     bombs,
     construction,
@@ -14,7 +15,6 @@ from engines.manhattan_project.rules import (
     repair,
     supply,
 )
-from engines.manhattan_project.state import Nation, Placed, Position, Worker
 from engines.records import Move
 
 WORKER_ACTIONS: dict[str, Callable[[Position, Nation], None]] = {

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from engines.manhattan_project.components import WORKER_GOODS, Kind, amounts
 from engines.manhattan_project.moves import Decline, Recruit, Take
+from engines.manhattan_project.position import Nation, Position
 from engines.manhattan_project.rules import supply
-from engines.manhattan_project.state import Nation, Position
 from engines.records import Move
 
 

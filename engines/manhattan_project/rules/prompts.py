@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from engines.manhattan_project import moves
+from engines.manhattan_project.position import Decision, Nation, Position
 from engines.manhattan_project.rules import (
     air_strikes,
     bombs,
@@ -17,7 +18,6 @@ from engines.manhattan_project.rules import (
     setup,
     turns,
 )
-from engines.manhattan_project.state import Decision, Nation, Position
 from engines.records import Move
 
 # What the nation to act may choose at each decision.

@@ -3,8 +3,8 @@
 from engines.manhattan_project.components import KINDS
 from engines.manhattan_project.events import WorkersReturned
 from engines.manhattan_project.moves import Retrieve
+from engines.manhattan_project.position import Nation, Placed, Position, Worker
 from engines.manhattan_project.rules import turns
-from engines.manhattan_project.state import Nation, Placed, Position, Worker
 
 
 def retrieve_workers(state: Position, nation: Nation, move: Retrieve) -> None:

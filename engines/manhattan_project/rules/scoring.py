@@ -1,7 +1,7 @@
 """Points, and the end of the game."""
 
 from engines.manhattan_project.events import Ending, GameEnded, ScoreChanged
-from engines.manhattan_project.state import Nation, Position
+from engines.manhattan_project.position import Nation, Position
 from engines.records import UNFINISHED, Outcome, places_by
 
 

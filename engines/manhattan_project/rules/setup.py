@@ -4,8 +4,8 @@ from engines.chance import Chance
 from engines.manhattan_project.components import KINDS, Goods
 from engines.manhattan_project.events import MarketDealt
 from engines.manhattan_project.moves import TakeBonus
+from engines.manhattan_project.position import Nation, Position, Progress
 from engines.manhattan_project.rules import design, supply, turns
-from engines.manhattan_project.state import Nation, Position, Progress
 from engines.records import Move
 
 

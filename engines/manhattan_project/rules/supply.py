@@ -3,7 +3,7 @@
 from engines.manhattan_project.catalogue import Site
 from engines.manhattan_project.components import WORKER_GOODS, Goods, Kind, amounts
 from engines.manhattan_project.events import BribesChanged, Gained, Paid
-from engines.manhattan_project.state import Nation, Position
+from engines.manhattan_project.position import Nation, Position
 
 
 def can_pay(nation: Nation, cost: Goods) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Container
 
 from engines.manhattan_project.moves import END_TURN, RETRIEVE, EndTurn
+from engines.manhattan_project.position import Nation, Position, Progress
 from engines.manhattan_project.rules import air_strikes, bombs, negotiations, scoring
 from engines.manhattan_project.rules.supply import can_afford
-from engines.manhattan_project.state import Nation, Position, Progress
 from engines.records import ROUND_CAP, Move, TurnBegan
 
 

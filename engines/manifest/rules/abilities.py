@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from engines.manifest.components import Ability, Card
 from engines.manifest.moves import DONE, ChooseShip, Done, UseAbility
+from engines.manifest.position import Company, Position, Ship
 from engines.manifest.prompts import Targeting
 from engines.manifest.rules import cargo, contracts, hazards, market, movement
 from engines.manifest.rules.cards import draw_cards, for_sale, play_card
-from engines.manifest.state import Company, Position, Ship
 from engines.records import Move
 
 ShipTest = Callable[[Position, Ship], bool]

@@ -20,10 +20,10 @@ from engines.manifest.moves import (
     Upgrade,
     UseAbility,
 )
+from engines.manifest.position import Position
 from engines.manifest.prompts import Acting, Defending, PayingMoney, Placing, Purchase, RollsOwed
 from engines.manifest.rules import abilities, cargo, contracts, hazards, market, movement, turns
 from engines.manifest.rules.cards import MONEY, MOVE, best_values, payments, play_card
-from engines.manifest.state import Position
 from engines.records import Move
 
 Action = Callable[[Position, int, Any], None]

@@ -6,7 +6,7 @@ from operator import attrgetter
 from engines.manifest.components import Card
 from engines.manifest.events import DrewCards, Reshuffled
 from engines.manifest.moves import Pay
-from engines.manifest.state import Company, Deck, Ids, Position, merged, without
+from engines.manifest.position import Company, Deck, Ids, Position, merged, without
 from engines.records import Move
 
 # What a card is worth when it is played for one of its two numbers.

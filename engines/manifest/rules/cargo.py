@@ -2,8 +2,8 @@
 
 from engines.manifest.components import HOLDS, Card
 from engines.manifest.moves import DONE, ChooseShip, Done, Dump, GiveUp, Load, Stow, Trade, Unload
+from engines.manifest.position import EMPTY_HOLDS, Position, Ship
 from engines.manifest.prompts import Crashing, Dumping, Hedging, Prompt, Stowing, Trading
-from engines.manifest.state import EMPTY_HOLDS, Position, Ship
 from engines.records import Move
 
 TOKEN_PRICE = 1

@@ -18,6 +18,7 @@ from engines.manifest.moves import (
     SwapContract,
     Unload,
 )
+from engines.manifest.position import Company, Position, merged, without
 from engines.manifest.prompts import (
     GivingContract,
     Rearranging,
@@ -26,7 +27,6 @@ from engines.manifest.prompts import (
     UnloadingExtras,
 )
 from engines.manifest.rules.cargo import unload
-from engines.manifest.state import Company, Position, merged, without
 from engines.records import Move
 
 CONTRACT_LIMIT = 3

@@ -19,6 +19,7 @@ from engines.manifest.moves import (
     Roll,
     Stow,
 )
+from engines.manifest.position import Position, Ship, without
 from engines.manifest.prompts import (
     ChoosingVictim,
     Defending,
@@ -31,7 +32,6 @@ from engines.manifest.prompts import (
 from engines.manifest.rules.cards import draw_cards, for_sale, play_card
 from engines.manifest.rules.cargo import stow
 from engines.manifest.rules.movement import lose_wind
-from engines.manifest.state import Position, Ship, without
 from engines.records import Move
 
 

@@ -3,9 +3,9 @@
 from engines.manifest.components import Card
 from engines.manifest.events import CardGained, MarketDealt
 from engines.manifest.moves import CYCLE, BuyCard, Cycle, Keep, Replace, Upgrade
+from engines.manifest.position import Company, Position, without
 from engines.manifest.prompts import Cycling
 from engines.manifest.rules.cards import for_sale, take_from
-from engines.manifest.state import Company, Position, without
 from engines.records import Move
 
 SLOTS = 3

@@ -2,9 +2,9 @@
 
 from engines.manifest.components import Card
 from engines.manifest.moves import ChooseShip, Pay, Push, Sail
+from engines.manifest.position import Position, Ship
 from engines.manifest.prompts import PayingMove, Pushing
 from engines.manifest.rules.cards import MOVE, payments, play_card
-from engines.manifest.state import Position, Ship
 from engines.records import Move
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from engines.manifest import prompts
+from engines.manifest.position import Position
 from engines.manifest.rules import (
     abilities,
     actions,
@@ -15,7 +16,6 @@ from engines.manifest.rules import (
     setup,
     turns,
 )
-from engines.manifest.state import Position
 from engines.records import Move
 
 

@@ -4,12 +4,12 @@ from engines.manifest.board import SHIPS
 from engines.manifest.components import copies
 from engines.manifest.events import ContractRevealed, Donated
 from engines.manifest.moves import Donate, PlaceShip
+from engines.manifest.position import Position
 from engines.manifest.prompts import Donating, Placing
 from engines.manifest.rules.cards import refill_hand
 from engines.manifest.rules.contracts import fill_display, give_up_contract, receive_contract
 from engines.manifest.rules.market import open_market
 from engines.manifest.rules.turns import begin_turn
-from engines.manifest.state import Position
 from engines.records import Move
 
 TOKENS_PER_CARGO = {2: 4, 3: 5, 4: 6, 5: 6}

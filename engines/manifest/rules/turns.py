@@ -2,10 +2,10 @@
 
 from engines.manifest.events import Ending, GameEnded
 from engines.manifest.moves import DONE, Discard, Done, EndTurn
+from engines.manifest.position import Position, Turn
 from engines.manifest.prompts import Acting, Discarding, RollsOwed
 from engines.manifest.rules.cards import play_card, refill_hand
 from engines.manifest.rules.contracts import fill_display
-from engines.manifest.state import Position, Turn
 from engines.records import ROUND_CAP, Move, TurnBegan
 
 MOST_IDLE_ROUNDS = 3

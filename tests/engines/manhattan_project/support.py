@@ -4,8 +4,8 @@ import msgspec
 
 from engines.manhattan_project import GAME
 from engines.manhattan_project import moves as m
+from engines.manhattan_project.position import Draft, Progress, Worker
 from engines.manhattan_project.rules import scoring
-from engines.manhattan_project.state import Draft, Progress, Worker
 
 # Capitals are permanent workers, and small letters contractors.
 LETTERS = {"L": "laborer", "E": "engineer", "S": "scientist"}

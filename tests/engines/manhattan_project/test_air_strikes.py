@@ -2,7 +2,7 @@ import pytest
 
 from engines.manhattan_project import events as e
 from engines.manhattan_project import moves as m
-from engines.manhattan_project.state import Deal, Worker
+from engines.manhattan_project.position import Deal, Worker
 from tests.engines.manhattan_project.support import (
     can_use,
     give,

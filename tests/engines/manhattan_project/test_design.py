@@ -3,7 +3,7 @@ import pytest
 from engines.manhattan_project import GAME
 from engines.manhattan_project import events as e
 from engines.manhattan_project import moves as m
-from engines.manhattan_project.state import Worker
+from engines.manhattan_project.position import Worker
 from engines.records import Played, PlayedInSecret
 from tests.engines.manhattan_project.support import (
     give,

@@ -4,7 +4,7 @@ from engines.manhattan_project import GAME
 from engines.manhattan_project import events as e
 from engines.manhattan_project import moves as m
 from engines.manhattan_project.components import Goods
-from engines.manhattan_project.state import Worker
+from engines.manhattan_project.position import Worker
 from tests.engines.manhattan_project.support import (
     can_use,
     give,

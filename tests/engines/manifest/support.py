@@ -3,8 +3,8 @@
 from engines.chance import Chance
 from engines.manifest import GAME
 from engines.manifest.moves import DONE, END_TURN, ChooseShip, Pay, UseAbility
+from engines.manifest.position import Ship
 from engines.manifest.prompts import Acting
-from engines.manifest.state import Ship
 from tests.engines.playing import Rigged
 
 BOARD = GAME.board

@@ -8,8 +8,8 @@ import pytest
 
 from engines.manifest import GAME
 from engines.manifest.components import copies
+from engines.manifest.position import Turn
 from engines.manifest.prompts import GivingContract, Stowing
-from engines.manifest.state import Turn
 from engines.records import TurnBegan
 from tests.engines.manifest.support import BOARD, scramble
 from tests.engines.playing import decisions
