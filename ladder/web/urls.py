@@ -7,7 +7,7 @@ names have underscores, as the API's routers take those with hyphens.
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import TemplateView
+from django.views.generic import RedirectView, TemplateView
 
 from ladder.web.views import account, bots, games, home, ladders, matches, tournaments
 
@@ -52,6 +52,8 @@ of_a_tournament = [
 
 urlpatterns = [
     path("", home.home, name="home"),
+    # Browsers ask for it on pages that name no icon, such as the admin's.
+    path("favicon.ico", RedirectView.as_view(url="/static/ladder/logo.svg")),
     path("games/", games.games, name="games"),
     path("games/<slug:game_id>/", games.game, name="game"),
     path("games/<slug:game_id>/challenge/", matches.challenge, name="challenge"),
