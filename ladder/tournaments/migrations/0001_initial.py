@@ -232,8 +232,7 @@ class Migration(migrations.Migration):
                         validators=[
                             django.core.validators.RegexValidator(
                                 "\\A[A-Za-z0-9][A-Za-z0-9_-]*\\Z",
-                                "Use letters, digits, hyphens and underscores, "
-                                "and start with a letter or a digit.",
+                                "Use letters, digits, hyphens and underscores, and start with a letter or a digit.",
                             )
                         ],
                     ),
