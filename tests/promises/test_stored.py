@@ -1,0 +1,63 @@
+"""What a release stored opens, whole, in this one."""
+
+import json
+
+import pytest
+from django.core.management import call_command
+
+from engines import get_game
+from engines.replay import Ending, ReplayError, read_lines
+from engines.verify import verify
+from tests.promises.releases import RELEASES
+from tests.support.site import new_site, wait_for
+
+REPLAYS = [replay for release in RELEASES for replay in sorted(release.glob("*.jsonl.gz"))]
+
+
+@pytest.mark.parametrize("replay", REPLAYS, ids=lambda file: f"{file.parent.name}/{file.name}")
+def test_a_replay_opens_and_verifies_unless_its_rules_were_corrected(replay):
+    header, *_, ending = [line for _, line in read_lines(replay)]
+    assert isinstance(ending, Ending)
+    if header.rules_version == get_game(header.game).rules_version:
+        verify(replay)
+    else:
+        with pytest.raises(ReplayError, match="rules version"):
+            verify(replay)
+
+
+def holds(new, old):
+    """Whether all of an old answer is in the new one, which may have more fields."""
+    if isinstance(old, dict):
+        return all(name in new and holds(new[name], value) for name, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+@pytest.mark.service
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_a_site_restores_gives_the_same_answers_and_plays_on(release, tmp_path):
+    expected = json.loads((release / "site.json").read_text())
+    with new_site(tmp_path) as site:
+        restored = site.ladder("restore", release / "site.zip")
+        assert restored.returncode == 0, restored.stderr
+        site.start("--trust-bots")
+        api = site.api(expected["token"])
+        for route, answer in expected["answers"].items():
+            assert holds(api.get(route).json(), answer), route
+        assert api.get("matches/1/replay/").content.startswith(b"\x1f\x8b")
+
+        # The upload that it stored still runs, and so does the archive as its author made it.
+        stored = api.post("matches/", json=expected["challenge"]).json()["id"]
+        with (release / "bot.zip").open("rb") as archive:
+            api.post("bots/veteran/versions/", files={"file": archive}).raise_for_status()
+        wait_for(lambda: api.get(f"matches/{stored}/").json()["finished_at"], "the challenge")
+        seats = api.get(f"matches/{stored}/").json()["seats"]
+        assert all(seat["place"] and not seat["fault"] for seat in seats)
+        version = "bots/veteran/versions/2/"
+        wait_for(lambda: api.get(version).json()["status"] != "validating", "the validation")
+        assert api.get(version).json()["status"] == "active"
+
+
+def test_every_change_to_a_model_has_its_migration(db):
+    call_command("makemigrations", "--check", "--dry-run")
