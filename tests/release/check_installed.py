@@ -1,0 +1,88 @@
+"""A copy installed outside the checkout, with only its declared dependencies.
+
+It takes a minute or two, so it runs by name: pytest tests/release/check_installed.py
+CHECK_FROM=git installs from a git URL and not from a wheel, and CHECK_PYTHON picks the Python.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.support.site import new_site, wait_for
+
+ROOT = Path(__file__).parents[2]
+GAME = "manifest"
+LANGUAGES = ["python", "javascript", "cpp", "java", "rust"]
+
+pytestmark = pytest.mark.timeout(900)
+
+
+def install(folder):
+    if os.environ.get("CHECK_FROM") == "git":
+        package = f"git+{ROOT.as_uri()}"
+    else:
+        subprocess.run([sys.executable, "-m", "build", "-o", folder, ROOT], check=True)
+        (package,) = folder.glob("*.whl")
+    python = os.environ.get("CHECK_PYTHON", sys.executable)
+    subprocess.run([python, "-m", "venv", folder / "venv"], check=True)
+    pip = [folder / "venv/bin/pip", "install", "--quiet", "-c", ROOT / "constraints.txt"]
+    subprocess.run([*pip, package], check=True)
+    return folder / "venv/bin/ladder"
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    with new_site(folder, LADDER_CONFIG=str(folder / "config"), PYTHONPATH="") as site:
+        site.command = [install(folder)]
+        site.start("--demo")
+        site.quieten()
+        yield site
+
+
+def succeed(site, *arguments):
+    result = site.ladder(*arguments, cwd=site.folder)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def rated(site):
+    rows = site.api().get(f"ladders/{GAME}/standings/").json()["results"]
+    return {row["bot"]: row for row in rows if row["games"]}
+
+
+def test_the_demo_plays_rated_matches_and_serves_the_styled_site_and_the_viewer(installed):
+    wait_for(lambda: f"{GAME}-example" in rated(installed), "a rated match of the example bot")
+    match = installed.api().get(f"matches/?ladder={GAME}&status=finished").json()["results"][0]
+    with httpx.Client(base_url=installed.url, timeout=60) as web:
+        pages = {"/": "theme.css", f"/matches/{match['id']}/": f'data-board="{GAME}"'}
+        for address, expected in (pages | {f"/games/{GAME}/": "rulings"}).items():
+            page = web.get(address).raise_for_status().text
+            assert expected in page
+            for file in re.findall(r'"(/static/[^"#]+)', page):
+                web.get(file).raise_for_status()
+        web.get(f"/static/ladder/boards/{GAME}.js").raise_for_status()
+
+
+def test_a_starter_in_each_language_goes_from_nothing_to_ranked(installed):
+    token = installed.add_user("ada", organiser=True)["token"]
+    api = installed.api(token)
+    # Every core goes to the starters, which may then share tables.
+    api.post("tournaments/demo-cup/cancel/")
+    for ladder in api.get("ladders/").json()["results"]:
+        api.patch(f"ladders/{ladder['slug']}/", json={"paused": True}).raise_for_status()
+    succeed(installed, "login", installed.url, "--token", token)
+    bots = [f"my-{language}" for language in LANGUAGES]
+    for bot, language in zip(bots, LANGUAGES, strict=True):
+        succeed(installed, "new", bot, "--game", GAME, "--language", language)
+        succeed(installed, "submit", bot)
+    assert "my-python" in succeed(installed, "play", GAME, "my-python", "greedy")
+    api.patch(f"ladders/{GAME}/", json={"paused": False, "one_per_owner": False}).raise_for_status()
+    wait_for(lambda: rated(installed).keys() >= set(bots), "the starters to be ranked")
+    assert [rated(installed)[bot]["forfeits"] for bot in bots] == [0] * len(bots)
+    assert "my-rust" in succeed(installed, "standings", GAME)
