@@ -1,6 +1,5 @@
 """Measure speed and size, each beside a baseline from the same run. See docs/performance.md."""
 
-import multiprocessing
 import os
 import platform
 import signal
@@ -67,7 +66,7 @@ def main(
     results: list[dict[str, Any]] = []
     for name in chosen:
         typer.echo(f"Measuring {name}...", err=True)
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as process:
             figures = process.submit(measure, name, Scale(quick)).result()
         results.append({"name": name, "load": round(psutil.getloadavg()[0], 1), "figures": figures})
     machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
