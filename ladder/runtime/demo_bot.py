@@ -1,5 +1,9 @@
 """The demo's remote bot. It takes the gateway's address and its key from the environment."""
 
+import os
+from contextlib import redirect_stderr
+from pathlib import Path
+
 from engines.chance import Chance
 from engines.records import Move
 from ladder.runtime.supervisor import die_with_supervisor
@@ -18,4 +22,6 @@ def choose(turn: Turn) -> Move:
 
 if __name__ == "__main__":
     die_with_supervisor()
-    connect(choose)
+    # A line for every match would soon scroll the first login out of sight.
+    with Path(os.devnull).open("w") as nowhere, redirect_stderr(nowhere):
+        connect(choose)
