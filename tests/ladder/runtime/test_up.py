@@ -22,7 +22,7 @@ connect(lambda turn: turn.moves[0])
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with new_site(tmp_path_factory.mktemp("site")) as demo:
+    with new_site(tmp_path_factory.mktemp("site"), LADDER_NO_SHOW_SECONDS="5") as demo:
         demo.start("--demo")
         demo.quieten()
         yield demo
