@@ -1,7 +1,6 @@
 """The routes that only workers call. They are no part of the public API."""
 
 import logging
-import secrets
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
@@ -18,6 +17,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from ladder.api.errors import Conflict
+from ladder.api.permissions import bears
 from ladder.bots import presence
 from ladder.bots.models import BotVersion
 from ladder.matches import attempts, recovery
@@ -32,8 +32,7 @@ def for_workers(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
     @csrf_exempt
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        given = request.headers.get("Authorization", "").encode()
-        if not secrets.compare_digest(given, f"Bearer {settings.WORKER_TOKEN}".encode()):
+        if not bears(request, settings.WORKER_TOKEN):
             return JsonResponse({"detail": "That is not this site's worker token."}, status=401)
         try:
             answer = require_POST(view)(request, **kwargs)

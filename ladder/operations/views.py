@@ -1,5 +1,4 @@
 import logging
-import secrets
 from uuid import uuid4
 
 from django.conf import settings
@@ -15,6 +14,7 @@ from django.urls import path
 from django.utils import timezone
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from ladder.api.permissions import bears
 from ladder.bots import fleet
 from ladder.bots.models import Worker
 from ladder.operations import figures
@@ -53,8 +53,7 @@ def ready(request: HttpRequest) -> JsonResponse:
 
 
 def metrics(request: HttpRequest) -> HttpResponse:
-    given, token = request.headers.get("Authorization", ""), settings.METRICS_TOKEN
-    if not token or not secrets.compare_digest(given.encode(), f"Bearer {token}".encode()):
+    if not bears(request, settings.METRICS_TOKEN):
         return JsonResponse({"detail": "Send LADDER_METRICS_TOKEN as a bearer token."}, status=401)
     return HttpResponse(generate_latest(SiteCollector()), content_type=CONTENT_TYPE_LATEST)
 
