@@ -5,23 +5,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-import psutil
 import pytest
 
 from tests.drill import processes
 from tests.drill.contest import Contest
 from tests.drill.one_machine import OneMachine
-from tests.support.site import wait_for
+from tests.support.site import has_ended, wait_for
 from workers.hosting.sandbox import sandbox_problem
 
 DISK_BYTES = 32 * 1024 * 1024
-
-
-def has_ended(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_kill_9_and_a_restart_lose_nothing_and_leave_nothing(tmp_path):

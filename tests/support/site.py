@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 import httpx
+import psutil
 import pytest
 
 DEADLINE_SECONDS = 180
@@ -21,6 +22,13 @@ DEADLINE_SECONDS = 180
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def wait_for(condition, what, seconds=DEADLINE_SECONDS, pause=0.2):

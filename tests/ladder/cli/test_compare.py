@@ -9,6 +9,7 @@ import pytest
 
 from ladder.cli.comparison import play_set
 from ladder.cli.local_play import load_contender, parse_terms
+from tests.support.site import has_ended
 from tests.support.tiny import GAME, ladder_command, write_bot
 
 
@@ -22,13 +23,6 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from engines import game_ids
-from tests.support.site import free_port, new_site, wait_for
+from tests.support.site import free_port, has_ended, new_site, wait_for
 
 GAME = "manhattan-project"
 FEW_LINES = """
@@ -92,16 +92,6 @@ def test_a_taken_name_gets_one_clear_line(site):
     assert refused.stderr == "ladder: Cannot add 'Organiser'. That name is taken.\n"
 
 
-def still_running(processes):
-    def running(process):
-        try:
-            return process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    return [process for process in processes if running(process)]
-
-
 def test_ctrl_c_leaves_no_process_and_a_second_start_carries_on(site):
     def games():
         return standing(site.api(), GAME, f"{GAME}-example")["games"]
@@ -110,7 +100,7 @@ def test_ctrl_c_leaves_no_process_and_a_second_start_carries_on(site):
     children = psutil.Process(site.process.pid).children(recursive=True)
     site.stop()
     assert site.process.returncode == 0
-    wait_for(lambda: not still_running(children), "the roles to end", seconds=10)
+    wait_for(lambda: all(map(has_ended, children)), "the roles to end", seconds=10)
 
     site.start("--demo")
     assert "First login" not in site.output()
@@ -123,4 +113,4 @@ def test_even_killed_outright_it_leaves_no_process(site):
     children = psutil.Process(site.process.pid).children(recursive=True)
     site.process.kill()
     site.process.wait()
-    wait_for(lambda: not still_running(children), "the roles to end", seconds=30)
+    wait_for(lambda: all(map(has_ended, children)), "the roles to end", seconds=30)
