@@ -1,6 +1,6 @@
 // The Manhattan Project: the main board, the tracks and each player's nation.
 
-import { box, byId, status } from "./shared/layout.js";
+import { box, byId, status } from "./common/layout.js";
 import { designs, generalSupply, mainBoard, tracks } from "./manhattan-project/main-board.js";
 import { nationPanel } from "./manhattan-project/nation.js";
 

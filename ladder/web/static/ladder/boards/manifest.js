@@ -1,6 +1,6 @@
 // Manifest: the world map, what lies on the table, and each player's company.
 
-import { amount } from "./shared/art.js";
+import { amount } from "./common/art.js";
 import {
   area,
   back,
@@ -13,7 +13,7 @@ import {
   shelf,
   spoken,
   status,
-} from "./shared/layout.js";
+} from "./common/layout.js";
 import { cargoArt } from "./manifest/art.js";
 import { actionCard, contractBack, contractCard, die } from "./manifest/cards.js";
 import { companyPanel } from "./manifest/company.js";

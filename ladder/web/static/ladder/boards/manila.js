@@ -1,7 +1,7 @@
 // Manila: the islands, the cubes, the Manila board and each player's board.
 
-import { amount } from "./shared/art.js";
-import { area, box, note, row, spoken, status } from "./shared/layout.js";
+import { amount } from "./common/art.js";
+import { area, box, note, row, spoken, status } from "./common/layout.js";
 import { PLANTS } from "./manila/art.js";
 import { city } from "./manila/city.js";
 import { archipelago, fieldTile } from "./manila/map.js";

@@ -1,6 +1,6 @@
 // Workers, goods, bombs and the skylines of buildings.
 
-import { DARK, GOLD, emblem, flat, line, oval, solid } from "../shared/art.js";
+import { DARK, GOLD, emblem, flat, line, oval, solid } from "../common/art.js";
 import { seatColour } from "../../viewer/draw.js";
 
 const GREY = "#a3a7aa";

@@ -1,7 +1,7 @@
 // Cargo, ships, dice and the signs on action cards.
 
 import { seatColour } from "../../viewer/draw.js";
-import { DARK, GOLD, WHITE, WOOD, emblem, flat, line, oval, solid } from "../shared/art.js";
+import { DARK, GOLD, WHITE, WOOD, emblem, flat, line, oval, solid } from "../common/art.js";
 
 const crate = (colour) =>
   solid(

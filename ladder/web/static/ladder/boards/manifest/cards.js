@@ -1,8 +1,8 @@
 // Action cards, contracts, cargo tokens and dice.
 
 import { html } from "../../viewer/draw.js";
-import { amount, coin, icon } from "../shared/art.js";
-import { back, box, face } from "../shared/layout.js";
+import { amount, coin, icon } from "../common/art.js";
+import { back, box, face } from "../common/layout.js";
 import { MOVE, PIRATE, abilityArt, cargoArt } from "./art.js";
 
 export const token = (id, { components }) => icon(cargoArt(id, components), id, "cargo");

@@ -1,8 +1,8 @@
 // The part of the map that never changes: land, lanes and ports.
 
 import { svg } from "../../viewer/draw.js";
-import { stamp, text } from "../shared/art.js";
-import { byId, times } from "../shared/layout.js";
+import { stamp, text } from "../common/art.js";
+import { byId, times } from "../common/layout.js";
 import { cargoArt } from "./art.js";
 import { LAKES, LANDS } from "./coasts.js";
 

@@ -1,8 +1,8 @@
 // The Manila board: its track, and the tiles that wait at each path.
 
 import { html } from "../../viewer/draw.js";
-import { icon } from "../shared/art.js";
-import { area, box, note, pan, track } from "../shared/layout.js";
+import { icon } from "../common/art.js";
+import { area, box, note, pan, track } from "../common/layout.js";
 import { tileArt } from "./art.js";
 
 export function tile(name, { tiles }) {

@@ -1,8 +1,8 @@
 // The islands, and everything that is built or afloat.
 
 import { svg } from "../../viewer/draw.js";
-import { picture, stamp, text } from "../shared/art.js";
-import { pan, times } from "../shared/layout.js";
+import { picture, stamp, text } from "../common/art.js";
+import { pan, times } from "../common/layout.js";
 import { ANCHOR, PLANTS, post, ship, warehouse } from "./art.js";
 
 const CELL = 24;
