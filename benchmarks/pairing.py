@@ -11,7 +11,7 @@ from rich.table import Table
 from ladder.pairing.formats import SWISS, Rules, next_rounds
 from ladder.pairing.points import finishing_order, match_points
 from ladder.pairing.round_robin import fewest_rounds, round_robin
-from ladder.pairing.tables import PlayedRound, Result, count_meetings
+from ladder.pairing.rounds import PlayedRound, Result, count_meetings
 
 SWISS_ROUNDS = 10
 ROUND_ROBINS = ((12, 3), (15, 3), (16, 4), (20, 4), (25, 5), (32, 4), (64, 5))

@@ -71,7 +71,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "ladder.web.policy.content_security_policy",
+    "ladder.web.content_security.content_security_policy",
 ]
 ROOT_URLCONF = "ladder.urls"
 TEMPLATES = [

@@ -14,8 +14,8 @@ from django.utils import timezone
 
 from benchmarks.speed import site
 from benchmarks.speed.figures import Figure, Scale
+from benchmarks.speed.modes import PLAYERS, Mode
 from benchmarks.speed.remote import register_remote_bots
-from benchmarks.speed.tables import PLAYERS, Mode
 from benchmarks.speed.timing import cpu_of
 from engines import get_game
 from ladder.bots.models import Presence

@@ -8,7 +8,7 @@ from itertools import count
 import catanatron
 
 from benchmarks.speed.figures import Figure, Scale
-from benchmarks.speed.tables import PLAYERS, Mode, every_mode
+from benchmarks.speed.modes import PLAYERS, Mode, every_mode
 from benchmarks.speed.timing import in_turns
 from engines import State
 

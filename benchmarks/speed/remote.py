@@ -17,7 +17,7 @@ from django.conf import settings
 
 from benchmarks.speed import remote_ends, site
 from benchmarks.speed.figures import Figure, Scale
-from benchmarks.speed.tables import PAIR, Mode, default_modes
+from benchmarks.speed.modes import PAIR, Mode, default_modes
 from benchmarks.speed.timing import OURSELVES, in_turns
 from engines.match import Match
 from ladder.accounts.services import create_user

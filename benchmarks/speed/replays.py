@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from benchmarks.speed.figures import Figure, Scale
-from benchmarks.speed.tables import PLAYERS, Mode, default_modes, every_mode
+from benchmarks.speed.modes import PLAYERS, Mode, default_modes, every_mode
 from workers.seats.house import HouseSeat
 
 

@@ -18,7 +18,7 @@ import msgspec
 
 from benchmarks.speed import plain_bot
 from benchmarks.speed.figures import Figure, Scale
-from benchmarks.speed.tables import PAIR, Mode, default_modes
+from benchmarks.speed.modes import PAIR, Mode, default_modes
 from benchmarks.speed.timing import CHILDREN, OURSELVES, in_turns
 from workers.hosting.local import local_program, local_seat
 from workers.hosting.program import Program

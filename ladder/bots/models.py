@@ -38,7 +38,7 @@ class Bot(models.Model):
     # When a remote bot last hung up. Its time to show up for a waiting match runs from then.
     left_at = models.DateTimeField(null=True, blank=True)
     # Rises with each aborted attempt that it sat in, and falls with each finished match.
-    abort_strikes = models.PositiveIntegerField(default=0)
+    demerits = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -32,7 +32,7 @@ class Claim(NamedTuple):
     capacity: int
 
 
-class Standing(NamedTuple):
+class Admission(NamedTuple):
     key_hash: str
     # The newest connection, on any gateway.
     connection: str | None
@@ -49,11 +49,11 @@ def key_holders(key_hashes: Collection[str]) -> dict[str, KeyHolder]:
     }
 
 
-def standings(bot_ids: Collection[int]) -> dict[int, Standing]:
+def admissions(bot_ids: Collection[int]) -> dict[int, Admission]:
     """For each of these bots that may still connect, what a connection must match to stay."""
     rows = _admissible().filter(pk__in=bot_ids)
     columns = rows.values_list("pk", "key_hash", "presence__connection")
-    return {bot_id: Standing(key_hash, connection) for bot_id, key_hash, connection in columns}
+    return {bot_id: Admission(key_hash, connection) for bot_id, key_hash, connection in columns}
 
 
 def arrive(gateway: str, claims: Collection[Claim], now: datetime) -> None:

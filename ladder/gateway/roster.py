@@ -185,15 +185,17 @@ class Roster:
         await self._query(presence.forget_lost, self._accepting_since, now)
 
     async def _drop_superseded(self, connections: list[Connection]) -> None:
-        standings = await self._query(presence.standings, [each.bot.bot_id for each in connections])
+        admissions = await self._query(
+            presence.admissions, [each.bot.bot_id for each in connections]
+        )
         for connection in connections:
-            standing = standings.get(connection.bot.bot_id)
-            if standing is None or standing.key_hash != connection.key_hash:
+            admission = admissions.get(connection.bot.bot_id)
+            if admission is None or admission.key_hash != connection.key_hash:
                 connection.end(endings.KEY_REVOKED)
-            elif standing.connection is None:
+            elif admission.connection is None:
                 del self._recorded[connection.id]
                 self.note_change()
-            elif standing.connection != connection.id:
+            elif admission.connection != connection.id:
                 connection.end(endings.REPLACED)
 
     async def _release_drained(self, connections: list[Connection]) -> None:
@@ -216,7 +218,7 @@ class Roster:
 
 def _with_matches_to_play(connections: list[Connection]) -> set[int]:
     seats = Seat.objects.filter(
-        match__in=Match.objects.open().filter(held=False),
+        match__in=Match.objects.open().filter(paused=False),
         bot__in=[connection.bot.bot_id for connection in connections],
     )
     return set(seats.values_list("bot_id", flat=True))

@@ -41,13 +41,13 @@ def take_up_all(season: Season) -> None:
         pass
 
 
-def strike_out(season: Season, lines: QuerySet[LedgerLine]) -> None:
+def void(season: Season, lines: QuerySet[LedgerLine]) -> None:
     """Void these lines, which make up whole matches, and rate what came after them again."""
-    standing = lines.filter(void=False)
-    first = standing.order_by("pk").first()
+    counted = lines.filter(void=False)
+    first = counted.order_by("pk").first()
     if first:
-        _count(season, _by_match(standing), -1)
-        standing.update(void=True)
+        _count(season, _by_match(counted), -1)
+        counted.update(void=True)
         _rate_again(season, season.ledger.filter(pk__gte=first.pk), {})
 
 

@@ -24,7 +24,7 @@ def void_match(ladder: Ladder, match: Match, reason: str, organiser: User) -> Ru
     if line.void:
         raise Conflict(f"Match {match.pk} is already void.")
     ruling = _record(Ruling(season=line.season, match=match, organiser=organiser), reason)
-    ledger.strike_out(line.season, match.ledger.all())
+    ledger.void(line.season, match.ledger.all())
     for owner in User.objects.filter(bots__seats__match=match).distinct():
         notify(owner, str(ruling))
     return ruling
@@ -45,7 +45,7 @@ def disqualify(entry: Entry, reason: str, organiser: User) -> Ruling:
         ledger.take_up_all(season)
     entry.status = Entry.Status.DISQUALIFIED
     entry.save(update_fields=["status"])
-    ledger.strike_out(season, season.ledger.filter(match__in=entry.ledger.values("match")))
+    ledger.void(season, season.ledger.filter(match__in=entry.ledger.values("match")))
     notify(bot.owner, str(ruling))
     return ruling
 

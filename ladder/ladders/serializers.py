@@ -5,7 +5,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from ladder.bots.models import Bot
-from ladder.ladders import standings, tables
+from ladder.ladders import matchmaker, standings
 from ladder.ladders.models import Entry, HeadToHead, Ladder, LedgerLine, Ruling, Season, VersionFit
 from ladder.matches.models import Match
 from ladder.matches.serializers import BotByName, TermsSerializer
@@ -67,7 +67,7 @@ class LadderDetailSerializer(LadderSerializer):
         fields = [*LadderSerializer.Meta.fields, "waiting_for"]
 
     def get_waiting_for(self, ladder: Ladder) -> str:
-        return tables.why_not_pairing(ladder, timezone.now())
+        return matchmaker.why_not_pairing(ladder, timezone.now())
 
 
 class SeasonQuerySerializer(serializers.Serializer):
@@ -103,7 +103,7 @@ class LadderEntrySerializer(serializers.ModelSerializer):
         ]
 
     def get_left_out(self, entry: Entry) -> str:
-        return tables.why_left_out(entry)
+        return matchmaker.why_left_out(entry)
 
 
 class VersionFitSerializer(serializers.ModelSerializer):

@@ -17,7 +17,7 @@ from engines import game_ids, get_game
 from ladder.api.errors import Conflict
 from ladder.bots.models import Bot, BotVersion
 from ladder.bots.services import ensure_house_bots
-from ladder.ladders import fitting, ledger, tables
+from ladder.ladders import fitting, ledger, matchmaker
 from ladder.ladders.models import PLACEMENT_MATCHES, Entry, Ladder, Season
 from ladder.matches import services as matches
 from ladder.matches.models import Match
@@ -168,7 +168,11 @@ def tick(now: datetime, chance: random.Random | None = None) -> None:
     have_results = set(ended.values_list("contest", flat=True))
     for season in Season.objects.exclude(status=Season.Status.CLOSED).select_related("ladder"):
         ladder = season.ladder
-        if ladder.slug in have_results or tables.is_due(season, now) or _outdated(season).exists():
+        if (
+            ladder.slug in have_results
+            or matchmaker.is_due(season, now)
+            or _outdated(season).exists()
+        ):
             _advance(ladder, now, chance or random.Random())
     fitting.refresh_due(now)
 
@@ -179,8 +183,8 @@ def _advance(ladder: Ladder, now: datetime, chance: random.Random) -> None:
     if not season.is_closed:
         _follow_versions(season)
         ledger.take_up(season)
-        if tables.is_due(season, now):
-            tables.fill(season, now, chance)
+        if matchmaker.is_due(season, now):
+            matchmaker.fill(season, now, chance)
 
 
 def _outdated(season: Season) -> QuerySet[Entry]:

@@ -24,7 +24,7 @@ from ladder.api.errors import Conflict
 from ladder.bots import presence
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Worker
-from ladder.matches import strikes
+from ladder.matches import demerits
 from ladder.matches.models import OPEN, Attempt, Match, Seat, SeatLog
 from ladder.matches.services import new_seed
 from workers.tickets import Live, Report, Ticket, TicketSeat
@@ -48,7 +48,7 @@ def claim(attempt_id: UUID, match_id: int, worker: str, instance: str = "") -> T
         return _ticket(match, seats, latest)
     if match.status != Match.Status.QUEUED or Attempt.objects.filter(pk=attempt_id).exists():
         raise Conflict(f"Match {match_id} is {match.status}.")
-    if match.held:
+    if match.paused:
         raise Conflict(f"Match {match_id} is on hold.")
     _check_worker(worker, instance, seats)
     _check_offers(seats)
@@ -118,7 +118,7 @@ def locked(attempt_id: UUID) -> Attempt:
     return _locked_match(match_id).attempts.defer("live").get(pk=attempt_id)
 
 
-def _require_standing(attempt: Attempt) -> None:
+def _require_current(attempt: Attempt) -> None:
     """A worker that was only late carries on, unless another attempt has begun."""
     match = attempt.match
     if attempt.status == Attempt.Status.RUNNING:
@@ -131,7 +131,7 @@ def _require_standing(attempt: Attempt) -> None:
 @transaction.atomic
 def heartbeat(attempt_id: UUID, live: Live | None) -> None:
     attempt = locked(attempt_id)
-    _require_standing(attempt)
+    _require_current(attempt)
     if attempt.status == Attempt.Status.LAPSED:
         Match.objects.filter(pk=attempt.match_id).update(status=Match.Status.RUNNING)
     Attempt.objects.filter(pk=attempt_id).update(
@@ -148,13 +148,13 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.REPORTED:
         return
-    _require_standing(attempt)
+    _require_current(attempt)
     match, outcome = attempt.match, result.outcome
     seats = list(match.seats.select_related("bot__owner"))
     if not len(seats) == len(result.seats) == len(outcome.places) == len(outcome.scores):
         raise Conflict(f"Match {match.pk} has {len(seats)} seats.")
     stored = _store_replay(match, replay)
-    strikes.forgive_one(match)
+    demerits.forgive_one(match)
     # By owner, so that two reports never wait for each other's notices.
     for seat in sorted(seats, key=lambda seat: seat.bot.owner_id or 0):
         given = result.seats[seat.number]
@@ -214,7 +214,7 @@ def drop(attempt: Attempt, status: str, detail: str) -> None:
     attempt.save(update_fields=["status", "detail", "live", "excused"])
     logger.warning("%s %s: %s", attempt, status, detail, extra={"match": match.pk})
     if not attempt.excused:
-        strikes.give(attempt)
+        demerits.give(attempt)
     if match.attempts.filter(excused=False).count() < settings.MAX_ATTEMPTS:
         match.status, match.queued_at, match.released_at = Match.Status.QUEUED, now, None
     else:

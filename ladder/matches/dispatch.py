@@ -34,7 +34,7 @@ Send = Callable[[int, str, int], None]
 def release(now: datetime, send: Send) -> None:
     queued = Match.objects.filter(applied=False, status=Match.Status.QUEUED)
     overdue = _overdue(now)
-    waiting = queued.filter(Q(released_at=None) | Q(released_at__lt=overdue), held=False)
+    waiting = queued.filter(Q(released_at=None) | Q(released_at__lt=overdue), paused=False)
     wanted = set(waiting.values_list("queue", "purpose").distinct())
     if not wanted:
         return
@@ -114,7 +114,7 @@ def why_waiting(match: Match, now: datetime) -> str:
     """What a queued match is waiting for, in words; empty for any other match."""
     if match.status != Match.Status.QUEUED:
         return ""
-    if match.held:
+    if match.paused:
         return "Its tournament is paused."
     workers = list(fleet.live_workers(now).filter(queue=match.queue))
     if not workers:

@@ -68,7 +68,7 @@ class Match(Terms):
     # While set, the replay, the logs and the live view stay private: others will play this deal.
     withheld = models.BooleanField(default=False)
     # While set, a queued match is not started: its tournament is paused.
-    held = models.BooleanField(default=False)
+    paused = models.BooleanField(default=False)
     # Whether whoever asked for the match has taken up its ending.
     applied = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)

@@ -7,7 +7,7 @@ from math import ceil
 from ladder.pairing import knockout, standings, swiss
 from ladder.pairing.designs import has_design
 from ladder.pairing.round_robin import fewest_rounds, round_robin
-from ladder.pairing.tables import History, PlayedRound, Result, Round, table_sizes
+from ladder.pairing.rounds import History, PlayedRound, Result, Round, table_sizes
 
 ROUND_ROBIN, SWISS, KNOCKOUT, DOUBLE_ELIMINATION = (
     "round-robin",
@@ -53,7 +53,7 @@ def next_rounds(
     return [paired] if paired else []
 
 
-def rank(rules: Rules, entrants: int, history: History) -> list[standings.Standing]:
+def rank(rules: Rules, entrants: int, history: History) -> list[standings.Merit]:
     if rules.format == ROUND_ROBIN:
         return standings.round_robin_standings(entrants, history)
     if rules.format == SWISS:

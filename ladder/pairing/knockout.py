@@ -6,8 +6,7 @@ Each function reads the rounds played so far and gives the next, or None when th
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ladder.pairing.swiss import pair_off
-from ladder.pairing.tables import (
+from ladder.pairing.rounds import (
     History,
     Result,
     Round,
@@ -18,6 +17,7 @@ from ladder.pairing.tables import (
     spread,
     table_sizes,
 )
+from ladder.pairing.swiss import pair_off
 
 UPPER, LOWER, FINAL = "upper", "lower", "final"
 
@@ -78,11 +78,11 @@ def double_elimination_round(entrants: int, history: History) -> Round | None:
 
 
 def _survivors(field: Sequence[int], results: Sequence[Result]) -> list[int]:
-    """Who is left, in bracket order: a table's best take over the best positions it held."""
+    """Who is left, in bracket order: a table's best take over the best positions it had."""
     position = {entrant: index for index, entrant in enumerate(field)}
     for result in results:
-        held = sorted(position.pop(entrant) for entrant in result.order)
-        position.update(zip(result.order[: result.advance], held, strict=False))
+        places = sorted(position.pop(entrant) for entrant in result.order)
+        position.update(zip(result.order[: result.advance], places, strict=False))
     return sorted(position, key=position.__getitem__)
 
 

@@ -7,8 +7,8 @@ from math import comb
 import numpy as np
 
 from ladder.pairing.designs import perfect_schedule
+from ladder.pairing.rounds import Round, Table, table_sizes
 from ladder.pairing.seating import Integers, Seating, seat_in_order, tables_of
-from ladder.pairing.tables import Round, Table, table_sizes
 
 # A pair's cost is the cube of its meetings, and this much more if it never meets.
 NEVER_MET = 40
@@ -19,7 +19,7 @@ EFFORT = 600
 def round_robin(
     entrants: int, size: int, smallest: int = 2, rounds: int | None = None, effort: int = EFFORT
 ) -> list[Round]:
-    """Every round for seeds 1 to `entrants`: `rounds` of them, or enough for all pairs to meet."""
+    """The rounds for entrants 1 to `entrants`: `rounds` of them, or enough for all to meet."""
     sizes = table_sizes(entrants, size, smallest)
     if sizes[0] == 2:
         schedule = berger(entrants)
@@ -103,9 +103,9 @@ class _Draft:
     def rounds(self) -> list[Round]:
         schedule = []
         for seated, table_of in zip(self.seated, self.table_of, strict=True):
-            seeds = (seated + 1).tolist()
-            tables = sorted(tuple(sorted(table)) for table in tables_of(table_of, seeds))
-            byes = sorted(set(range(1, self.entrants + 1)).difference(seeds))
+            numbers = (seated + 1).tolist()
+            tables = sorted(tuple(sorted(table)) for table in tables_of(table_of, numbers))
+            byes = sorted(set(range(1, self.entrants + 1)).difference(numbers))
             schedule.append(Round(tuple(map(Table, tables)), tuple(byes)))
         return schedule
 

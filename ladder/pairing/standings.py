@@ -6,13 +6,13 @@ from fractions import Fraction
 from itertools import permutations
 from math import lcm
 
-from ladder.pairing.tables import History, count_byes
+from ladder.pairing.rounds import History, count_byes
 
 ZERO = Fraction(0)
 
 
 @dataclass
-class Standing:
+class Merit:
     entrant: int
     points: Fraction = ZERO
     tables: int = 0
@@ -23,7 +23,7 @@ class Standing:
     out_in_round: int | None = None
 
 
-def round_robin_standings(entrants: int, history: History) -> list[Standing]:
+def round_robin_standings(entrants: int, history: History) -> list[Merit]:
     """By points, head-to-head, Sonneborn-Berger and seed.
 
     A bye earns nothing, but whoever has more byes than others is given its own average for each.
@@ -41,10 +41,10 @@ def round_robin_standings(entrants: int, history: History) -> list[Standing]:
 
 def swiss_points(entrants: int, history: History) -> dict[int, Fraction]:
     """A bye earns a full point."""
-    return {seed: row.points + row.byes for seed, row in _tally(entrants, history).items()}
+    return {entrant: row.points + row.byes for entrant, row in _tally(entrants, history).items()}
 
 
-def swiss_standings(entrants: int, history: History) -> list[Standing]:
+def swiss_standings(entrants: int, history: History) -> list[Merit]:
     """By points, Buchholz, head-to-head, Sonneborn-Berger and seed."""
     rows = _tally(entrants, history)
     for row in rows.values():
@@ -57,7 +57,7 @@ def swiss_standings(entrants: int, history: History) -> list[Standing]:
     )
 
 
-def knockout_standings(entrants: int, history: History, lives: int = 1) -> list[Standing]:
+def knockout_standings(entrants: int, history: History, lives: int = 1) -> list[Merit]:
     """By how long each lasted, then its place and its points at the table it left, then seed."""
     rows = _tally(entrants, history)
     _add_tie_breaks(rows, history)
@@ -72,16 +72,16 @@ def knockout_standings(entrants: int, history: History, lives: int = 1) -> list[
                     rows[entrant].out_in_round = number
                     exits[entrant] = (-number, place, -result.points[place])
 
-    def merit(row: Standing) -> tuple[tuple[int, int, Fraction], int]:
+    def lasted(row: Merit) -> tuple[tuple[int, int, Fraction], int]:
         still_in = (-len(history) - 1, losses[row.entrant], -row.points)
         return exits.get(row.entrant, still_in), row.entrant
 
-    return sorted(rows.values(), key=merit)
+    return sorted(rows.values(), key=lasted)
 
 
-def _tally(entrants: int, history: History) -> dict[int, Standing]:
+def _tally(entrants: int, history: History) -> dict[int, Merit]:
     byes = count_byes(history)
-    rows = {seed: Standing(seed, byes=byes[seed]) for seed in range(1, entrants + 1)}
+    rows = {n: Merit(n, byes=byes[n]) for n in range(1, entrants + 1)}
     for played in history:
         for result in played.results:
             for entrant, points in zip(result.order, result.points, strict=True):
@@ -90,7 +90,7 @@ def _tally(entrants: int, history: History) -> dict[int, Standing]:
     return rows
 
 
-def _add_tie_breaks(rows: dict[int, Standing], history: History) -> None:
+def _add_tie_breaks(rows: dict[int, Merit], history: History) -> None:
     """Each opponent counts by its share of the table, so that a larger table weighs no more."""
     results = [result for played in history for result in played.results]
     # Summed as whole numbers of tiny units, which is exact and far quicker than fractions.

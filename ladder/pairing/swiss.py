@@ -10,8 +10,7 @@ import networkx
 import numpy as np
 
 from ladder.pairing.clean_round import find_clean_round
-from ladder.pairing.seating import FORBIDDEN, Integers, Seating, seat_in_order, tables_of
-from ladder.pairing.tables import (
+from ladder.pairing.rounds import (
     History,
     Round,
     Table,
@@ -21,6 +20,7 @@ from ladder.pairing.tables import (
     spread,
     table_sizes,
 )
+from ladder.pairing.seating import FORBIDDEN, Integers, Seating, seat_in_order, tables_of
 
 Meetings = Counter[tuple[int, int]]
 Points = Mapping[int, Fraction]

@@ -19,7 +19,7 @@ class Tournaments(admin.ModelAdmin):
     list_filter = ["status", "game", "format"]
     actions = [
         service_action(services.pause, "Pause"),
-        service_action(services.resume, "Resume, replaying matches that have no result"),
+        service_action(services.resume, "Resume, playing again the matches that have no result"),
         service_action(services.cancel, "Cancel"),
     ]
 
@@ -49,7 +49,7 @@ class Tournaments(admin.ModelAdmin):
 
 @admin.register(Entry)
 class Entries(ReadOnly, admin.ModelAdmin):
-    list_display = ["bot", "tournament", "status", "seed", "version"]
+    list_display = ["bot", "tournament", "status", "seeding", "version"]
     list_filter = ["status", "tournament__status"]
     list_select_related = ["bot", "tournament", "version__bot"]
     search_fields = ["bot__name", "bot__owner__username", "tournament__slug"]
@@ -91,8 +91,8 @@ class Tables(ReadOnly, admin.ModelAdmin):
     inlines = [TableSeats, TableFixtures]
 
 
-def replay_match(fixture: Fixture) -> None:
-    services.replay_match(fixture.table.round.tournament, fixture.match_id)
+def play_again(fixture: Fixture) -> None:
+    services.play_again(fixture.table.round.tournament, fixture.match_id)
 
 
 @admin.register(Fixture)
@@ -102,4 +102,4 @@ class Fixtures(ReadOnly, admin.ModelAdmin):
     list_select_related = ["match", "table__round__tournament"]
     search_fields = ["table__round__tournament__slug", "match__id__exact"]
     search_help_text = "A tournament's slug, or a match's number."
-    actions = [service_action(replay_match, "Play the chosen matches again")]
+    actions = [service_action(play_again, "Play the chosen matches again")]

@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from dataclasses import astuple, fields
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -22,13 +21,13 @@ from ladder.bots.api import require_manager
 from ladder.matches.serializers import MatchSerializer
 from ladder.tournaments import serializers, services
 from ladder.tournaments.models import Entry, Round, Tournament
-from ladder.tournaments.standings import Row, standings
+from ladder.tournaments.standings import standings
 
 IN_A_TOURNAMENT = [OpenApiParameter("slug", str, "path")]
 
 
 class Tournaments(viewsets.ReadOnlyModelViewSet):
-    queryset = Tournament.objects.select_related("seed_ladder", "seed_tournament", "previous")
+    queryset = Tournament.objects.select_related("source_ladder", "source_tournament", "previous")
     permission_classes = [IsOrganiserOrReadOnly]
     filterset_fields = ["game", "status", "format"]
     lookup_field = "slug"
@@ -80,7 +79,7 @@ class Tournaments(viewsets.ReadOnlyModelViewSet):
     def replay_match(self, request: Request, slug: str) -> Response:
         """Strike a match from its table and play it again. Answers with the new match."""
         given = valid(serializers.ReplayMatchSerializer(data=request.data))
-        match = services.replay_match(self.get_object(), given["match"])
+        match = services.play_again(self.get_object(), given["match"])
         return Response(MatchSerializer(match, context={"request": request}).data, status=201)
 
     @extend_schema(responses=serializers.TournamentStandingSerializer(many=True), filters=False)
@@ -94,7 +93,9 @@ class Tournaments(viewsets.ReadOnlyModelViewSet):
 @api_view()
 def standings_csv(request: Request, slug: str) -> HttpResponse:
     rows = standings(get_object_or_404(Tournament, slug=slug))
-    return csv_response(f"{slug}.csv", [field.name for field in fields(Row)], map(astuple, rows))
+    columns = serializers.TournamentStandingSerializer()
+    cells = (list(columns.to_representation(row).values()) for row in rows)
+    return csv_response(f"{slug}.csv", list(columns.fields), cells)
 
 
 class FewAtATime(OldestFirst):

@@ -1,4 +1,4 @@
-"""The start of a tournament: who is in it, with which version and which seed.
+"""The start of a tournament: who is in it, with which version and which seeding.
 
 Callers hold the tournament's lock.
 """
@@ -53,8 +53,8 @@ def start(tournament: Tournament, now: datetime) -> None:
         progress.call_off(tournament, reason, now)
         notify_organisers(f"{tournament} was cancelled. {reason}")
         return
-    for seed, entry in enumerate(playing, start=1):
-        entry.seed = seed
+    for seeding, entry in enumerate(playing, start=1):
+        entry.seeding = seeding
     for entry in field:
         if entry.version is None:
             entry.status = Entry.Status.EXCLUDED
@@ -68,8 +68,8 @@ def start(tournament: Tournament, now: datetime) -> None:
 
 
 def _field(tournament: Tournament) -> list[Entry]:
-    """The entries, qualifiers included, in order of seed and with versions pinned, yet unsaved."""
-    for earlier in (tournament.previous, tournament.seed_tournament):
+    """The entries and the qualifiers, in order of seeding, with versions pinned, yet unsaved."""
+    for earlier in (tournament.previous, tournament.source_tournament):
         if earlier and not earlier.is_over:
             raise NotYet(f"Waiting for {earlier} to end.")
     field = list(tournament.entries.select_related("bot__owner").order_by("pk"))

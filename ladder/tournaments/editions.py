@@ -29,8 +29,8 @@ def schedule_next(tournament: Tournament, now: datetime) -> None:
         slug=_free_slug(tournament),
         previous=tournament,
         edition=tournament.edition + 1,
-        seed_ladder=tournament.seed_ladder,
-        seed_tournament=tournament.seed_tournament,
+        source_ladder=tournament.source_ladder,
+        source_tournament=tournament.source_tournament,
         **model_to_dict(tournament, SETTINGS),
         **{name: moment + shift for name, moment in moments.items() if moment},
     )

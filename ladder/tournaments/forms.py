@@ -29,7 +29,7 @@ class TournamentForm(forms.ModelForm):
 
     class Meta:
         model = Tournament
-        fields = ["slug", *editions.SETTINGS, "seed_ladder", "seed_tournament", *TIMES]
+        fields = ["slug", *editions.SETTINGS, "source_ladder", "source_tournament", *TIMES]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -88,8 +88,10 @@ class Tournament(Terms):
     entries_per_owner = _count(MOST_ENTRANTS, "House bots do not count.", default=1)
     invitation_only = models.BooleanField(default=False, help_text="Only organisers enter bots.")
     expected_entrants = _count(MOST_ENTRANTS, "For the estimate only.")
-    seed_ladder = models.ForeignKey(Ladder, models.PROTECT, null=True, blank=True, related_name="+")
-    seed_tournament = models.ForeignKey(
+    source_ladder = models.ForeignKey(
+        Ladder, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    source_tournament = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="+"
     )
     qualify_top = _count(MOST_ENTRANTS, "How many of that ladder or tournament are entered.")
@@ -104,7 +106,7 @@ class Tournament(Terms):
     )
     edition = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)
-    # When the draw was made, which fixes the entrants, their versions and their seeds.
+    # When the draw was made, which fixes the entrants, their versions and their seeding.
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 
@@ -127,7 +129,7 @@ class Tournament(Terms):
     @property
     def source(self) -> "Ladder | Tournament | None":
         """Where its seeding, and any qualifiers, come from."""
-        return self.seed_ladder or self.seed_tournament
+        return self.source_ladder or self.source_tournament
 
     @property
     def rules(self) -> formats.Rules:
@@ -207,7 +209,7 @@ class Tournament(Terms):
 
     def _clean_source(self) -> None:
         source = self.source
-        if self.seed_ladder and self.seed_tournament:
+        if self.source_ladder and self.source_tournament:
             raise ValidationError("Seed from a ladder or from a tournament, not from both.")
         if self.qualify_top and source is None:
             raise ValidationError("Name the ladder or tournament that bots qualify from.")
@@ -215,11 +217,11 @@ class Tournament(Terms):
             raise ValidationError(f"{source} is for {source.game}, not {self.game}.")
         if (self.qualify_top or 0) > self.most_entrants:
             raise ValidationError(f"This format takes at most {self.most_entrants} entrants.")
-        earlier = self.seed_tournament
+        earlier = self.source_tournament
         while earlier:
             if earlier.pk == self.pk:
                 raise ValidationError(f"{self} would be waiting for its own result.")
-            earlier = earlier.seed_tournament
+            earlier = earlier.source_tournament
 
 
 class Entry(models.Model):
@@ -235,7 +237,7 @@ class Entry(models.Model):
     qualified = models.BooleanField(default=False)
     # The draw sets these two.
     version = models.ForeignKey(BotVersion, models.PROTECT, null=True, blank=True, related_name="+")
-    seed = models.PositiveIntegerField(null=True, blank=True)
+    seeding = models.PositiveIntegerField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -251,7 +253,7 @@ class RoundQuerySet(models.QuerySet["Round"]):
         """With all that it takes to draw a crosstable or a bracket, in five queries."""
         fixtures = Fixture.objects.select_related("match")
         return self.prefetch_related(
-            Prefetch("byes", Entry.objects.select_related("bot").order_by("seed")),
+            Prefetch("byes", Entry.objects.select_related("bot").order_by("seeding")),
             Prefetch("tables__seats", TableSeat.objects.select_related("entry__bot")),
             Prefetch("tables__fixtures", fixtures),
         )

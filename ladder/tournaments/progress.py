@@ -59,15 +59,15 @@ def _pair(tournament: Tournament) -> bool:
     rounds = formats.next_rounds(tournament.rules, len(entries), history, withdrawn)
     for number, paired in enumerate(rounds, start=len(history) + 1):
         new_round = Round.objects.create(tournament=tournament, number=number)
-        new_round.byes.add(*(entries[seed] for seed in paired.byes))
+        new_round.byes.add(*(entries[seeding] for seeding in paired.byes))
         created = Table.objects.bulk_create(
             Table(round=new_round, number=n, advance=table.advance, bracket=table.bracket)
             for n, table in enumerate(paired.tables, start=1)
         )
         TableSeat.objects.bulk_create(
-            TableSeat(table=row, entry=entries[seed])
+            TableSeat(table=row, entry=entries[seeding])
             for row, table in zip(created, paired.tables, strict=True)
-            for seed in table.seats
+            for seeding in table.seats
         )
     return bool(rounds)
 
@@ -78,7 +78,7 @@ def _finish(tournament: Tournament, now: datetime) -> None:
     entries = standings.drawn_entries(tournament)
     for row in standings.standings(tournament):
         text = f"{tournament} has finished. {row.bot} took place {row.rank} of {len(entries)}."
-        notify(entries[row.seed].bot.owner, text)
+        notify(entries[row.seeding].bot.owner, text)
 
 
 def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
@@ -87,7 +87,7 @@ def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
     its_matches = Match.objects.of_tournament(tournament.slug)
     for match in its_matches.open():
         tables.call_off(match, "Its tournament was cancelled.")
-    its_matches.update(withheld=False, held=False, applied=True)
+    its_matches.update(withheld=False, paused=False, applied=True)
     unfinished = tables.of_tournament(tournament).exclude(status=Table.Status.FINISHED)
     unfinished.update(status=Table.Status.CANCELLED)
     tournament.status, tournament.note = Tournament.Status.CANCELLED, reason

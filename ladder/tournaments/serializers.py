@@ -142,17 +142,18 @@ class TournamentEntrySerializer(serializers.ModelSerializer):
     bot = BotByName()
     owner = serializers.CharField(source="bot.owner.username", allow_null=True, read_only=True)
     version = serializers.IntegerField(source="version.number", allow_null=True, read_only=True)
+    seed = serializers.IntegerField(source="seeding", allow_null=True, read_only=True)
     entered_at = serializers.DateTimeField(source="created_at", read_only=True)
 
     class Meta:
         model = Entry
-        read_only_fields = ["seed", "status", "qualified"]
-        fields = ["bot", "owner", "version", *read_only_fields, "entered_at"]
+        read_only_fields = ["status", "qualified"]
+        fields = ["bot", "owner", "version", "seed", *read_only_fields, "entered_at"]
 
 
 class TableSeatSerializer(serializers.ModelSerializer):
     bot = serializers.CharField(source="entry.bot.name")
-    seed = serializers.IntegerField(source="entry.seed")
+    seed = serializers.IntegerField(source="entry.seeding")
 
     class Meta:
         model = TableSeat
@@ -194,7 +195,7 @@ class TournamentStandingSerializer(serializers.Serializer):
     bot = serializers.CharField()
     owner = serializers.CharField(allow_null=True)
     version = serializers.IntegerField()
-    seed = serializers.IntegerField()
+    seed = serializers.IntegerField(source="seeding")
     status = serializers.ChoiceField(Entry.Status.choices)
     points = serializers.FloatField()
     tables = serializers.IntegerField()

@@ -127,7 +127,7 @@ def pause(tournament: Tournament) -> None:
         raise Conflict(f"{tournament} is {tournament.status}.")
     tournament.status = Status.PAUSED
     tournament.save(update_fields=["status"])
-    Match.objects.of_tournament(tournament.slug).open().update(held=True, released_at=None)
+    Match.objects.of_tournament(tournament.slug).open().update(paused=True, released_at=None)
 
 
 @transaction.atomic
@@ -141,8 +141,8 @@ def resume(tournament: Tournament) -> None:
     tournament.status = Status.RUNNING if tournament.started_at else Status.SCHEDULED
     tournament.save(update_fields=["status"])
     # Remote bots get their full time to show up again.
-    Match.objects.of_tournament(tournament.slug).filter(held=True).update(
-        held=False, queued_at=timezone.now()
+    Match.objects.of_tournament(tournament.slug).filter(paused=True).update(
+        paused=False, queued_at=timezone.now()
     )
     for table in stuck:
         tables.resume(tournament, table)
@@ -158,7 +158,7 @@ def cancel(tournament: Tournament) -> None:
 
 
 @transaction.atomic
-def replay_match(tournament: Tournament, match_id: int) -> Match:
+def play_again(tournament: Tournament, match_id: int) -> Match:
     """Strike a match from its table and play it again. A finished tournament opens again."""
     tournament = _locked(tournament.pk)
     fixture = Fixture.objects.filter(table__round__tournament=tournament, match=match_id).first()
@@ -174,7 +174,7 @@ def replay_match(tournament: Tournament, match_id: int) -> Match:
     if tournament.status == Status.FINISHED:
         tournament.status, tournament.finished_at = Status.RUNNING, None
         tournament.save(update_fields=["status", "finished_at"])
-    return tables.replay(tournament, fixture)
+    return tables.play_again(tournament, fixture)
 
 
 def tick(now: datetime) -> None:

@@ -19,12 +19,12 @@ def find(name: str | None) -> dict[str, Ladder | Tournament | None]:
         raise ValidationError(f"Which {slug}? Give ladder:{slug} or tournament:{slug}.")
     if name and not (ladder or tournament):
         raise ValidationError(f"There is no ladder or tournament called {name}.")
-    return {"seed_ladder": ladder, "seed_tournament": tournament}
+    return {"source_ladder": ladder, "source_tournament": tournament}
 
 
 def ranking(tournament: Tournament) -> list[Bot]:
     """The source's bots as they stand now, best first. A cancelled tournament ranks nobody."""
-    ladder, earlier = tournament.seed_ladder, tournament.seed_tournament
+    ladder, earlier = tournament.source_ladder, tournament.source_tournament
     if ladder:
         names = [row.bot for row in ladder_standings.standings(ladder.season)]
     elif earlier and earlier.status == Tournament.Status.FINISHED:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ladder.matches.models import Seat
 from ladder.pairing import formats
-from ladder.pairing.tables import PlayedRound, Result
+from ladder.pairing.rounds import PlayedRound, Result
 from ladder.tournaments.models import Entry, Round, Table, TableSeat, Tournament
 
 # Above the denominator of any table's points, so the stored float gives the fraction back exactly.
@@ -15,12 +15,12 @@ FINEST_POINTS = 100_000
 
 
 @dataclass(frozen=True)
-class Row:
+class Standing:
     rank: int
     bot: str
     owner: str | None
     version: int
-    seed: int
+    seeding: int
     status: str
     points: float
     tables: int
@@ -35,9 +35,9 @@ class Row:
 
 
 def drawn_entries(tournament: Tournament) -> dict[int, Entry]:
-    """By seed; none before the draw."""
+    """By seeding; none before the draw."""
     entries = tournament.entries.select_related("bot__owner", "version").defer("version__log")
-    return {entry.seed: entry for entry in entries if entry.seed}
+    return {entry.seeding: entry for entry in entries if entry.seeding}
 
 
 def history(tournament: Tournament) -> list[PlayedRound]:
@@ -49,7 +49,7 @@ def history(tournament: Tournament) -> list[PlayedRound]:
         .order_by("table", "place")
         .values_list(
             *("table", "table__round", "table__advance", "table__bracket", "table__walkover"),
-            *("entry__seed", "points"),
+            *("entry__seeding", "points"),
         )
     )
     results = defaultdict(list)
@@ -58,12 +58,14 @@ def history(tournament: Tournament) -> list[PlayedRound]:
         exact = tuple(Fraction(earned).limit_denominator(FINEST_POINTS) for earned in points)
         results[round_id].append(Result(order, exact, *facts))
     return [
-        PlayedRound(tuple(results[one.pk]), tuple(bye.seed for bye in one.byes.all() if bye.seed))
+        PlayedRound(
+            tuple(results[one.pk]), tuple(bye.seeding for bye in one.byes.all() if bye.seeding)
+        )
         for one in Round.objects.filter(tournament=tournament).prefetch_related("byes")
     ]
 
 
-def standings(tournament: Tournament) -> list[Row]:
+def standings(tournament: Tournament) -> list[Standing]:
     """Best first, over the tables that have finished. Empty before the draw."""
     entries = drawn_entries(tournament)
     if not entries:
@@ -71,27 +73,27 @@ def standings(tournament: Tournament) -> list[Row]:
     games, wins, forfeits = _match_counts(tournament)
     ranked = formats.rank(tournament.rules, len(entries), history(tournament))
     rows = []
-    for rank, standing in enumerate(ranked, start=1):
-        entry = entries[standing.entrant]
+    for rank, merit in enumerate(ranked, start=1):
+        entry = entries[merit.entrant]
         assert entry.version is not None
         rows.append(
-            Row(
+            Standing(
                 rank=rank,
                 bot=entry.bot.name,
                 owner=entry.bot.owner.username if entry.bot.owner else None,
                 version=entry.version.number,
-                seed=standing.entrant,
+                seeding=merit.entrant,
                 status=entry.status,
-                points=_shown(standing.points),
-                tables=standing.tables,
-                byes=standing.byes,
+                points=_shown(merit.points),
+                tables=merit.tables,
+                byes=merit.byes,
                 games=games[entry.bot_id],
                 wins=wins[entry.bot_id],
                 forfeits=forfeits[entry.bot_id],
-                buchholz=_shown(standing.buchholz),
-                head_to_head=standing.head_to_head,
-                sonneborn_berger=_shown(standing.sonneborn_berger),
-                out_in_round=standing.out_in_round,
+                buchholz=_shown(merit.buchholz),
+                head_to_head=merit.head_to_head,
+                sonneborn_berger=_shown(merit.sonneborn_berger),
+                out_in_round=merit.out_in_round,
             )
         )
     return rows

@@ -1,4 +1,4 @@
-"""One table's life: its sets of matches, their replays and its result.
+"""One table's life: its sets of matches, those played again, and its result.
 
 Callers hold the tournament's lock.
 """
@@ -32,7 +32,7 @@ def begin(tournament: Tournament, table: Table) -> int:
     seats = _seats(table)
     if sum(not seat.absent for seat in seats.values()) < 2:
         table.walkover = True
-        places = {seed: LAST_PLACE if seat.absent else 1 for seed, seat in seats.items()}
+        places = {seeding: LAST_PLACE if seat.absent else 1 for seeding, seat in seats.items()}
         _finish(table, seats, [points.match_points(places)])
         return 0
     return _queue_set(tournament, table, seats, tie_break=0)
@@ -54,7 +54,7 @@ def review(tournament: Tournament, table: Table) -> None:
             _finish(table, seats, sets)
 
 
-def replay(tournament: Tournament, fixture: Fixture) -> Match:
+def play_again(tournament: Tournament, fixture: Fixture) -> Match:
     """Strike a match from its table, and queue it again with the same seating."""
     old = fixture.match
     _strike([fixture], "An organiser had it played again.")
@@ -71,14 +71,14 @@ def replay(tournament: Tournament, fixture: Fixture) -> Match:
 
 
 def resume(tournament: Tournament, table: Table) -> None:
-    """Replay what has no result. If an entrant has withdrawn since, start over without it."""
+    """Play again what has no result. If an entrant has withdrawn since, start over without it."""
     if table.seats.filter(absent=False, entry__status=Entry.Status.WITHDRAWN).exists():
         _strike(table.fixtures.filter(replaced=False), "Its table was started again.")
         Match.objects.filter(fixture__table=table).update(withheld=False)
         begin(tournament, table)
     else:
         for fixture in _without_result(table):
-            replay(tournament, fixture)
+            play_again(tournament, fixture)
 
 
 def call_off(match: Match, reason: str) -> None:
@@ -90,7 +90,7 @@ def call_off(match: Match, reason: str) -> None:
 
 def _seats(table: Table) -> dict[int, TableSeat]:
     seats = table.seats.select_related("entry__version__bot")
-    return {seat.entry.seed: seat for seat in seats if seat.entry.seed}
+    return {seat.entry.seeding: seat for seat in seats if seat.entry.seeding}
 
 
 def _without_result(table: Table) -> QuerySet[Fixture]:
@@ -142,7 +142,7 @@ def _queue(
         withheld=shared_seed is not None,
     )
     if tournament.status == Tournament.Status.PAUSED:
-        Match.objects.filter(pk=match.pk).update(held=True)
+        Match.objects.filter(pk=match.pk).update(paused=True)
     Fixture.objects.create(table=table, match=match, tie_break=tie_break, deal=deal)
     return match
 
@@ -162,8 +162,8 @@ def _points_by_set(
         places = {seat.bot_id: seat.place or LAST_PLACE for seat in fixture.match.seats.all()}
         sets[fixture.tie_break].append(
             {
-                seed: LAST_PLACE if seat.absent else places[seat.entry.bot_id]
-                for seed, seat in seats.items()
+                seeding: LAST_PLACE if seat.absent else places[seat.entry.bot_id]
+                for seeding, seat in seats.items()
             }
         )
     return [points.set_points(sets[number]) for number in sorted(sets)]
@@ -181,8 +181,8 @@ def _needs_tie_break(
 
 
 def _finish(table: Table, seats: dict[int, TableSeat], sets: Sequence[points.SetPoints]) -> None:
-    for place, seed in enumerate(points.finishing_order(sets), start=1):
-        seats[seed].place, seats[seed].points = place, float(sets[0][seed])
+    for place, seeding in enumerate(points.finishing_order(sets), start=1):
+        seats[seeding].place, seats[seeding].points = place, float(sets[0][seeding])
     TableSeat.objects.bulk_update(seats.values(), ["place", "points"])
     _set_status(table, Table.Status.FINISHED)
 

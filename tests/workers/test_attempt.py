@@ -49,7 +49,7 @@ def test_a_workers_full_disk_spends_no_attempt(play, web, ada, settings, monkeyp
     monkeypatch.setattr(web, "fetch_archive", write_to_a_full_disk)
     match = play(hosted_bot(ada, "mine"))
     assert (match.status, match.attempts.get().status) == ("queued", "aborted")
-    assert Bot.objects.get(name="mine").abort_strikes == 0
+    assert Bot.objects.get(name="mine").demerits == 0
 
 
 def test_a_result_waits_however_long_the_services_disk_is_full(play, monkeypatch):

@@ -21,8 +21,8 @@ LABELS = {
     "registration_opens_at": "Registration opens",
     "registration_closes_at": "Registration closes",
     "submissions_close_at": "Submissions close",
-    "seed_ladder": "Seed from a ladder",
-    "seed_tournament": "Or from a tournament",
+    "source_ladder": "Seed from a ladder",
+    "source_tournament": "Or from a tournament",
     "qualify_top": "Qualifiers",
 }
 
@@ -86,7 +86,7 @@ class ScheduleForm(ContestForm, TournamentForm):
             "Entry and seeding",
             [
                 *("entries_per_owner", "invitation_only"),
-                *("seed_ladder", "seed_tournament", "qualify_top"),
+                *("source_ladder", "source_tournament", "qualify_top"),
             ],
             folded=True,
         ),
@@ -118,7 +118,7 @@ class EstimateForm(SiteForm, forms.ModelForm):
         model = Tournament
         fields = [
             *("game", "format", "table_size", "rounds", "advance", "deals_per_table"),
-            *("expected_entrants", "qualify_top", "seed_ladder", "seed_tournament"),
+            *("expected_entrants", "qualify_top", "source_ladder", "source_tournament"),
         ]
 
 

@@ -12,8 +12,8 @@ from ladder.bots import fleet, services, uploads
 from ladder.bots.models import Bot, BotVersion
 from ladder.ladders import services as ladders
 from ladder.ladders import standings
+from ladder.ladders.matchmaker import why_left_out
 from ladder.ladders.models import Entry, Ladder
-from ladder.ladders.tables import why_left_out
 from ladder.web.charts import rating_chart
 from ladder.web.forms.bots import BotFilterForm, DescriptionForm, NewBotForm
 from ladder.web.match_pages import match_page

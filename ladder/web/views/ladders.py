@@ -12,8 +12,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from ladder.ladders import rulings, services, standings
+from ladder.ladders.matchmaker import why_not_pairing
 from ladder.ladders.models import Entry, HeadToHead, Ladder, Season
-from ladder.ladders.tables import why_not_pairing
 from ladder.matches.models import Match
 from ladder.web import charts
 from ladder.web.forms.contests import DisqualifyForm, LadderForm

@@ -112,7 +112,7 @@ def void(request: HttpRequest, match_id: int) -> HttpResponse:
 def play_again(request: HttpRequest, match_id: int) -> HttpResponse:
     fixture = get_object_or_404(Fixture, match=match_id)
     with refusal_as_message(request):
-        again = tournaments.replay_match(fixture.table.round.tournament, match_id)
+        again = tournaments.play_again(fixture.table.round.tournament, match_id)
         messages.success(request, f"This match takes the place of match {match_id}.")
         return redirect("match", again.pk)
     return redirect("match", match_id)

@@ -46,7 +46,7 @@ def tournaments(request: HttpRequest) -> HttpResponse:
 
 
 def tournament(request: HttpRequest, slug: str) -> HttpResponse:
-    related = ["seed_ladder", "seed_tournament", "previous", "next_edition"]
+    related = ["source_ladder", "source_tournament", "previous", "next_edition"]
     tournament = get_object_or_404(Tournament.objects.select_related(*related), slug=slug)
     context: dict[str, Any] = {"tournament": tournament}
     context |= (_play if tournament.started_at else _registration)(request, tournament)
@@ -95,7 +95,7 @@ def _play(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
     context |= {
         "round": shown,
         "tables": page_of(request, tables, TABLES_A_PAGE, "tables"),
-        "byes": shown.byes.select_related("bot").order_by("seed"),
+        "byes": shown.byes.select_related("bot").order_by("seeding"),
     }
     if tournament.eliminates:
         first = 1 + max((one.number for one in rounds if one.size > TALLEST_ROUND), default=0)

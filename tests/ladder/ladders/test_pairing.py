@@ -8,8 +8,8 @@ from engines import game_ids
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Presence
 from ladder.ladders import services
+from ladder.ladders.matchmaker import why_left_out, why_not_pairing
 from ladder.ladders.models import PLACEMENT_MATCHES, Entry, Ladder
-from ladder.ladders.tables import why_left_out, why_not_pairing
 from ladder.matches.models import Match
 from tests.ladder.ladders.running import entrants, entry_of, new_ladder, seated, tick, unfinished
 from tests.support.rows import GAME, begin, finish, hosted_bot, house_bot, remote_bot

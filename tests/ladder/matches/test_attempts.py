@@ -12,7 +12,7 @@ from engines.faults import Cause
 from ladder.api.errors import Conflict
 from ladder.bots import presence
 from ladder.bots.models import Bot, Worker
-from ladder.matches import attempts, recovery, services, strikes
+from ladder.matches import attempts, demerits, recovery, services
 from ladder.matches.models import Attempt
 from tests.support.rows import (
     GAME,
@@ -136,7 +136,7 @@ def test_the_services_own_downtime_spends_no_attempt(match, settings):
     assert status(match) == "running"
     lapse()
     assert status(match) == "queued"
-    assert Bot.objects.get(name="mine").abort_strikes == 0
+    assert Bot.objects.get(name="mine").demerits == 0
 
 
 def test_a_restart_of_one_machine_requeues_its_matches_at_once(match, settings):
@@ -178,20 +178,20 @@ def test_a_worker_is_told_what_it_lacks_and_gets_no_bot_that_needs_it(match):
     assert not match.attempts.exists()
 
 
-def test_one_dead_worker_is_one_strike_however_many_matches_it_held(ada, match):
+def test_one_dead_worker_is_one_mishap_however_many_matches_it_held(ada, match):
     bots = [seat.bot for seat in match.seats.all()]
     for _ in range(12):
         begin(services.challenge(ada, GAME, bots))
     lapse()
     mine = Bot.objects.get(name="mine")
-    assert (mine.abort_strikes, mine.benched) == (strikes.STRIKES_PER_ABORT, "")
+    assert (mine.demerits, mine.benched) == (demerits.DEMERITS_PER_ABORT, "")
 
 
 def test_an_attempt_lost_while_every_gateway_is_down_is_not_spent(ada, settings):
     settings.MAX_ATTEMPTS = 1
     match = services.challenge(ada, GAME, [remote_bot(ada, "far", capacity=1), house_bot("random")])
     attempts.abort(begin(match), "the gateway was lost")
-    assert (status(match), Bot.objects.get(name="far").abort_strikes) == ("queued", 0)
+    assert (status(match), Bot.objects.get(name="far").demerits) == ("queued", 0)
     presence.note_gateway("127.0.0.1:1", timezone.now() - timedelta(hours=1), timezone.now())
     attempts.abort(begin(match), "something else")
     assert status(match) == "failed"
@@ -225,7 +225,7 @@ def test_a_report_replaces_the_half_written_replay_of_one_that_failed(match, set
 @pytest.mark.django_db(transaction=True)
 def test_reports_with_the_same_bots_in_other_seats_do_not_deadlock(ada, bob):
     bots = [hosted_bot(ada, "one"), hosted_bot(bob, "other")]
-    Bot.objects.update(abort_strikes=20)
+    Bot.objects.update(demerits=20)
     running = [begin(services.challenge(ada, GAME, bots[::order])) for order in (1, -1) * 6]
     assert all(at_once(lambda: report(running.pop(), [1, 2]), times=12))
-    assert set(Bot.objects.values_list("abort_strikes", flat=True)) == {8}
+    assert set(Bot.objects.values_list("demerits", flat=True)) == {8}

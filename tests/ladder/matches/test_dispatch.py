@@ -74,7 +74,7 @@ def test_a_task_that_the_broker_lost_is_released_again(match, settings):
 
 def test_a_held_match_waits(match):
     add_workers()
-    Match.objects.update(held=True)
+    Match.objects.update(paused=True)
     assert (release(), why(match)) == ([], "Its tournament is paused.")
 
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 from ladder.pairing.formats import next_rounds
 from ladder.pairing.points import finishing_order, match_points
-from ladder.pairing.tables import PlayedRound, Result
+from ladder.pairing.rounds import PlayedRound, Result
 
 # (table size, the game's smallest table)
 TABLES = [(2, 2), (3, 2), (4, 2), (5, 2), (3, 3), (4, 3), (5, 3)]

@@ -4,8 +4,8 @@ from itertools import combinations_with_replacement
 import pytest
 
 from ladder.pairing.points import finishing_order, match_points, set_points, tied_at_the_cut
+from ladder.pairing.rounds import PlayedRound, Result, table_sizes
 from ladder.pairing.standings import round_robin_standings, swiss_standings
-from ladder.pairing.tables import PlayedRound, Result, table_sizes
 from tests.ladder.pairing.playing import TABLES
 
 HALF = Fraction(1, 2)

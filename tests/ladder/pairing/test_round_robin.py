@@ -6,7 +6,7 @@ import pytest
 
 from ladder.pairing.formats import ROUND_ROBIN, Rules, expected_matches
 from ladder.pairing.round_robin import berger, round_robin
-from ladder.pairing.tables import table_sizes
+from ladder.pairing.rounds import table_sizes
 from tests.ladder.pairing.playing import TABLES, fields, pairs_in, seatings
 
 # FIDE C.05, annex 1.

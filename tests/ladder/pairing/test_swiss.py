@@ -6,8 +6,8 @@ from itertools import combinations
 import pytest
 
 from ladder.pairing.formats import SWISS, Rules, expected_matches, next_rounds, rank
+from ladder.pairing.rounds import Round, Table, table_sizes
 from ladder.pairing.swiss import swiss_round
-from ladder.pairing.tables import Round, Table, table_sizes
 from tests.ladder.pairing.playing import (
     TABLES,
     fields,

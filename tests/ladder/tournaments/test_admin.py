@@ -56,7 +56,7 @@ def test_a_running_tournament_is_managed_by_actions(browser):
         return row
 
     assert act(Tournament, "pause").status == "paused"
-    assert act(Fixture, "replay_match").replaced
+    assert act(Fixture, "play_again").replaced
     assert act(Entry, "withdraw").status == "withdrawn"
     assert "table 1 in round 1 of cup" in browser.get(f"{ADMIN}/table/").text
     assert "b2" in browser.get(f"{ADMIN}/table/{Table.objects.get().pk}/change/").text

@@ -27,7 +27,7 @@ def upload(bot, **fields):
 
 
 def seeding(tournament):
-    drawn = tournament.entries.exclude(seed=None).order_by("seed")
+    drawn = tournament.entries.exclude(seeding=None).order_by("seeding")
     return list(drawn.values_list("bot__name", flat=True))
 
 
@@ -87,13 +87,13 @@ def test_a_ladders_best_qualify_one_per_owner_and_seed_the_draw():
     for place, bot in enumerate([third, hosted_bot(third.owner, "twin"), first, second, fourth]):
         ladders.enter(ladder, bot)
         ladder.season.entries.filter(bot=bot).update(elo=2000 - place)
-    tournament = started([fourth], seed_ladder=ladder, qualify_top=2)
+    tournament = started([fourth], source_ladder=ladder, qualify_top=2)
     assert seeding(tournament) == ["b3", "b1", "b4"]
 
 
 def test_a_final_waits_for_the_tournament_that_it_qualifies_from():
     heats = schedule(entrants(3), table_size=3)
-    final = started([], slug="final", format="knockout", seed_tournament=heats, qualify_top=2)
+    final = started([], slug="final", format="knockout", source_tournament=heats, qualify_top=2)
     assert final.note == "Waiting for cup to end."
     play_out(heats, by_name_reversed)
     tick(final)

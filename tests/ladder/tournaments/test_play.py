@@ -39,7 +39,7 @@ def test_the_strongest_wins_each_format_in_the_matches_estimated(format, size, m
     tournament = schedule(entrants(5)[::-1], format=format, table_size=size)
     assert estimate(tournament).matches == matches
     winner = play_out(tournament)[0]
-    assert (winner.bot, winner.owner, winner.seed, winner.wins) == ("b1", "u1", 5, winner.games)
+    assert (winner.bot, winner.owner, winner.seeding, winner.wins) == ("b1", "u1", 5, winner.games)
     assert Match.objects.filter(applied=True, withheld=False).count() == matches
 
 
@@ -124,7 +124,7 @@ def test_a_pause_holds_matches_and_rounds_until_it_is_resumed():
     services.resume(tournament)
     for match in waiting:
         finish(match, by_name(match))
-    services.replay_match(tournament, running.pk)
+    services.play_again(tournament, running.pk)
     finish(again := open_matches(tournament)[0], by_name(again))
     services.pause(tournament)
     tick(tournament)
@@ -177,13 +177,13 @@ def test_replaying_a_match_opens_a_finished_tournament_again_and_replaces_the_re
     tournament = started(entrants(2))
     first = open_matches(tournament)[0]
     play_out(tournament)
-    services.replay_match(tournament, first.pk)
+    services.play_again(tournament, first.pk)
     tick(tournament)
     assert tournament.status == "running"
     rows = play_out(tournament, by_name_reversed)
     assert [(row.points, row.games) for row in rows] == [(0.5, 2), (0.5, 2)]
     with pytest.raises(Conflict, match="replaced already"):
-        services.replay_match(tournament, first.pk)
+        services.play_again(tournament, first.pk)
 
 
 def test_a_knockout_match_cannot_be_replayed_once_the_next_round_is_drawn():
@@ -191,7 +191,7 @@ def test_a_knockout_match_cannot_be_replayed_once_the_next_round_is_drawn():
     first = open_matches(tournament)[0]
     play_open(tournament)
     with pytest.raises(Conflict, match="next round"):
-        services.replay_match(tournament, first.pk)
+        services.play_again(tournament, first.pk)
 
 
 def test_tables_begin_a_bounded_number_of_matches_at_a_time(monkeypatch):

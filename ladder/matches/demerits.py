@@ -9,21 +9,21 @@ from ladder.bots import services as bots
 from ladder.bots.models import Bot
 from ladder.matches.models import Attempt, Match, Seat
 
-# A finished match takes one strike away, so a bot is benched once it sits in more than one
+# A finished match takes one demerit away, so a bot is benched once it sits in more than one
 # aborted attempt in five. Honest bots are in far fewer, and one that dodges its losses in more.
-STRIKES_PER_ABORT = 4
-STRIKES_TO_BENCH = 32
+DEMERITS_PER_ABORT = 4
+DEMERITS_TO_BENCH = 32
 
 
 def give(attempt: Attempt) -> None:
-    struck = _locked(_seated(attempt.match).exclude(pk__in=_already_struck(attempt)))
-    struck.update(abort_strikes=F("abort_strikes") + STRIKES_PER_ABORT)
-    for bot in struck.filter(abort_strikes__gte=STRIKES_TO_BENCH).order_by("owner"):
+    marked = _locked(_seated(attempt.match).exclude(pk__in=_already_marked(attempt)))
+    marked.update(demerits=F("demerits") + DEMERITS_PER_ABORT)
+    for bot in marked.filter(demerits__gte=DEMERITS_TO_BENCH).order_by("owner"):
         bots.bench(bot, "Too many of its matches had to be abandoned and played again.")
 
 
 def forgive_one(match: Match) -> None:
-    _locked(_seated(match).filter(abort_strikes__gt=0)).update(abort_strikes=F("abort_strikes") - 1)
+    _locked(_seated(match).filter(demerits__gt=0)).update(demerits=F("demerits") - 1)
 
 
 def _seated(match: Match) -> QuerySet[Bot]:
@@ -36,7 +36,7 @@ def _locked(wanted: QuerySet[Bot]) -> QuerySet[Bot]:
     return Bot.objects.filter(pk__in=list(rows.values_list("pk", flat=True)))
 
 
-def _already_struck(attempt: Attempt) -> list[int]:
+def _already_marked(attempt: Attempt) -> list[int]:
     """A worker's death is one mishap, however many of a bot's matches it was playing."""
     if attempt.status != Attempt.Status.LAPSED:
         return []

@@ -1,6 +1,6 @@
 """What every tournament format speaks of: tables, rounds, results, table sizes and byes.
 
-An entrant is its seed: a whole number, with 1 the strongest.
+An entrant is its seeding: a whole number, with 1 the strongest.
 """
 
 from collections import Counter
