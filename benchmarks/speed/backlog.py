@@ -22,6 +22,7 @@ from django.db import connection, transaction
 from benchmarks.speed import plain_bot, site
 from benchmarks.speed.figures import Figure, Scale
 from benchmarks.speed.timing import cpu_of
+from ladder.access import SITE
 from ladder.accounts.services import create_user
 from ladder.bots.models import BotVersion, Worker
 from ladder.bots.services import ensure_house_bots, register_bot
@@ -75,7 +76,7 @@ def _upload(source: Path) -> BotVersion:
     owner = create_user("owner", "a benchmark's password")
     bot, _ = register_bot(owner, "sleeper", GAME, "hosted")
     with source.open("rb") as file:
-        version = submit_version(bot, File(file))
+        version = submit_version(SITE, bot, File(file))
     wait_for(bot.versions.exclude(status=BotVersion.Status.VALIDATING).exists, "validation")
     return version
 

@@ -19,6 +19,7 @@ from django.utils import timezone
 from benchmarks.speed.figures import Figure, Scale
 from benchmarks.speed.timing import Job, in_turns
 from engines import game_ids
+from ladder.access import SITE
 from ladder.accounts.models import User
 from ladder.bots.models import Bot, BotVersion, Worker
 from ladder.ladders import services
@@ -136,7 +137,7 @@ def tick() -> int:
 def new_ladder() -> Ladder:
     """A user, a bot, its version and its entry all share one id, from 1 to BOTS."""
     ids, game = range(1, BOTS + 1), game_ids()[0]
-    ladder = services.create_ladder(SLUG, game, 2, matches_per_hour=1_000_000)
+    ladder = services.create_ladder(SITE, SLUG, game, 2, matches_per_hour=1_000_000)
     User.objects.bulk_create(User(pk=n, username=f"user{n}") for n in ids)
     Bot.objects.bulk_create(
         Bot(pk=n, name=f"bot{n}", owner_id=n, game=game, kind="hosted") for n in ids

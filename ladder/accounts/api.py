@@ -8,11 +8,12 @@ from drf_spectacular.utils import extend_schema
 from knox.models import AuthToken
 from rest_framework import generics, mixins, routers, serializers, viewsets
 from rest_framework.exceptions import AuthenticationFailed, Throttled
-from rest_framework.permissions import AllowAny, BasePermission, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.throttling import BaseThrottle, SimpleRateThrottle
 
+from ladder import access
+from ladder.access import Act
 from ladder.accounts import services
 from ladder.accounts.models import Notice, User
 from ladder.api.bodies import valid
@@ -63,7 +64,7 @@ class LoginThrottle(SimpleRateThrottle):
 
 class Me(generics.RetrieveAPIView):
     serializer_class = UserSerializer
-    permission_classes = [IsAuthenticated]
+    acts = dict.fromkeys(["GET", "HEAD"], Act.USE_ACCOUNT)
 
     def get_object(self) -> User:
         return user_of(self.request)
@@ -72,10 +73,10 @@ class Me(generics.RetrieveAPIView):
 class Notices(mixins.ListModelMixin, viewsets.GenericViewSet):
     queryset = Notice.objects.all()
     serializer_class = NoticeSerializer
-    permission_classes = [IsAuthenticated]
+    acts = {"list": Act.USE_ACCOUNT}
 
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
-        return queryset.filter(user=self.request.user)
+        return access.visible(self.request.user, queryset)
 
 
 class Tokens(mixins.DestroyModelMixin, viewsets.GenericViewSet):
@@ -83,12 +84,10 @@ class Tokens(mixins.DestroyModelMixin, viewsets.GenericViewSet):
     serializer_class = TokenSerializer
     lookup_field = "token_key"
     lookup_url_kwarg = "prefix"
+    acts = {"create": Act.LOG_IN, "list": Act.USE_ACCOUNT, "destroy": Act.USE_ACCOUNT}
 
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
-        return queryset.filter(user=self.request.user)
-
-    def get_permissions(self) -> list[BasePermission]:
-        return [AllowAny() if self.action == "create" else IsAuthenticated()]
+        return access.visible(self.request.user, queryset)
 
     def get_throttles(self) -> list[BaseThrottle]:
         return [LoginThrottle()] if self.action == "create" else []

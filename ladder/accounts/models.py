@@ -4,6 +4,9 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from ladder import access
+from ladder.access import Act
+
 # Names stand in addresses, file names and terminals, so they are kept plain.
 plain_name = RegexValidator(
     r"\A[A-Za-z0-9][A-Za-z0-9_-]*\Z",
@@ -40,16 +43,16 @@ class User(AbstractBaseUser):
             )
         ]
 
-    # Django's admin asks these three. There is one role: organisers may do everything.
+    # Django's admin asks these three.
     @property
     def is_staff(self) -> bool:
-        return self.is_organiser
+        return access.may(self, Act.ADMINISTER)
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
-        return self.is_active and self.is_organiser
+        return self.is_staff
 
     def has_module_perms(self, app_label: str) -> bool:
-        return self.is_active and self.is_organiser
+        return self.is_staff
 
 
 class Notice(models.Model):
@@ -59,6 +62,8 @@ class Notice(models.Model):
     text = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
     read = models.BooleanField(default=False)
+
+    objects = access.Listed.as_manager()
 
     def __str__(self) -> str:
         return self.text

@@ -2,6 +2,8 @@ from django.conf import settings
 from django.db import transaction
 from knox.models import AuthToken
 
+from ladder import access
+from ladder.access import Act, Actor
 from ladder.accounts.models import Notice, User
 from ladder.api.errors import QuotaExceeded
 
@@ -43,9 +45,10 @@ def notify(user: User | None, text: str) -> None:
 
 
 def notify_organisers(text: str) -> None:
-    for organiser in User.objects.filter(is_organiser=True, is_active=True):
+    for organiser in User.objects.filter(access.those_who_might(Act.RUN_CONTESTS)):
         notify(organiser, text)
 
 
-def approve(user: User) -> None:
-    User.objects.filter(pk=user.pk).update(is_active=True)
+def approve(user: Actor, newcomer: User) -> None:
+    access.require(user, Act.MANAGE_USERS)
+    User.objects.filter(pk=newcomer.pk).update(is_active=True)

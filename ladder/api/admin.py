@@ -19,14 +19,14 @@ class ReadOnly:
         return False
 
 
-def service_action(service: Callable[[Any], object], description: str) -> Any:
-    """An admin action that calls a service on each chosen row, and shows any refusal."""
+def service_action(service: Callable[[Any, Any], object], description: str) -> Any:
+    """An admin action that calls a service, as the user, on each chosen row."""
 
     @admin.action(description=description)
     def action(model_admin: admin.ModelAdmin, request: HttpRequest, rows: Iterable[Any]) -> None:
         for row in rows:
             try:
-                service(row)
+                service(request.user, row)
             except ValidationError as refusal:
                 messages.error(request, f"{row}: {' '.join(refusal.messages)}")
             else:

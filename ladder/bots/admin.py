@@ -1,11 +1,12 @@
 from django.contrib import admin
 
+from ladder.access import Actor
 from ladder.api.admin import ReadOnly, service_action
 from ladder.bots import services
 from ladder.bots.models import Bot, BotVersion, Worker
 
 
-def bench(bot: Bot) -> None:
+def bench(user: Actor, bot: Bot) -> None:
     services.bench(bot, "An organiser benched it.")
 
 

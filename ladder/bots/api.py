@@ -3,18 +3,18 @@ from typing import Any
 import django_filters
 from django.db.models import QuerySet
 from django.http import FileResponse, Http404
-from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, routers, viewsets
 from rest_framework.decorators import action
-from rest_framework.exceptions import PermissionDenied
-from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from ladder import access
+from ladder.access import Act
 from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
+from ladder.api.views import Visible
 from ladder.bots import services, uploads
 from ladder.bots.models import Bot, BotVersion
 from ladder.bots.serializers import (
@@ -26,11 +26,6 @@ from ladder.bots.serializers import (
 )
 
 
-def require_manager(request: Request, bot: Bot) -> None:
-    if not bot.is_managed_by(request.user):
-        raise PermissionDenied(f"{bot} is not your bot.")
-
-
 class BotFilter(django_filters.FilterSet):
     owner = django_filters.CharFilter("owner__username")
 
@@ -39,15 +34,15 @@ class BotFilter(django_filters.FilterSet):
         fields = ["game", "kind"]
 
 
-class Bots(viewsets.ReadOnlyModelViewSet):
+class Bots(Visible):
     queryset = Bot.objects.select_related("owner", "active_version", "presence")
     serializer_class = BotSerializer
     filterset_class = BotFilter
     lookup_field = "name"
-
-    def check_object_permissions(self, request: Request, obj: Bot) -> None:
-        if request.method not in SAFE_METHODS:
-            require_manager(request, obj)
+    acts = {
+        "create": Act.REGISTER_BOT,
+        **dict.fromkeys(["partial_update", "key", "unbench"], Act.CHANGE_BOT),
+    }
 
     @extend_schema(request=NewBotSerializer, responses={201: NewBotSerializer})
     def create(self, request: Request) -> Response:
@@ -58,20 +53,20 @@ class Bots(viewsets.ReadOnlyModelViewSet):
     def partial_update(self, request: Request, name: str) -> Response:
         bot = self.get_object()
         changes = valid(BotSerializer(bot, data=request.data, partial=True))
-        services.describe(bot, changes.get("description", bot.description))
+        services.describe(request.user, bot, changes.get("description", bot.description))
         return Response(BotSerializer(bot).data)
 
     @extend_schema(request=None, responses=KeySerializer)
     @action(["post"], detail=True)
     def key(self, request: Request, name: str) -> Response:
         """Replace a remote bot's key."""
-        return Response({"key": services.rotate_key(self.get_object())})
+        return Response({"key": services.rotate_key(request.user, self.get_object())})
 
     @extend_schema(request=None)
     @action(["post"], detail=True)
     def unbench(self, request: Request, name: str) -> Response:
         """Let the ladders pair a benched bot again."""
-        services.unbench(self.get_object())
+        services.unbench(request.user, self.get_object())
         return Response(BotSerializer(self.get_object()).data)
 
 
@@ -81,9 +76,10 @@ class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generi
     serializer_class = VersionSerializer
     lookup_field = "number"
     lookup_value_regex = "[0-9]{1,9}"
+    acts = {"create": Act.CHANGE_BOT, "activate": Act.CHANGE_BOT, "source": Act.INSPECT_BOT}
 
     def bot(self) -> Bot:
-        return get_object_or_404(Bot, name=self.kwargs["name"])
+        return Bot.objects.find(self.request.user, self.kwargs["name"])
 
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
         return queryset.filter(bot=self.bot())
@@ -94,9 +90,10 @@ class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generi
     def create(self, request: Request, name: str) -> Response:
         """Submit a version. A hosted bot's replaces the active one once it has validated."""
         bot = self.bot()
-        require_manager(request, bot)
+        # Before the file is read.
+        access.require(request.user, Act.CHANGE_BOT, bot)
         given = valid(UploadSerializer(data=request.data))
-        version = uploads.submit_version(bot, given.get("file"))
+        version = uploads.submit_version(request.user, bot, given.get("file"))
         return Response(self.get_serializer(version).data, status=201)
 
     @extend_schema(request=None)
@@ -104,15 +101,14 @@ class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generi
     def activate(self, request: Request, **kwargs: Any) -> Response:
         """Roll back to this version."""
         version = self.get_object()
-        require_manager(request, version.bot)
-        services.roll_back(version)
+        services.roll_back(request.user, version)
         return Response(self.get_serializer(version).data)
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
-    @action(detail=True, permission_classes=[IsAuthenticated])
+    @action(detail=True)
     def source(self, request: Request, **kwargs: Any) -> FileResponse:
         version = self.get_object()
-        require_manager(request, version.bot)
+        access.require(request.user, Act.INSPECT_BOT, version.bot)
         if not version.file:
             raise Http404(f"{version.bot} is a {version.bot.kind} bot: we hold no source of it.")
         name = f"{version.bot}-v{version.number}.zip"

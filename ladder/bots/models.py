@@ -1,9 +1,12 @@
+from typing import Self
+
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
 from engines import SetupError, get_game
+from ladder import access
 from ladder.accounts.models import User, plain_name
 
 
@@ -12,6 +15,11 @@ def known_game(game_id: str) -> None:
         get_game(game_id)
     except SetupError as error:
         raise ValidationError(str(error)) from None
+
+
+class BotQuerySet(access.Listed["Bot"]):
+    def called(self, name: str) -> Self:
+        return self.filter(name=name)
 
 
 class Bot(models.Model):
@@ -41,6 +49,8 @@ class Bot(models.Model):
     demerits = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
+    objects = BotQuerySet.as_manager()
+
     class Meta:
         constraints = [
             models.UniqueConstraint(
@@ -60,10 +70,6 @@ class Bot(models.Model):
             return True
         presence = getattr(self, "presence", None)
         return presence is not None and presence.expires_at > timezone.now()
-
-    def is_managed_by(self, user: object) -> bool:
-        """Its owner and the organisers may change it, and read its source and its logs."""
-        return isinstance(user, User) and (user.is_organiser or user.pk == self.owner_id)
 
 
 class BotVersion(models.Model):

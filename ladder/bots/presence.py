@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from django.db.models import Min, QuerySet
 
+from ladder import access
+from ladder.access import Act
 from ladder.bots.models import Bot, Gateway, Presence
 
 LIFETIME = timedelta(seconds=15)
@@ -39,7 +41,9 @@ class Admission(NamedTuple):
 
 
 def _admissible() -> QuerySet[Bot]:
-    return Bot.objects.filter(kind=Bot.Kind.REMOTE, owner__is_active=True)
+    return Bot.objects.filter(
+        access.those_who_might(Act.CONNECT_BOT, "owner"), kind=Bot.Kind.REMOTE
+    )
 
 
 def key_holders(key_hashes: Collection[str]) -> dict[str, KeyHolder]:

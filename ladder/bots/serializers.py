@@ -1,5 +1,7 @@
 from rest_framework import serializers
 
+from ladder import access
+from ladder.access import Act
 from ladder.bots.models import Bot, BotVersion
 
 
@@ -55,7 +57,8 @@ class VersionSerializer(serializers.ModelSerializer):
         read_only_fields = fields
 
     def get_log(self, version: BotVersion) -> str | None:
-        return version.log if version.bot.is_managed_by(self.context["request"].user) else None
+        allowed = access.may(self.context["request"].user, Act.INSPECT_BOT, version.bot)
+        return version.log if allowed else None
 
 
 class UploadSerializer(serializers.Serializer):

@@ -8,6 +8,8 @@ from django.utils import timezone
 
 from engines import game_ids
 from engines.house import HOUSE_BOTS
+from ladder import access
+from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded
@@ -43,12 +45,13 @@ def register_bot(
     owner: User, name: str, game: str, kind: str, description: str = ""
 ) -> tuple[Bot, str | None]:
     """The new bot and, if it is remote, its key, which is not kept."""
+    access.require(owner, Act.REGISTER_BOT)
     if kind == Bot.Kind.HOUSE:
         raise ValidationError({"kind": "A bot is hosted or remote."})
     if name.lower() in house_names():
         raise ValidationError({"name": "That name belongs to a house bot."})
     accounts.lock(owner)
-    if not owner.is_organiser and owner.bots.count() >= settings.BOTS_PER_OWNER:
+    if not access.may(owner, Act.EXCEED_QUOTAS) and owner.bots.count() >= settings.BOTS_PER_OWNER:
         raise QuotaExceeded(
             f"You have {settings.BOTS_PER_OWNER} bots, the most allowed. "
             "Upload a new version of one of them instead."
@@ -63,11 +66,12 @@ def register_bot(
         return bot, None
     activate(add_version(bot))
     bot.refresh_from_db()
-    return bot, rotate_key(bot)
+    return bot, rotate_key(owner, bot)
 
 
-def rotate_key(bot: Bot) -> str:
+def rotate_key(user: Actor, bot: Bot) -> str:
     """A new key. The old one stops working, and a connection made with it is dropped."""
+    access.require(user, Act.CHANGE_BOT, bot)
     if bot.kind != Bot.Kind.REMOTE:
         raise Conflict(f"{bot} is a {bot.kind} bot, and only remote bots have keys.")
     key = f"bot_{secrets.token_urlsafe(32)}"
@@ -76,7 +80,8 @@ def rotate_key(bot: Bot) -> str:
     return key
 
 
-def describe(bot: Bot, description: str) -> None:
+def describe(user: Actor, bot: Bot, description: str) -> None:
+    access.require(user, Act.CHANGE_BOT, bot)
     bot.description = description
     bot.clean_fields()
     bot.save(update_fields=["description"])
@@ -100,11 +105,12 @@ def activate(version: BotVersion) -> None:
     version.save(update_fields=["status"])
     bot.active_version = version
     bot.save(update_fields=["active_version"])
-    unbench(bot)
+    unbench(access.SITE, bot)
 
 
-def roll_back(version: BotVersion) -> None:
+def roll_back(user: Actor, version: BotVersion) -> None:
     """Make an earlier version the one that plays."""
+    access.require(user, Act.CHANGE_BOT, version.bot)
     if version.status not in (BotVersion.Status.RETIRED, BotVersion.Status.ACTIVE):
         raise Conflict(f"{version} is {version.status}. Only a validated version can play.")
     activate(version)
@@ -138,7 +144,8 @@ def bench(bot: Bot, reason: str) -> None:
         )
 
 
-def unbench(bot: Bot) -> None:
+def unbench(user: Actor, bot: Bot) -> None:
+    access.require(user, Act.CHANGE_BOT, bot)
     Bot.objects.filter(pk=bot.pk).exclude(benched="").update(
         benched="", unbenched_at=timezone.now()
     )

@@ -14,6 +14,8 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
+from ladder import access
+from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
 from ladder.api.errors import Conflict, QuotaExceeded
 from ladder.api.limits import MB
@@ -28,8 +30,9 @@ HOUR = timedelta(hours=1)
 TRIES_PER_UPLOAD = 2
 
 
-def submit_version(bot: Bot, upload: File | None) -> BotVersion:
+def submit_version(user: Actor, bot: Bot, upload: File | None) -> BotVersion:
     """A hosted bot's upload goes to validation. A remote bot only declares that it changed."""
+    access.require(user, Act.CHANGE_BOT, bot)
     if bot.kind == Bot.Kind.HOUSE:
         raise Conflict("House bots take no new versions.")
     if bot.kind == Bot.Kind.REMOTE and upload is not None:
@@ -62,7 +65,7 @@ def _add(bot: Bot, stored: dict[str, Any]) -> BotVersion:
 @transaction.atomic
 def _count_unpacking(bot: Bot) -> None:
     """A refused upload leaves no version to count, but costs as much as any other."""
-    if bot.owner is None or bot.owner.is_organiser:
+    if bot.owner is None or access.may(bot.owner, Act.EXCEED_QUOTAS):
         return
     accounts.lock(bot.owner)
     key, now = f"unpacked-{bot.owner_id}", timezone.now()
@@ -78,7 +81,7 @@ def _count_unpacking(bot: Bot) -> None:
 
 @transaction.atomic
 def _check_quota(bot: Bot, size: int) -> None:
-    if bot.owner is None or bot.owner.is_organiser:
+    if bot.owner is None or access.may(bot.owner, Act.EXCEED_QUOTAS):
         return
     accounts.lock(bot.owner)
     owned = BotVersion.objects.filter(bot__owner=bot.owner)

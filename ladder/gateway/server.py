@@ -9,7 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import grpc
-from django.conf import settings
 from grpc_health.v1 import health, health_pb2_grpc
 from grpc_health.v1.health_pb2 import HealthCheckResponse
 from grpc_reflection.v1alpha import reflection
@@ -89,9 +88,7 @@ async def _serve(bind: str, advertise: str, credentials: grpc.ServerCredentials 
     checks = health.aio.HealthServicer()
     server = grpc.aio.server(options=_OPTIONS, maximum_concurrent_rpcs=limits.MAX_STREAMS)
     bot_pb2_grpc.add_BotServiceServicer_to_server(BotService(roster), server)
-    relay_pb2_grpc.add_RelayServiceServicer_to_server(
-        RelayService(roster, settings.WORKER_TOKEN), server
-    )
+    relay_pb2_grpc.add_RelayServiceServicer_to_server(RelayService(roster), server)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     reflection.enable_server_reflection(
         [BOT_SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME], server

@@ -1,13 +1,14 @@
 """The two gRPC services: bots' streams, and workers' relays to them."""
 
 import asyncio
-import secrets
 from contextlib import suppress
 from typing import Any
 
 from google.protobuf.message import DecodeError
 from grpc import StatusCode, aio
 
+from ladder import access
+from ladder.access import Act
 from ladder.gateway import connection as endings
 from ladder.gateway import limits
 from ladder.gateway.connection import Connection, Ending, Line
@@ -72,13 +73,11 @@ class BotService(BotServiceServicer):
 
 
 class RelayService(RelayServiceServicer):
-    def __init__(self, roster: Roster, worker_token: str) -> None:
+    def __init__(self, roster: Roster) -> None:
         self._roster = roster
-        self._worker_token = worker_token.encode()
 
     async def Relay(self, requests: Any, context: aio.ServicerContext) -> None:
-        given = _bearer(context).encode()
-        if not given or not secrets.compare_digest(given, self._worker_token):
+        if not access.token_allows(_bearer(context), Act.PLAY_MATCHES):
             await context.abort(StatusCode.UNAUTHENTICATED, "That is not the worker token.")
         first = await context.read()
         if first is aio.EOF or not first.HasField("attach"):

@@ -26,21 +26,21 @@ def _ruling_action(rule: Any, description: str) -> Any:
         if not reason.strip():
             messages.error(request, "Give a reason, in the box beside the action.")
             return
-        on_each = service_action(lambda row: rule(row, reason, request.user), description)
+        on_each = service_action(lambda user, row: rule(user, row, reason), description)
         on_each(model_admin, request, rows)
 
     action.__name__ = rule.__name__
     return action
 
 
-def withdraw(entry: Entry) -> None:
+def withdraw(user: User, entry: Entry) -> None:
     if entry.season.is_closed:
         raise Conflict("Its season is closed.")
-    services.withdraw(entry.season.ladder, entry.bot)
+    services.withdraw(user, entry.season.ladder, entry.bot)
 
 
-def void_match(line: LedgerLine, reason: str, organiser: User) -> None:
-    rulings.void_match(line.season.ladder, line.match, reason, organiser)
+def void_match(user: User, line: LedgerLine, reason: str) -> None:
+    rulings.void_match(user, line.season.ladder, line.match, reason)
 
 
 @admin.register(Ladder)
@@ -58,9 +58,13 @@ class Ladders(admin.ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Ladder, form: Any, change: bool) -> None:
         if change:
-            services.change_ladder(obj, **{name: getattr(obj, name) for name in form.changed_data})
+            services.change_ladder(
+                request.user, obj, **{name: getattr(obj, name) for name in form.changed_data}
+            )
         else:
-            obj.pk = services.create_ladder(**{name: getattr(obj, name) for name in form.fields}).pk
+            obj.pk = services.create_ladder(
+                request.user, **{name: getattr(obj, name) for name in form.fields}
+            ).pk
 
 
 @admin.register(Season)

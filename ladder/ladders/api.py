@@ -12,13 +12,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from ladder import access
+from ladder.access import Act
 from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
 from ladder.api.errors import Conflict
 from ladder.api.paging import OldestFirst, whole_list
-from ladder.api.permissions import IsOrganiser, IsOrganiserOrReadOnly
 from ladder.api.spreadsheets import csv_response
-from ladder.bots.api import require_manager
+from ladder.api.views import Visible
 from ladder.ladders import rulings, serializers, services, standings
 from ladder.ladders.models import Entry, Ladder, LedgerLine, Ruling, Season
 
@@ -26,16 +27,20 @@ IN_A_SEASON: list[Any] = [OpenApiParameter("slug", str, "path"), serializers.Sea
 
 
 def _season(request: Request, slug: str) -> Season:
-    ladder = get_object_or_404(Ladder, slug=slug)
+    ladder = Ladder.objects.find(request.user, slug)
     query = serializers.SeasonQuerySerializer(data=request.query_params)
     query.is_valid(raise_exception=True)
     number = query.validated_data.get("season")
     return get_object_or_404(ladder.seasons, number=number) if number else ladder.season
 
 
-class Ladders(viewsets.ReadOnlyModelViewSet):
+class Ladders(Visible):
     queryset = Ladder.objects.prefetch_related("seasons")
-    permission_classes = [IsOrganiserOrReadOnly]
+    acts = {
+        **dict.fromkeys(["create", "partial_update", "rebuild"], Act.RUN_CONTESTS),
+        **dict.fromkeys(["freeze", "close", "open"], Act.RUN_CONTESTS),
+        "void": Act.RULE,
+    }
     filterset_fields = ["game"]
     lookup_field = "slug"
 
@@ -44,47 +49,59 @@ class Ladders(viewsets.ReadOnlyModelViewSet):
         return serializers.LadderSerializer if listing else serializers.LadderDetailSerializer
 
     def create(self, request: Request) -> Response:
-        ladder = services.create_ladder(**valid(self.get_serializer(data=request.data)))
+        ladder = services.create_ladder(
+            request.user, **valid(self.get_serializer(data=request.data))
+        )
         return Response(self.get_serializer(ladder).data, status=201)
 
     def partial_update(self, request: Request, slug: str) -> Response:
         ladder = self.get_object()
         changes = valid(self.get_serializer(ladder, data=request.data, partial=True))
-        return Response(self.get_serializer(services.change_ladder(ladder, **changes)).data)
+        return Response(
+            self.get_serializer(services.change_ladder(request.user, ladder, **changes)).data
+        )
 
     @extend_schema(request=None, responses=serializers.SeasonSerializer)
     @action(["post"], detail=True)
     def freeze(self, request: Request, slug: str) -> Response:
         """Take no more bots or versions this season. Play goes on."""
         return Response(
-            serializers.SeasonSerializer(services.freeze_season(self.get_object())).data
+            serializers.SeasonSerializer(
+                services.freeze_season(request.user, self.get_object())
+            ).data
         )
 
     @extend_schema(request=None, responses=serializers.SeasonSerializer)
     @action(["post"], detail=True)
     def close(self, request: Request, slug: str) -> Response:
         """End the season, and keep its final table."""
-        return Response(serializers.SeasonSerializer(services.close_season(self.get_object())).data)
+        return Response(
+            serializers.SeasonSerializer(
+                services.close_season(request.user, self.get_object())
+            ).data
+        )
 
     @extend_schema(request=None, responses=serializers.SeasonSerializer)
     @action(["post"], detail=True)
     def open(self, request: Request, slug: str) -> Response:
         """Start the next season."""
-        return Response(serializers.SeasonSerializer(services.open_season(self.get_object())).data)
+        return Response(
+            serializers.SeasonSerializer(services.open_season(request.user, self.get_object())).data
+        )
 
     @extend_schema(request=serializers.VoidSerializer, responses=serializers.RulingSerializer)
     @action(["post"], detail=True)
     def void(self, request: Request, slug: str) -> Response:
         """Take a match out of the ratings."""
         given = valid(serializers.VoidSerializer(data=request.data))
-        ruling = rulings.void_match(self.get_object(), organiser=user_of(request), **given)
+        ruling = rulings.void_match(user_of(request), self.get_object(), **given)
         return Response(serializers.RulingSerializer(ruling).data)
 
     @extend_schema(parameters=IN_A_SEASON, request=None, responses=serializers.SeasonSerializer)
     @action(["post"], detail=True)
     def rebuild(self, request: Request, slug: str) -> Response:
         """Work a season's ratings out again from its ledger."""
-        rulings.rebuild(_season(request, slug))
+        rulings.rebuild(request.user, _season(request, slug))
         return Response(serializers.SeasonSerializer(_season(request, slug)).data)
 
     @extend_schema(responses=serializers.SeasonSerializer(many=True), filters=False)
@@ -150,6 +167,7 @@ class Entries(mixins.RetrieveModelMixin, SeasonList):
     pagination_class = OldestFirst
     lookup_field = "bot__name"
     lookup_url_kwarg = "bot"
+    acts = {"create": Act.ENTER, "destroy": Act.ENTER, "disqualify": Act.RULE}
 
     def get_serializer_class(self) -> type[Serializer]:
         if self.action == "list":
@@ -163,28 +181,31 @@ class Entries(mixins.RetrieveModelMixin, SeasonList):
     def create(self, request: Request, slug: str) -> Response:
         """Enter your bot in the latest season. Entering it again changes nothing."""
         ladder = self.season().ladder
-        bot = valid(serializers.NewLadderEntrySerializer(data=request.data))["bot"]
-        require_manager(request, bot)
-        return Response(self.get_serializer(services.enter(ladder, bot)).data, status=201)
+        bot = valid(
+            serializers.NewLadderEntrySerializer(data=request.data, context={"request": request})
+        )["bot"]
+        return Response(
+            self.get_serializer(services.enter(request.user, ladder, bot)).data, status=201
+        )
 
     def destroy(self, request: Request, slug: str, bot: str) -> Response:
         """Withdraw your bot from the latest season. Matches already paired still count."""
         entry = self.get_object()
-        require_manager(request, entry.bot)
+        access.require(request.user, Act.ENTER, entry.bot)
         if entry.season.is_closed:
             raise Conflict(f"Season {entry.season.number} of {slug} is closed.")
         if entry.status == Entry.Status.ACTIVE:
-            services.withdraw(entry.season.ladder, entry.bot)
+            services.withdraw(request.user, entry.season.ladder, entry.bot)
         return Response(status=204)
 
     @extend_schema(
         request=serializers.LadderReasonSerializer, responses=serializers.RulingSerializer
     )
-    @action(["post"], detail=True, permission_classes=[IsOrganiser])
+    @action(["post"], detail=True)
     def disqualify(self, request: Request, slug: str, bot: str) -> Response:
         """Put the bot out of the season, and void all its matches there."""
         reason = valid(serializers.LadderReasonSerializer(data=request.data))["reason"]
-        ruling = rulings.disqualify(self.get_object(), reason, user_of(request))
+        ruling = rulings.disqualify(user_of(request), self.get_object(), reason)
         return Response(serializers.RulingSerializer(ruling).data)
 
     @extend_schema(responses=serializers.HistoryPointSerializer(many=True))

@@ -9,7 +9,7 @@ from django.utils import timezone
 from ladder.accounts.models import User, plain_name
 from ladder.bots.models import Bot, BotVersion
 from ladder.matches.models import Match
-from ladder.matches.terms import Terms
+from ladder.matches.terms import BySlug, Terms
 from ladder.rating.elo import START
 
 # A new version plays this many matches ahead of the ladder's pace.
@@ -59,6 +59,8 @@ class Ladder(Terms):
     # The pace is counted from here.
     paced_at = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = BySlug["Ladder"].as_manager()
 
     class Meta:
         constraints = [

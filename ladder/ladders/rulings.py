@@ -3,6 +3,8 @@
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from ladder import access
+from ladder.access import Act, Actor
 from ladder.accounts.models import User
 from ladder.accounts.services import notify
 from ladder.api.errors import Conflict
@@ -13,8 +15,9 @@ from ladder.matches.models import Match
 
 
 @transaction.atomic
-def void_match(ladder: Ladder, match: Match, reason: str, organiser: User) -> Ruling:
+def void_match(user: User, ladder: Ladder, match: Match, reason: str) -> Ruling:
     """The match may be of any season. It and its replay stay readable."""
+    access.require(user, Act.RULE)
     if (match.purpose, match.contest) != (Match.Purpose.LADDER, ladder.slug):
         raise ValidationError({"match": f"Match {match.pk} is not part of the ladder {ladder}."})
     ledger.take_up_all(ladder.locked().season)
@@ -23,7 +26,7 @@ def void_match(ladder: Ladder, match: Match, reason: str, organiser: User) -> Ru
         raise Conflict(f"Match {match.pk} has no result to void. Cancel it, if it is under way.")
     if line.void:
         raise Conflict(f"Match {match.pk} is already void.")
-    ruling = _record(Ruling(season=line.season, match=match, organiser=organiser), reason)
+    ruling = _record(Ruling(season=line.season, match=match, organiser=user), reason)
     ledger.void(line.season, match.ledger.all())
     for owner in User.objects.filter(bots__seats__match=match).distinct():
         notify(owner, str(ruling))
@@ -31,14 +34,15 @@ def void_match(ladder: Ladder, match: Match, reason: str, organiser: User) -> Ru
 
 
 @transaction.atomic
-def disqualify(entry: Entry, reason: str, organiser: User) -> Ruling:
+def disqualify(user: User, entry: Entry, reason: str) -> Ruling:
     """Put the bot out for the rest of its season, and void every match that it played there."""
+    access.require(user, Act.RULE)
     ladder = entry.season.ladder.locked()
     entry.refresh_from_db()
     season, bot = entry.season, entry.bot
     if entry.status == Entry.Status.DISQUALIFIED:
         raise Conflict(f"{bot} is already disqualified.")
-    ruling = _record(Ruling(season=season, bot=bot, organiser=organiser), reason)
+    ruling = _record(Ruling(season=season, bot=bot, organiser=user), reason)
     if not season.is_closed:
         seated = Match.objects.of_ladder(ladder.slug).filter(seats__bot=bot)
         call_off(seated, f"{bot} was disqualified.")
@@ -51,8 +55,9 @@ def disqualify(entry: Entry, reason: str, organiser: User) -> Ruling:
 
 
 @transaction.atomic
-def rebuild(season: Season) -> None:
+def rebuild(user: Actor, season: Season) -> None:
     """Work the season's ratings and counts out again from its ledger."""
+    access.require(user, Act.RUN_CONTESTS)
     season.ladder.locked()
     ledger.rebuild(season)
 

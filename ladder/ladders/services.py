@@ -1,6 +1,6 @@
 """Running a ladder: its settings, seasons and entries, and the scheduler's tick.
 
-Callers check who is asking. `rulings` has voiding and disqualifying, and `standings` the reading.
+`rulings` has voiding and disqualifying, and `standings` the reading.
 """
 
 import random
@@ -14,6 +14,8 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from engines import game_ids, get_game
+from ladder import access
+from ladder.access import Act, Actor
 from ladder.api.errors import Conflict
 from ladder.bots.models import Bot, BotVersion
 from ladder.bots.services import ensure_house_bots
@@ -26,8 +28,9 @@ DEFAULT_TABLE_SIZE = 3
 
 
 @transaction.atomic
-def create_ladder(slug: str, game: str, table_size: int, **settings: Any) -> Ladder:
+def create_ladder(user: Actor, slug: str, game: str, table_size: int, **settings: Any) -> Ladder:
     """A ladder with its first season open and, if it admits them, the house bots entered."""
+    access.require(user, Act.RUN_CONTESTS)
     ladder = Ladder(slug=slug, game=game, table_size=table_size, **settings)
     ladder.full_clean(validate_unique=False, validate_constraints=False)
     try:
@@ -39,8 +42,9 @@ def create_ladder(slug: str, game: str, table_size: int, **settings: Any) -> Lad
 
 
 @transaction.atomic
-def change_ladder(ladder: Ladder, **changes: Any) -> Ladder:
+def change_ladder(user: Actor, ladder: Ladder, **changes: Any) -> Ladder:
     """Matches already paired keep the terms that they were paired on."""
+    access.require(user, Act.RUN_CONTESTS)
     ladder = ladder.locked()
     for name, value in changes.items():
         setattr(ladder, name, value)
@@ -57,7 +61,7 @@ def ensure_default_ladders() -> None:
     for game in game_ids():
         if not Ladder.objects.filter(slug__iexact=game).exists():
             size = min(get_game(game).player_counts, key=lambda n: abs(n - DEFAULT_TABLE_SIZE))
-            create_ladder(game, game, size, title=get_game(game).title)
+            create_ladder(access.SITE, game, game, size, title=get_game(game).title)
     for ladder in Ladder.objects.order_by("pk"):
         _enter_house_bots(ladder.locked().season)
 
@@ -69,8 +73,9 @@ def _enter_house_bots(season: Season) -> None:
 
 
 @transaction.atomic
-def enter(ladder: Ladder, bot: Bot) -> Entry:
+def enter(user: Actor, ladder: Ladder, bot: Bot) -> Entry:
     """Safe to repeat. A bot that withdrew comes back with the Elo it left with."""
+    access.require(user, Act.ENTER, bot)
     ladder = ladder.locked()
     season = ladder.season
     if bot.game != ladder.game:
@@ -94,8 +99,9 @@ def enter(ladder: Ladder, bot: Bot) -> Entry:
 
 
 @transaction.atomic
-def withdraw(ladder: Ladder, bot: Bot) -> None:
+def withdraw(user: Actor, ladder: Ladder, bot: Bot) -> None:
     """Matches already paired are still played and rated."""
+    access.require(user, Act.ENTER, bot)
     season = _running_season(ladder)
     entered = season.entries.filter(bot=bot, status=Entry.Status.ACTIVE)
     if not entered.update(status=Entry.Status.WITHDRAWN):
@@ -103,8 +109,9 @@ def withdraw(ladder: Ladder, bot: Bot) -> None:
 
 
 @transaction.atomic
-def freeze_season(ladder: Ladder) -> Season:
+def freeze_season(user: Actor, ladder: Ladder) -> Season:
     """Play goes on with the bots and uploads that have arrived by now, and no others."""
+    access.require(user, Act.RUN_CONTESTS)
     season = _running_season(ladder)
     if season.status == Season.Status.FROZEN:
         raise Conflict(f"Season {season.number} of {ladder} is already frozen.")
@@ -117,8 +124,9 @@ def freeze_season(ladder: Ladder) -> Season:
     return season
 
 
-def close_season(ladder: Ladder) -> Season:
+def close_season(user: Actor, ladder: Ladder) -> Season:
     """Rate what has finished, cancel what has not, and make the final fit."""
+    access.require(user, Act.RUN_CONTESTS)
     now = timezone.now()
     with transaction.atomic():
         season = _running_season(ladder)
@@ -132,8 +140,9 @@ def close_season(ladder: Ladder) -> Season:
 
 
 @transaction.atomic
-def open_season(ladder: Ladder) -> Season:
+def open_season(user: Actor, ladder: Ladder) -> Season:
     """The last season's bots are entered again, all at the starting Elo."""
+    access.require(user, Act.RUN_CONTESTS)
     last = ladder.locked().season
     if not last.is_closed:
         raise Conflict(f"Season {last.number} of {ladder} is still {last.status}. Close it first.")
@@ -152,7 +161,7 @@ def call_off(among: QuerySet[Match], reason: str) -> None:
     """Cancel those of the matches that have no result yet."""
     for match in among & Match.objects.open():
         with suppress(Conflict):
-            matches.cancel(match, reason)
+            matches.cancel(access.SITE, match, reason)
 
 
 def _running_season(ladder: Ladder) -> Season:

@@ -2,16 +2,16 @@ import django_filters
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, inline_serializer
-from rest_framework import routers, viewsets
+from rest_framework import routers
 from rest_framework.decorators import action
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from ladder.access import Act
 from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
-from ladder.api.permissions import IsOrganiser
+from ladder.api.views import Visible
 from ladder.bots.models import Bot, known_game
 from ladder.matches import disclosure, services
 from ladder.matches.models import Match, MatchQuerySet
@@ -43,16 +43,17 @@ class MatchFilter(django_filters.FilterSet):
 
     def by_bot(self, matches: MatchQuerySet, name: str, bot_name: str) -> MatchQuerySet:
         # Looked up first, so that the planner knows how common the bot is.
-        bot = Bot.objects.filter(name=bot_name).first()
+        bot = Bot.objects.visible_to(self.request.user).called(bot_name).first()
         if bot is None:
             return matches.none()
         return matches.of_bot(bot)
 
 
-class Matches(viewsets.ReadOnlyModelViewSet):
+class Matches(Visible):
     queryset = Match.objects.with_seats()
     filterset_class = MatchFilter
     lookup_value_regex = "[0-9]{1,18}"
+    acts = {"create": Act.CHALLENGE, "logs": Act.INSPECT_BOT, "cancel": Act.CANCEL_MATCH}
 
     def get_serializer_class(self) -> type[Serializer]:
         return MatchSerializer if self.action == "list" else MatchDetailSerializer
@@ -60,7 +61,7 @@ class Matches(viewsets.ReadOnlyModelViewSet):
     @extend_schema(request=ChallengeSerializer, responses={201: MatchDetailSerializer})
     def create(self, request: Request) -> Response:
         """Challenge: an unrated match among any bots."""
-        given = valid(ChallengeSerializer(data=request.data))
+        given = valid(ChallengeSerializer(data=request.data, context={"request": request}))
         match = services.challenge(user_of(request), **given)
         return Response(self.get_serializer(self.get_queryset().get(pk=match.pk)).data, status=201)
 
@@ -82,15 +83,15 @@ class Matches(viewsets.ReadOnlyModelViewSet):
         return Response({"status": match.status, "position": disclosure.live_position(match)})
 
     @extend_schema(responses=inline_serializer("Logs", {"seats": LogSerializer(many=True)}))
-    @action(detail=True, permission_classes=[IsAuthenticated])
+    @action(detail=True)
     def logs(self, request: Request, pk: str) -> Response:
         """What your bots printed, and why they forfeited."""
         return Response({"seats": disclosure.logs_for(request.user, self.get_object())})
 
     @extend_schema(request=None)
-    @action(["post"], detail=True, permission_classes=[IsOrganiser])
+    @action(["post"], detail=True)
     def cancel(self, request: Request, pk: str) -> Response:
-        services.cancel(self.get_object())
+        services.cancel(request.user, self.get_object())
         return Response(self.get_serializer(self.get_object()).data)
 
 

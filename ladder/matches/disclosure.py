@@ -1,4 +1,4 @@
-"""Who may see what of a match, for the API and the site alike."""
+"""What is shown of a match besides its result, for the API and the site alike."""
 
 from typing import Any
 
@@ -6,6 +6,8 @@ from django.core.exceptions import PermissionDenied
 from django.db.models.fields.files import FieldFile
 from django.http import Http404
 
+from ladder import access
+from ladder.access import Act, Actor
 from ladder.matches.models import Attempt, Match, SeatLog
 
 
@@ -32,11 +34,11 @@ def live_position(match: Match) -> dict[str, Any] | None:
     return running.values_list("live", flat=True).first()
 
 
-def logs_for(user: object, match: Match) -> list[dict[str, Any]]:
-    """The logs of the seats whose bots the user manages."""
-    seats = [seat for seat in match.seats.all() if seat.bot.is_managed_by(user)]
+def logs_for(user: Actor, match: Match) -> list[dict[str, Any]]:
+    """The logs of the seats whose bots the user may inspect."""
+    seats = [seat for seat in match.seats.all() if access.may(user, Act.INSPECT_BOT, seat.bot)]
     if not seats:
-        raise PermissionDenied("A bot's log is for its owner and the organisers.")
+        raise PermissionDenied(access.refusal(Act.INSPECT_BOT, "a bot"))
     _require_disclosed(match)
     logs = SeatLog.objects.in_bulk([seat.pk for seat in seats])
     return [

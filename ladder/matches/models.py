@@ -3,6 +3,7 @@ from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.utils import timezone
 
 from engines.faults import Cause
+from ladder import access
 from ladder.accounts.models import User
 from ladder.bots.models import Bot, BotVersion
 from ladder.matches.terms import Terms
@@ -11,7 +12,7 @@ OPEN = ["queued", "running"]
 ENDED = ["finished", "failed", "cancelled"]
 
 
-class MatchQuerySet(models.QuerySet["Match"]):
+class MatchQuerySet(access.Listed["Match"]):
     def open(self) -> "MatchQuerySet":
         """Waiting or being played."""
         return self.filter(applied=False, status__in=OPEN)

@@ -21,7 +21,9 @@ class BotByName(serializers.SlugRelatedField):
 
     def to_internal_value(self, data: Any) -> Bot:
         # Only clean text may reach the database.
-        return super().to_internal_value(serializers.CharField(max_length=60).run_validation(data))
+        name = serializers.CharField(max_length=60).run_validation(data)
+        bot = Bot.objects.visible_to(self.context["request"].user).called(name).first()
+        return bot or self.fail("does_not_exist", value=name)
 
 
 class BotsByName(serializers.ListField):

@@ -11,6 +11,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from ladder import access
+from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded
@@ -68,6 +70,7 @@ def challenge(
     user: User, game: str, bots: Sequence[Bot], options: dict[str, Any] | None = None
 ) -> Match:
     """An unrated match among any bots."""
+    access.require(user, Act.CHALLENGE)
     terms = default_terms(game, options)
     terms.check_table_size(len(bots), field="bots")
     versions = [_version_to_challenge(bot, game, bots.count(bot)) for bot in bots]
@@ -75,7 +78,7 @@ def challenge(
     recent = Match.objects.filter(
         challenger=user, created_at__gt=timezone.now() - timedelta(hours=1)
     )
-    if not user.is_organiser and recent.count() >= settings.CHALLENGES_PER_HOUR:
+    if not access.may(user, Act.EXCEED_QUOTAS) and recent.count() >= settings.CHALLENGES_PER_HOUR:
         raise QuotaExceeded(
             f"You have made {settings.CHALLENGES_PER_HOUR} challenges within the hour, the most "
             "allowed. `ladder play` and `ladder compare` have no limit."
@@ -103,8 +106,9 @@ def take_up_challenges(now: datetime) -> None:
 
 
 @transaction.atomic
-def cancel(match: Match, reason: str = "An organiser cancelled it.") -> None:
+def cancel(user: Actor, match: Match, reason: str = "An organiser cancelled it.") -> None:
     """Call off a match that has no result. Its worker, if any, stops at its next heartbeat."""
+    access.require(user, Act.CANCEL_MATCH)
     cancelled = Match.objects.filter(pk=match.pk, status__in=OPEN).update(
         status=Match.Status.CANCELLED, reason=reason, finished_at=timezone.now()
     )

@@ -16,8 +16,9 @@ from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
+from ladder import access
+from ladder.access import Act
 from ladder.api.errors import Conflict
-from ladder.api.permissions import bears
 from ladder.bots import presence
 from ladder.bots.models import BotVersion
 from ladder.matches import attempts, recovery
@@ -32,7 +33,7 @@ def for_workers(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
     @csrf_exempt
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        if not bears(request, settings.WORKER_TOKEN):
+        if not access.program_may(request, Act.PLAY_MATCHES):
             return JsonResponse({"detail": "That is not this site's worker token."}, status=401)
         try:
             answer = require_POST(view)(request, **kwargs)

@@ -1,9 +1,7 @@
 import logging
 from uuid import uuid4
 
-from django.conf import settings
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
@@ -14,7 +12,8 @@ from django.urls import path
 from django.utils import timezone
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from ladder.api.permissions import bears
+from ladder import access
+from ladder.access import Act
 from ladder.bots import fleet
 from ladder.bots.models import Worker
 from ladder.operations import figures
@@ -53,15 +52,14 @@ def ready(request: HttpRequest) -> JsonResponse:
 
 
 def metrics(request: HttpRequest) -> HttpResponse:
-    if not bears(request, settings.METRICS_TOKEN):
+    if not access.program_may(request, Act.READ_METRICS):
         return JsonResponse({"detail": "Send LADDER_METRICS_TOKEN as a bearer token."}, status=401)
     return HttpResponse(generate_latest(SiteCollector()), content_type=CONTENT_TYPE_LATEST)
 
 
 @login_required
 def workers_and_queues(request: HttpRequest) -> HttpResponse:
-    if not getattr(request.user, "is_organiser", False):
-        raise PermissionDenied("This page is for organisers.")
+    access.require(request.user, Act.ADMINISTER)
     now = timezone.now()
     playing, live = figures.matches_by_worker(), set(fleet.live_workers(now))
     recent = Worker.objects.filter(seen_at__gt=now - fleet.FORGOTTEN_AFTER).order_by("name")

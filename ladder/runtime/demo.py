@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from engines import game_ids, get_game
+from ladder.access import SITE
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict
 from ladder.bots import services as bots
@@ -29,7 +30,7 @@ def prepare_demo() -> dict[str, str]:
     examples = [_example_bot(owner, game) for game in game_ids()]
     if not Tournament.objects.filter(slug=CUP).exists():
         _schedule_cup(examples[0])
-    return {bot.name: bots.rotate_key(bot) for bot in examples}
+    return {bot.name: bots.rotate_key(owner, bot) for bot in examples}
 
 
 def _example_bot(owner: User, game: str) -> Bot:
@@ -38,12 +39,13 @@ def _example_bot(owner: User, game: str) -> Bot:
         description = "An example that dials in over gRPC, as your own bot can."
         bot, _ = bots.register_bot(owner, f"{game}-example", game, Bot.Kind.REMOTE, description)
         with suppress(Conflict):
-            ladders.enter(Ladder.objects.get(slug=game), bot)
+            ladders.enter(owner, Ladder.objects.get(slug=game), bot)
     return bot
 
 
 def _schedule_cup(example: Bot) -> None:
     tournaments.create_tournament(
+        SITE,
         slug=CUP,
         title=f"Demo cup: {get_game(example.game).title}",
         game=example.game,

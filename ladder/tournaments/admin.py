@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from ladder.access import Actor
 from ladder.api.admin import ReadOnly, service_action
 from ladder.tournaments import services
 from ladder.tournaments.estimates import estimate
@@ -44,7 +45,7 @@ class Tournaments(admin.ModelAdmin):
         return False
 
     def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:
-        obj.pk = form.commit().pk
+        obj.pk = form.commit(request.user).pk
 
 
 @admin.register(Entry)
@@ -91,8 +92,8 @@ class Tables(ReadOnly, admin.ModelAdmin):
     inlines = [TableSeats, TableFixtures]
 
 
-def play_again(fixture: Fixture) -> None:
-    services.play_again(fixture.table.round.tournament, fixture.match_id)
+def play_again(user: Actor, fixture: Fixture) -> None:
+    services.play_again(user, fixture.table.round.tournament, fixture.match_id)
 
 
 @admin.register(Fixture)

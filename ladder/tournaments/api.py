@@ -1,8 +1,8 @@
 from collections.abc import Callable
+from functools import partial
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -12,12 +12,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from ladder import access
+from ladder.access import Act, Actor
 from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
 from ladder.api.paging import OldestFirst, whole_list
-from ladder.api.permissions import IsOrganiserOrReadOnly
 from ladder.api.spreadsheets import csv_response
-from ladder.bots.api import require_manager
+from ladder.api.views import Visible
 from ladder.matches.serializers import MatchSerializer
 from ladder.tournaments import serializers, services
 from ladder.tournaments.models import Entry, Round, Tournament
@@ -26,9 +27,13 @@ from ladder.tournaments.standings import standings
 IN_A_TOURNAMENT = [OpenApiParameter("slug", str, "path")]
 
 
-class Tournaments(viewsets.ReadOnlyModelViewSet):
+class Tournaments(Visible):
     queryset = Tournament.objects.select_related("source_ladder", "source_tournament", "previous")
-    permission_classes = [IsOrganiserOrReadOnly]
+    acts = {
+        **dict.fromkeys(["create", "partial_update"], Act.RUN_CONTESTS),
+        **dict.fromkeys(["pause", "resume", "cancel"], Act.RUN_CONTESTS),
+        "replay_match": Act.RULE,
+    }
     filterset_fields = ["game", "status", "format"]
     lookup_field = "slug"
 
@@ -37,8 +42,8 @@ class Tournaments(viewsets.ReadOnlyModelViewSet):
             return serializers.TournamentSerializer
         return serializers.TournamentDetailSerializer
 
-    def _apply(self, service: Callable[[Tournament], object]) -> Response:
-        service(self.get_object())
+    def _apply(self, service: Callable[[Actor, Tournament], object]) -> Response:
+        service(self.request.user, self.get_object())
         return Response(self.get_serializer(self.get_object()).data)
 
     @extend_schema(
@@ -47,15 +52,17 @@ class Tournaments(viewsets.ReadOnlyModelViewSet):
     )
     def create(self, request: Request) -> Response:
         """Schedule a tournament. The answer estimates its matches and its duration."""
-        given = valid(serializers.NewTournamentSerializer(data=request.data))
-        tournament = services.create_tournament(**given)
+        given = valid(
+            serializers.NewTournamentSerializer(data=request.data, context={"request": request})
+        )
+        tournament = services.create_tournament(request.user, **given)
         tournament.refresh_from_db()
         return Response(self.get_serializer(tournament).data, status=201)
 
     def partial_update(self, request: Request, slug: str) -> Response:
         """After the draw, only the title and the description can change."""
         changes = valid(self.get_serializer(self.get_object(), data=request.data, partial=True))
-        return self._apply(lambda tournament: services.change_tournament(tournament, **changes))
+        return self._apply(partial(services.change_tournament, **changes))
 
     @extend_schema(request=None)
     @action(["post"], detail=True)
@@ -79,7 +86,7 @@ class Tournaments(viewsets.ReadOnlyModelViewSet):
     def replay_match(self, request: Request, slug: str) -> Response:
         """Strike a match from its table and play it again. Answers with the new match."""
         given = valid(serializers.ReplayMatchSerializer(data=request.data))
-        match = services.play_again(self.get_object(), given["match"])
+        match = services.play_again(request.user, self.get_object(), given["match"])
         return Response(MatchSerializer(match, context={"request": request}).data, status=201)
 
     @extend_schema(responses=serializers.TournamentStandingSerializer(many=True), filters=False)
@@ -92,7 +99,7 @@ class Tournaments(viewsets.ReadOnlyModelViewSet):
 @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
 @api_view()
 def standings_csv(request: Request, slug: str) -> HttpResponse:
-    rows = standings(get_object_or_404(Tournament, slug=slug))
+    rows = standings(Tournament.objects.find(request.user, slug))
     columns = serializers.TournamentStandingSerializer()
     cells = (list(columns.to_representation(row).values()) for row in rows)
     return csv_response(f"{slug}.csv", list(columns.fields), cells)
@@ -106,7 +113,7 @@ class FewAtATime(OldestFirst):
 
 class PartOfTournament(viewsets.ReadOnlyModelViewSet):
     def tournament(self) -> Tournament:
-        return get_object_or_404(Tournament, slug=self.kwargs["slug"])
+        return Tournament.objects.find(self.request.user, self.kwargs["slug"])
 
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
         return queryset.filter(tournament=self.tournament())
@@ -132,12 +139,13 @@ class Entries(PartOfTournament):
     pagination_class = OldestFirst
     lookup_field = "bot__name"
     lookup_url_kwarg = "bot"
+    acts = {"create": Act.ENTER, "destroy": Act.ENTER}
 
     def create(self, request: Request, slug: str) -> Response:
         """Enter your bot while registration is open. Organisers enter any bot until the draw."""
         tournament = self.tournament()
         bot = valid(self.get_serializer(data=request.data))["bot"]
-        require_manager(request, bot)
+        access.require(request.user, Act.ENTER, bot)
         # Safe to repeat, as on a ladder.
         entry = tournament.entries.filter(bot=bot, status=Entry.Status.ACTIVE).first()
         if entry is None or tournament.is_over:
@@ -146,9 +154,7 @@ class Entries(PartOfTournament):
 
     def destroy(self, request: Request, slug: str, bot: str) -> Response:
         """Withdraw your bot. After the draw, it ranks last at each table that has not begun."""
-        entry = self.get_object()
-        require_manager(request, entry.bot)
-        services.withdraw(entry)
+        services.withdraw(request.user, self.get_object())
         return Response(status=204)
 
 

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
+from ladder.access import Actor
 from ladder.tournaments import editions, services
 from ladder.tournaments.models import TIMES, Tournament
 
@@ -50,9 +51,9 @@ class TournamentForm(forms.ModelForm):
             except ValidationError as refusal:
                 self.add_error(None, refusal)
 
-    def commit(self) -> Tournament:
+    def commit(self, user: Actor) -> Tournament:
         """Use this in place of `save`."""
         chosen = {name: getattr(self.instance, name) for name in self.fields}
         if self.instance.pk:
-            return services.change_tournament(self.instance, **chosen)
-        return services.create_tournament(**chosen)
+            return services.change_tournament(user, self.instance, **chosen)
+        return services.create_tournament(user, **chosen)

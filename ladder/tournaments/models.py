@@ -16,7 +16,7 @@ from ladder.accounts.models import plain_name
 from ladder.bots.models import Bot, BotVersion
 from ladder.ladders.models import Ladder
 from ladder.matches.models import Match
-from ladder.matches.terms import Terms
+from ladder.matches.terms import BySlug, Terms
 from ladder.pairing import formats, knockout
 from ladder.tournaments import times
 
@@ -109,6 +109,8 @@ class Tournament(Terms):
     # When the draw was made, which fixes the entrants, their versions and their seeding.
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
+
+    objects = BySlug["Tournament"].as_manager()
 
     class Meta:
         constraints = [

@@ -101,12 +101,12 @@ class TournamentSerializer(TermsSerializer):
         seed_from, qualify = given.pop("seed_from", empty), given.pop("qualify", empty)
         if seed_from is not empty:
             with blaming("seed_from"):
-                given |= sources.find(seed_from)
+                given |= sources.find(self.context["request"].user, seed_from)
         if qualify is None:
             given["qualify_top"] = None
         elif qualify is not empty:
             with blaming("qualify"):
-                source = sources.find(qualify["from"])
+                source = sources.find(self.context["request"].user, qualify["from"])
             if any(given.get(name) not in (None, value) for name, value in source.items()):
                 raise serializers.ValidationError(
                     {"seed_from": "Qualifiers are seeded from where they qualify."}

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from ladder.accounts.models import User
+from ladder import access
+from ladder.access import Act, Actor
 from ladder.api.errors import Conflict
 from ladder.bots.models import Bot
 from ladder.matches.models import Match
@@ -46,8 +47,9 @@ def check_new(tournament: Tournament, bots: Sequence[Bot]) -> None:
 
 
 @transaction.atomic
-def create_tournament(*, bots: Sequence[Bot] = (), **fields: Any) -> Tournament:
+def create_tournament(user: Actor, *, bots: Sequence[Bot] = (), **fields: Any) -> Tournament:
     """`fields` are the model's. Times with no offset are read in its `time_zone`."""
+    access.require(user, Act.RUN_CONTESTS)
     tournament = Tournament(**fields)
     tournament.full_clean(validate_unique=False, validate_constraints=False)
     check_new(tournament, bots)
@@ -65,7 +67,8 @@ def check_entrants_still_fit(tournament: Tournament) -> None:
 
 
 @transaction.atomic
-def change_tournament(tournament: Tournament, **fields: Any) -> Tournament:
+def change_tournament(user: Actor, tournament: Tournament, **fields: Any) -> Tournament:
+    access.require(user, Act.RUN_CONTESTS)
     tournament = _locked(tournament.pk)
     changes = {name: value for name, value in fields.items() if getattr(tournament, name) != value}
     if fixed := FIXED.intersection(changes):
@@ -85,12 +88,13 @@ def _entered_bots(tournament: Tournament) -> list[Bot]:
     return list(Bot.objects.filter(tournament_entries__tournament=tournament).order_by("pk"))
 
 
-def check_entry(user: User, tournament: Tournament, bot: Bot) -> None:
+def check_entry(user: Actor, tournament: Tournament, bot: Bot) -> None:
     """Owners enter their own bots during registration; organisers any bot, until the draw."""
-    if not bot.is_managed_by(user):
-        raise PermissionDenied(f"Only its owner or an organiser may enter {bot}.")
+    access.require(user, Act.ENTER, bot)
     closed = tournament.why_registration_is_closed(timezone.now())
-    if closed and (tournament.started_at or tournament.is_over or not user.is_organiser):
+    if closed and (
+        tournament.started_at or tournament.is_over or not access.may(user, Act.ENTER_UNINVITED)
+    ):
         raise Conflict(closed)
     entered = _entered_bots(tournament)
     if bot in entered:
@@ -100,15 +104,16 @@ def check_entry(user: User, tournament: Tournament, bot: Bot) -> None:
 
 
 @transaction.atomic
-def enter(user: User, tournament: Tournament, bot: Bot) -> Entry:
+def enter(user: Actor, tournament: Tournament, bot: Bot) -> Entry:
     tournament = _locked(tournament.pk)
     check_entry(user, tournament, bot)
     return tournament.entries.create(bot=bot)
 
 
 @transaction.atomic
-def withdraw(entry: Entry) -> None:
+def withdraw(user: Actor, entry: Entry) -> None:
     """Before the draw the entry goes. After it, the bot ranks last at each table not yet begun."""
+    access.require(user, Act.ENTER, entry.bot)
     tournament = _locked(entry.tournament_id)
     if tournament.is_over:
         raise Conflict(f"{tournament} is {tournament.status}.")
@@ -120,8 +125,9 @@ def withdraw(entry: Entry) -> None:
 
 
 @transaction.atomic
-def pause(tournament: Tournament) -> None:
+def pause(user: Actor, tournament: Tournament) -> None:
     """No match starts until it is resumed. Those being played run to their end."""
+    access.require(user, Act.RUN_CONTESTS)
     tournament = _locked(tournament.pk)
     if tournament.status not in (Status.SCHEDULED, Status.RUNNING):
         raise Conflict(f"{tournament} is {tournament.status}.")
@@ -131,8 +137,9 @@ def pause(tournament: Tournament) -> None:
 
 
 @transaction.atomic
-def resume(tournament: Tournament) -> None:
+def resume(user: Actor, tournament: Tournament) -> None:
     """End a pause, and play again every match that ended with no result."""
+    access.require(user, Act.RUN_CONTESTS)
     tournament = _locked(tournament.pk)
     progress.take_up(tournament)
     stuck = list(tables.of_tournament(tournament).filter(status=Table.Status.PAUSED))
@@ -149,8 +156,9 @@ def resume(tournament: Tournament) -> None:
 
 
 @transaction.atomic
-def cancel(tournament: Tournament) -> None:
+def cancel(user: Actor, tournament: Tournament) -> None:
     """Call it off. An edition that has not started takes the rest of its series with it."""
+    access.require(user, Act.RUN_CONTESTS)
     tournament = _locked(tournament.pk)
     if tournament.is_over:
         raise Conflict(f"{tournament} is already {tournament.status}.")
@@ -158,8 +166,9 @@ def cancel(tournament: Tournament) -> None:
 
 
 @transaction.atomic
-def play_again(tournament: Tournament, match_id: int) -> Match:
+def play_again(user: Actor, tournament: Tournament, match_id: int) -> Match:
     """Strike a match from its table and play it again. A finished tournament opens again."""
+    access.require(user, Act.RULE)
     tournament = _locked(tournament.pk)
     fixture = Fixture.objects.filter(table__round__tournament=tournament, match=match_id).first()
     if fixture is None:

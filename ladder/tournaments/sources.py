@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ValidationError
 
+from ladder.access import Actor
 from ladder.bots.models import Bot
 from ladder.ladders import standings as ladder_standings
 from ladder.ladders.models import Ladder
@@ -9,11 +10,12 @@ from ladder.tournaments.models import Entry, Tournament
 from ladder.tournaments.standings import standings
 
 
-def find(name: str | None) -> dict[str, Ladder | Tournament | None]:
+def find(user: Actor, name: str | None) -> dict[str, Ladder | Tournament | None]:
     """The fields of a tournament that is seeded from `SLUG`, `ladder:SLUG` or `tournament:SLUG`."""
     kind, _, slug = (name or "").lower().rpartition(":")
-    ladder = Ladder.objects.filter(slug__iexact=slug).first() if kind in ("", "ladder") else None
-    earlier = Tournament.objects.filter(slug__iexact=slug)
+    ladders = Ladder.objects.visible_to(user).filter(slug__iexact=slug)
+    ladder = ladders.first() if kind in ("", "ladder") else None
+    earlier = Tournament.objects.visible_to(user).filter(slug__iexact=slug)
     tournament = earlier.first() if kind in ("", "tournament") else None
     if ladder and tournament:
         raise ValidationError(f"Which {slug}? Give ladder:{slug} or tournament:{slug}.")

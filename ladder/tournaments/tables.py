@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from django.db.models import QuerySet
 
+from ladder import access
 from ladder.accounts.services import notify_organisers
 from ladder.api.errors import Conflict
 from ladder.bots.models import Bot, BotVersion
@@ -85,7 +86,7 @@ def call_off(match: Match, reason: str) -> None:
     if match.status in OPEN:
         # A worker may report it first, which does no harm.
         with suppress(Conflict):
-            matches.cancel(match, reason)
+            matches.cancel(access.SITE, match, reason)
 
 
 def _seats(table: Table) -> dict[int, TableSeat]:

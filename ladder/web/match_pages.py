@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from ladder.access import Actor
 from ladder.bots.models import Bot
 from ladder.matches.models import Match, Seat
 
@@ -25,6 +26,7 @@ class MatchPage:
 
 
 def match_page(
+    user: Actor,
     size: int,
     *,
     before: int | None = None,
@@ -53,7 +55,9 @@ def match_page(
         ids = list(dict.fromkeys(row[key] for row in rows if columns.items() <= row.items()))
         if len(ids) > size or len(rows) < limit:
             break
-    matches = list(Match.objects.filter(pk__in=ids[:size]).with_seats().order_by("-pk"))
+    matches = list(
+        Match.objects.visible_to(user).filter(pk__in=ids[:size]).with_seats().order_by("-pk")
+    )
     if len(ids) > size:
         return MatchPage(matches, ids[size - 1])
     return MatchPage(matches, rows[-1][key] if len(rows) == limit else None)

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
+from ladder.access import Actor
 from ladder.accounts import services
 from ladder.accounts.models import User
 
@@ -37,8 +38,8 @@ def waiting() -> QuerySet[User]:
     )
 
 
-def approve(user: User) -> None:
-    services.approve(user)
+def approve(organiser: Actor, user: User) -> None:
+    services.approve(organiser, user)
     if user.email:
         address = settings.SITE_URL + reverse("account_login")
         send_mail(

@@ -8,6 +8,7 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from engines.replay import SeatInfo
+from ladder.access import SITE
 from ladder.bots.models import Bot
 from ladder.ladders import services as ladders
 from ladder.ladders.models import Entry
@@ -26,7 +27,7 @@ from workers.tickets import Report, SeatReport
 def rated(db, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     versions = [house_bot(policy).active_version for policy in ("random", "greedy")]
-    ladder = ladders.create_ladder("short", GAME, 2, options={"round_cap": 2}, paused=True)
+    ladder = ladders.create_ladder(SITE, "short", GAME, 2, options={"round_cap": 2}, paused=True)
     match = create_match(ladder, versions, Match.Purpose.LADDER, contest=ladder.slug)
     recovery.greet(hello())
     attempt = uuid4()
@@ -48,7 +49,7 @@ def report_twice(match):
 
 def leave_a_tournament(match):
     fields = {"game": GAME, "format": "knockout", "table_size": 2, "starts_at": timezone.now()}
-    create_tournament(slug="cup", **fields)
+    create_tournament(SITE, slug="cup", **fields)
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django import forms
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 
 from engines import game_ids, get_game
+from ladder.access import Actor
 from ladder.bots.models import Bot
 
 
@@ -19,6 +21,17 @@ class SiteForm(forms.BaseForm):
     """Shows a service's refusal even when that names a field which this form does not have."""
 
     layout: list[Section] = []
+
+    def __init__(self, *args: Any, user: Actor | None = None, **kwargs: Any) -> None:
+        """Names are looked up among what `user` may see."""
+        super().__init__(*args, **kwargs)
+        self.user = user or AnonymousUser()
+
+    def full_clean(self) -> None:
+        for field in self.fields.values():
+            if isinstance(field, BotField):
+                field.among = Bot.objects.visible_to(self.user)
+        super().full_clean()
 
     def add_error(self, field: str | None, error: Any) -> None:
         if isinstance(error, ValidationError) and hasattr(error, "error_dict"):
@@ -46,12 +59,14 @@ def seat_ranges() -> str:
 class BotField(forms.CharField):
     """A bot, by its name in any case."""
 
+    among = Bot.objects.none()
+
     def clean(self, value: Any) -> Bot | None:
         name = super().clean(value)
         if not name:
             return None
         # Only the exact name has an index.
-        bots = Bot.objects.select_related("owner", "active_version")
+        bots = self.among.select_related("owner", "active_version")
         bot = bots.filter(name=name).first() or bots.filter(name__iexact=name).first()
         if bot is None:
             raise ValidationError(f"There is no bot called {name}.")

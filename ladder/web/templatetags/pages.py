@@ -11,8 +11,9 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from engines import game_ids, get_game
+from ladder import access
+from ladder.access import Act
 from ladder.accounts.models import User
-from ladder.bots.models import Bot
 from ladder.ladders.models import LedgerLine
 from ladder.matches.models import Match, Seat
 from ladder.web.charts import Axis
@@ -87,9 +88,9 @@ def along(value: float, axis: Axis) -> float:
     return axis.at(value)
 
 
-@register.filter
-def manages(user: object, bot: Bot) -> bool:
-    return bot.is_managed_by(user)
+@register.simple_tag(takes_context=True)
+def may(context: Context, act: str, subject: object = None) -> bool:
+    return access.may(context["user"], Act[act], subject)
 
 
 @register.simple_tag

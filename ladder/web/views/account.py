@@ -1,28 +1,38 @@
 """A user's own pages, and the organisers' desk. django-allauth has the logins and passwords."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 from knox.models import AuthToken
 
+from ladder import access
+from ladder.access import Act
 from ladder.accounts import services
+from ladder.accounts.models import Notice
 from ladder.web import signup
-from ladder.web.views.common import organisers_only, page_of, refusal_as_message, user_of
+from ladder.web.views.common import (
+    button,
+    needs,
+    page_of,
+    refusal_as_message,
+    user_of,
+)
 
 
-@login_required
+@needs(Act.USE_ACCOUNT)
 def account(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
-    bots = user.bots.select_related("owner", "active_version", "presence").order_by("name")
-    tokens = AuthToken.objects.filter(user=user).order_by("-created")
+    bots = (
+        user.bots.visible_to(user)
+        .select_related("owner", "active_version", "presence")
+        .order_by("name")
+    )
+    tokens = access.visible(user, AuthToken.objects.all()).order_by("-created")
     return render(request, "you/account.html", {"bots": page_of(request, bots), "tokens": tokens})
 
 
-@require_POST
-@login_required
+@button(Act.USE_ACCOUNT)
 @never_cache
 def new_token(request: HttpRequest) -> HttpResponse:
     with refusal_as_message(request):
@@ -30,39 +40,38 @@ def new_token(request: HttpRequest) -> HttpResponse:
     return redirect("account")
 
 
-@require_POST
-@login_required
+@button(Act.USE_ACCOUNT)
 def revoke_token(request: HttpRequest, prefix: str) -> HttpResponse:
-    get_object_or_404(AuthToken, user=request.user, token_key=prefix).delete()
+    get_object_or_404(
+        access.visible(request.user, AuthToken.objects.all()), token_key=prefix
+    ).delete()
     messages.success(request, "The token is revoked.")
     return redirect("account")
 
 
-@login_required
+@needs(Act.USE_ACCOUNT)
 def notices(request: HttpRequest) -> HttpResponse:
-    own = user_of(request).notices
+    own = Notice.objects.visible_to(request.user)
     if request.method == "POST":
         own.update(read=True)
         return redirect("notices")
     return render(request, "you/notices.html", {"notices": page_of(request, own.order_by("-pk"))})
 
 
-@organisers_only
+@needs(Act.MANAGE_USERS)
 def organise(request: HttpRequest) -> HttpResponse:
     waiting = page_of(request, signup.waiting().order_by("pk"))
     return render(request, "you/organise.html", {"waiting": waiting})
 
 
-@require_POST
-@organisers_only
+@button(Act.MANAGE_USERS)
 def approve(request: HttpRequest, name: str) -> HttpResponse:
-    signup.approve(get_object_or_404(signup.waiting(), username=name))
+    signup.approve(request.user, get_object_or_404(signup.waiting(), username=name))
     messages.success(request, f"{name} can log in now.")
     return redirect("organise")
 
 
-@require_POST
-@organisers_only
+@button(Act.MANAGE_USERS)
 def decline(request: HttpRequest, name: str) -> HttpResponse:
     get_object_or_404(signup.waiting(), username=name).delete()
     messages.success(request, f"The sign-up of {name} is deleted.")

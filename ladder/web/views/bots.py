@@ -1,29 +1,31 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from ladder import access
+from ladder.access import Act, Actor
 from ladder.bots import fleet, services, uploads
 from ladder.bots.models import Bot, BotVersion
 from ladder.ladders import services as ladders
 from ladder.ladders import standings
 from ladder.ladders.matchmaker import why_left_out
 from ladder.ladders.models import Entry, Ladder
+from ladder.tournaments.models import Tournament
 from ladder.web.charts import rating_chart
 from ladder.web.forms.bots import BotFilterForm, DescriptionForm, NewBotForm
 from ladder.web.match_pages import match_page
 from ladder.web.views.common import (
+    button,
     is_poll,
+    needs,
     page_of,
     posted,
     refusal_as_message,
     refusal_on,
-    require_manager,
     user_of,
     valid,
 )
@@ -42,38 +44,46 @@ def bots(request: HttpRequest) -> HttpResponse:
     found = BOTS.none()
     if form.is_valid():
         wanted = {LOOKUPS[name]: value for name, value in form.cleaned_data.items() if value}
-        found = BOTS.filter(**wanted).order_by("-pk")
+        found = BOTS.visible_to(request.user).filter(**wanted).order_by("-pk")
     return render(request, "bots/list.html", {"form": form, "bots": page_of(request, found)})
 
 
 def bot(request: HttpRequest, name: str) -> HttpResponse:
-    bot = get_object_or_404(BOTS, name=name)
+    bot = BOTS.find(request.user, name)
     versions = page_of(request, bot.versions.order_by("-number"), 10)
     validating = any(version.status == BotVersion.Status.VALIDATING for version in versions)
     # The page polls while an upload is validated, and the verdict changes much of it.
     if is_poll(request) and not validating:
         return HttpResponseClientRefresh()
-    places = _places(bot)
+    places = _places(request.user, bot)
+    entered = bot.tournament_entries.filter(
+        tournament__in=Tournament.objects.visible_to(request.user)
+    )
     context = {
         "bot": bot,
         "places": places,
         "versions": versions,
         "validating": validating,
-        "matches": match_page(10, bot=bot).matches,
-        "forfeits": match_page(5, bot=bot, forfeited=True).matches,
-        "tournaments": bot.tournament_entries.select_related("tournament").order_by("-pk")[:10],
+        "matches": match_page(request.user, 10, bot=bot).matches,
+        "forfeits": match_page(request.user, 5, bot=bot, forfeited=True).matches,
+        "tournaments": entered.select_related("tournament").order_by("-pk")[:10],
     }
     if entries := [entry for _, entry, _ in places if entry]:
         asked = request.GET.get("ladder")
         context |= _record(max(entries, key=lambda e: (e.season.ladder.slug == asked, e.games)))
-    if bot.is_managed_by(request.user):
+    if access.may(request.user, Act.CHANGE_BOT, bot):
         context |= {"yours": True, "hosting": fleet.hosting()}
     return render(request, "bots/bot.html", context)
 
 
-def _places(bot: Bot) -> list[tuple[Ladder, Entry | None, str]]:
+def _places(user: Actor, bot: Bot) -> list[tuple[Ladder, Entry | None, str]]:
     """Each ladder of its game, its entry in the latest season, and why it is not being paired."""
-    of_game = Ladder.objects.filter(game=bot.game).prefetch_related("seasons").order_by("pk")
+    of_game = (
+        Ladder.objects.visible_to(user)
+        .filter(game=bot.game)
+        .prefetch_related("seasons")
+        .order_by("pk")
+    )
     entries = bot.ladder_entries.filter(season__in=[ladder.season for ladder in of_game])
     by_ladder = {e.season.ladder_id: e for e in entries.select_related("season__ladder")}
     found = [(ladder, by_ladder.get(ladder.pk)) for ladder in of_game]
@@ -91,7 +101,7 @@ def _record(entry: Entry) -> dict[str, Any]:
     }
 
 
-@login_required
+@needs(Act.REGISTER_BOT)
 @never_cache
 def new_bot(request: HttpRequest) -> HttpResponse:
     form = NewBotForm(posted(request), initial={"game": request.GET.get("game")})
@@ -101,7 +111,7 @@ def new_bot(request: HttpRequest) -> HttpResponse:
             bot, key = services.register_bot(user_of(request), **form.cleaned_data)
             if enter and (ladder := Ladder.objects.filter(slug=bot.game).first()):
                 with refusal_as_message(request):
-                    ladders.enter(ladder, bot)
+                    ladders.enter(request.user, ladder, bot)
             if key:
                 return render(request, "bots/key.html", {"bot": bot, "key": key})
             messages.success(request, f"{bot} is registered. Upload its first version.")
@@ -109,50 +119,49 @@ def new_bot(request: HttpRequest) -> HttpResponse:
     return render(request, "bots/new.html", {"form": form})
 
 
-def _managed(request: HttpRequest, name: str) -> Bot:
-    return require_manager(request, get_object_or_404(BOTS, name=name))
-
-
-@require_POST
-@login_required
+@button(Act.CHANGE_BOT)
 def upload(request: HttpRequest, name: str) -> HttpResponse:
     with refusal_as_message(request):
-        version = uploads.submit_version(_managed(request, name), request.FILES.get("file"))
+        version = uploads.submit_version(
+            request.user, BOTS.find(request.user, name), request.FILES.get("file")
+        )
         messages.success(request, f"Version {version.number} is submitted.")
     return redirect("bot", name)
 
 
-@require_POST
-@login_required
+@button(Act.CHANGE_BOT)
 def roll_back(request: HttpRequest, name: str, number: int) -> HttpResponse:
     with refusal_as_message(request):
-        services.roll_back(get_object_or_404(_managed(request, name).versions, number=number))
+        services.roll_back(
+            request.user, get_object_or_404(BOTS.find(request.user, name).versions, number=number)
+        )
         messages.success(request, f"Version {number} plays from now on.")
     return redirect("bot", name)
 
 
-@require_POST
-@login_required
+@button(Act.CHANGE_BOT)
 @never_cache
 def rotate_key(request: HttpRequest, name: str) -> HttpResponse:
-    bot = _managed(request, name)
+    bot = BOTS.find(request.user, name)
     with refusal_as_message(request):
-        return render(request, "bots/key.html", {"bot": bot, "key": services.rotate_key(bot)})
+        return render(
+            request, "bots/key.html", {"bot": bot, "key": services.rotate_key(request.user, bot)}
+        )
     return redirect("bot", name)
 
 
-@require_POST
-@login_required
+@button(Act.CHANGE_BOT)
 def unbench(request: HttpRequest, name: str) -> HttpResponse:
-    services.unbench(_managed(request, name))
+    services.unbench(request.user, BOTS.find(request.user, name))
     messages.success(request, f"{name} is off the bench.")
     return redirect("bot", name)
 
 
-@require_POST
-@login_required
+@button(Act.CHANGE_BOT)
 def describe(request: HttpRequest, name: str) -> HttpResponse:
     with refusal_as_message(request):
-        services.describe(_managed(request, name), **valid(DescriptionForm(request.POST)))
+        services.describe(
+            request.user, BOTS.find(request.user, name), **valid(DescriptionForm(request.POST))
+        )
         messages.success(request, "The description is saved.")
     return redirect("bot", name)

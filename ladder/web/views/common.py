@@ -13,7 +13,10 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
 
+from ladder import access
+from ladder.access import Act
 from ladder.accounts.models import User
 from ladder.bots.models import Bot
 from ladder.web.forms.bots import ChosenBotForm
@@ -32,21 +35,25 @@ def is_poll(request: HttpRequest) -> bool:
     return bool(cast(Any, request).htmx)
 
 
-def organisers_only(view: View) -> View:
-    @login_required
-    @wraps(view)
-    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        if not user_of(request).is_organiser:
-            raise PermissionDenied("Only an organiser may do this.")
-        return view(request, **kwargs)
+def needs(act: Act) -> Callable[[View], View]:
+    """Turns away those who could not do it to anything. The service asks about its subject."""
 
-    return guarded
+    def decorate(view: View) -> View:
+        @login_required
+        @wraps(view)
+        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+            if not access.might(request.user, act):
+                raise PermissionDenied(access.refusal(act))
+            return view(request, **kwargs)
+
+        return guarded
+
+    return decorate
 
 
-def require_manager(request: HttpRequest, bot: Bot) -> Bot:
-    if not bot.is_managed_by(request.user):
-        raise PermissionDenied(f"{bot} is not your bot.")
-    return bot
+def button(act: Act) -> Callable[[View], View]:
+    """For a view that a form posts to, and that has no page of its own."""
+    return lambda view: require_POST(needs(act)(view))
 
 
 def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE, key: str = "page") -> Page:
@@ -67,7 +74,7 @@ def valid(form: forms.BaseForm) -> dict[str, Any]:
 
 
 def chosen_bot(request: HttpRequest) -> Bot:
-    return require_manager(request, valid(ChosenBotForm(request.POST))["bot"])
+    return valid(ChosenBotForm(request.POST, user=request.user))["bot"]
 
 
 @contextmanager

@@ -24,7 +24,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "game": get_game(game_id),
         "rules": rules_of(game_id),
         "schemas": _schemas(game_id),
-        "ladders": Ladder.objects.filter(game=game_id).order_by("pk")[:10],
+        "ladders": Ladder.objects.visible_to(request.user).filter(game=game_id).order_by("pk")[:10],
     }
     return render(request, "games/game.html", context)
 

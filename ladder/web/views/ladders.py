@@ -3,14 +3,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.db.models import Window
 from django.db.models.functions import RowNumber
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
+from ladder.access import Act
 from ladder.ladders import rulings, services, standings
 from ladder.ladders.matchmaker import why_not_pairing
 from ladder.ladders.models import Entry, HeadToHead, Ladder, Season
@@ -20,8 +19,9 @@ from ladder.web.forms.contests import DisqualifyForm, LadderForm
 from ladder.web.match_pages import match_page
 from ladder.web.views.common import (
     back,
+    button,
     chosen_bot,
-    organisers_only,
+    needs,
     page_of,
     posted,
     refusal_as_message,
@@ -30,6 +30,7 @@ from ladder.web.views.common import (
     valid,
 )
 
+LADDERS = Ladder.objects.order_by("pk").prefetch_related("seasons")
 LEADERS = 5
 IN_THE_MATRIX = 12
 SEASON_STEPS = {
@@ -53,17 +54,17 @@ def with_leaders(ladders: Iterable[Ladder]) -> list[tuple[Ladder, list[Entry]]]:
 
 
 def ladders(request: HttpRequest) -> HttpResponse:
-    page = page_of(request, Ladder.objects.order_by("pk").prefetch_related("seasons"), 24)
+    page = page_of(request, LADDERS.visible_to(request.user), 24)
     return render(request, "ladders/list.html", {"page": page, "ladders": with_leaders(page)})
 
 
-def _season(slug: str, number: int | None) -> Season:
-    ladder = get_object_or_404(Ladder.objects.prefetch_related("seasons"), slug=slug)
+def _season(request: HttpRequest, slug: str, number: int | None) -> Season:
+    ladder = LADDERS.find(request.user, slug)
     return ladder.season if number is None else get_object_or_404(ladder.seasons, number=number)
 
 
 def ladder(request: HttpRequest, slug: str, number: int | None = None) -> HttpResponse:
-    season = _season(slug, number)
+    season = _season(request, slug, number)
     ladder = season.ladder
     page = page_of(request, standings.standings(season))
     ends = [end for row in page for end in (row.low, row.high) if end is not None]
@@ -74,7 +75,7 @@ def ladder(request: HttpRequest, slug: str, number: int | None = None) -> HttpRe
         "standings": page,
         "axis": charts.Axis.covering(ends, 8) if ends else None,
         "several_groups": len({row.fit_group for row in page} - {None}) > 1,
-        "matches": match_page(8, purpose=Match.Purpose.LADDER, contest=slug).matches,
+        "matches": match_page(request.user, 8, purpose=Match.Purpose.LADDER, contest=slug).matches,
         "rulings": page_of(
             request,
             season.rulings.select_related("bot", "organiser").order_by("-pk"),
@@ -111,65 +112,62 @@ def _comparisons(season: Season, names: Sequence[str]) -> dict[str, Any]:
     return {"chart": charts.rating_chart(histories), "matrix": charts.matrix(names, cells)}
 
 
-@organisers_only
+@needs(Act.RUN_CONTESTS)
 def edit(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    ladder = get_object_or_404(Ladder, slug=slug) if slug else None
+    ladder = Ladder.objects.find(request.user, slug) if slug else None
     form = LadderForm(posted(request), instance=ladder)
     if form.is_valid():
         with refusal_on(form):
             if ladder:
-                saved = services.change_ladder(ladder, **form.cleaned_data)
+                saved = services.change_ladder(request.user, ladder, **form.cleaned_data)
             else:
-                saved = services.create_ladder(**form.cleaned_data)
+                saved = services.create_ladder(request.user, **form.cleaned_data)
             messages.success(request, f"The ladder {saved} is saved.")
             return redirect("ladder", saved.slug)
     return render(request, "ladders/edit.html", {"form": form, "slug": slug})
 
 
-@require_POST
-@login_required
+@button(Act.ENTER)
 def enter(request: HttpRequest, slug: str) -> HttpResponse:
     with refusal_as_message(request):
-        entry = services.enter(get_object_or_404(Ladder, slug=slug), chosen_bot(request))
+        entry = services.enter(
+            request.user, Ladder.objects.find(request.user, slug), chosen_bot(request)
+        )
         messages.success(request, f"{entry.bot} is on the ladder {slug}.")
     return back(request, "ladder", slug)
 
 
-@require_POST
-@login_required
+@button(Act.ENTER)
 def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
     with refusal_as_message(request):
         bot = chosen_bot(request)
-        services.withdraw(get_object_or_404(Ladder, slug=slug), bot)
+        services.withdraw(request.user, Ladder.objects.find(request.user, slug), bot)
         messages.success(request, f"{bot} is withdrawn. Matches already paired still count.")
     return back(request, "ladder", slug)
 
 
-@require_POST
-@organisers_only
+@button(Act.RUN_CONTESTS)
 def step_season(request: HttpRequest, slug: str, step: str) -> HttpResponse:
     with refusal_as_message(request):
-        season = SEASON_STEPS[step](get_object_or_404(Ladder, slug=slug))
+        season = SEASON_STEPS[step](request.user, Ladder.objects.find(request.user, slug))
         messages.success(request, f"Season {season.number} is {season.status}.")
     return redirect("ladder", slug)
 
 
-@require_POST
-@organisers_only
+@button(Act.RUN_CONTESTS)
 def rebuild(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    rulings.rebuild(_season(slug, number))
+    rulings.rebuild(request.user, _season(request, slug, number))
     messages.success(request, "The ratings are worked out again from the ledger.")
     return redirect("season", slug, number)
 
 
-@require_POST
-@organisers_only
+@button(Act.RULE)
 def disqualify(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    season = _season(slug, number)
+    season = _season(request, slug, number)
     with refusal_as_message(request):
-        given = valid(DisqualifyForm(request.POST))
+        given = valid(DisqualifyForm(request.POST, user=request.user))
         if entry := season.entries.filter(bot=given["bot"]).first():
-            ruling = rulings.disqualify(entry, given["reason"], user_of(request))
+            ruling = rulings.disqualify(user_of(request), entry, given["reason"])
             messages.success(request, str(ruling))
         else:
             messages.error(request, f"{given['bot']} has no part in {season}.")

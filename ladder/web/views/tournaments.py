@@ -4,13 +4,13 @@ from itertools import permutations
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.db.models import Count, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
+from ladder import access
+from ladder.access import Act
 from ladder.bots.models import Bot
 from ladder.tournaments import estimates, services
 from ladder.tournaments.models import Entry, Fixture, Table, TableSeat, Tournament
@@ -19,8 +19,9 @@ from ladder.web import bracket, charts
 from ladder.web.forms.contests import EstimateForm, ScheduleForm
 from ladder.web.views.common import (
     back,
+    button,
     chosen_bot,
-    organisers_only,
+    needs,
     page_of,
     posted,
     refusal_as_message,
@@ -39,15 +40,16 @@ STEPS = {"pause": services.pause, "resume": services.resume, "cancel": services.
 
 
 def tournaments(request: HttpRequest) -> HttpResponse:
-    coming = Tournament.objects.exclude(status__in=OVER).order_by("starts_at", "pk")
-    over = Tournament.objects.filter(status__in=OVER).order_by("-starts_at", "pk")
+    visible = Tournament.objects.visible_to(request.user)
+    coming = visible.exclude(status__in=OVER).order_by("starts_at", "pk")
+    over = visible.filter(status__in=OVER).order_by("-starts_at", "pk")
     context = {"coming": page_of(request, coming, 24, "coming"), "over": page_of(request, over, 24)}
     return render(request, "tournaments/list.html", context)
 
 
 def tournament(request: HttpRequest, slug: str) -> HttpResponse:
     related = ["source_ladder", "source_tournament", "previous", "next_edition"]
-    tournament = get_object_or_404(Tournament.objects.select_related(*related), slug=slug)
+    tournament = Tournament.objects.select_related(*related).find(request.user, slug)
     context: dict[str, Any] = {"tournament": tournament}
     context |= (_play if tournament.started_at else _registration)(request, tournament)
     if not tournament.is_over:
@@ -61,8 +63,10 @@ def _registration(request: HttpRequest, tournament: Tournament) -> dict[str, Any
     context = {"entries": page_of(request, entries), "closed": closed, "refresh_seconds": 5}
     if request.user.is_authenticated and not tournament.is_over:
         user = user_of(request)
-        bots = Bot.objects.all() if user.is_organiser else user.bots.all()
-        if user.is_organiser or not closed:
+        bots = Bot.objects.visible_to(user)
+        if not access.may(user, Act.ENTER):
+            bots = bots.filter(owner=user)
+        if not closed or access.may(user, Act.ENTER_UNINVITED):
             outside = bots.filter(game=tournament.game).exclude(pk__in=entries.values("bot"))
             context["to_enter"] = outside.order_by("name").values_list("name", flat=True)
     return context
@@ -136,20 +140,19 @@ def _crosstable(tournament: Tournament, names: Sequence[str]) -> Any:
     return charts.matrix(names, cells)
 
 
-@organisers_only
+@needs(Act.RUN_CONTESTS)
 def edit(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, slug=slug) if slug else None
+    tournament = Tournament.objects.find(request.user, slug) if slug else None
     form = ScheduleForm(posted(request), instance=tournament)
     if form.is_valid():
         with refusal_on(form):
-            saved = form.commit()
+            saved = form.commit(request.user)
             messages.success(request, f"The tournament {saved} is saved.")
             return redirect("tournament", saved.slug)
     return render(request, "tournaments/edit.html", {"form": form, "slug": slug})
 
 
-@require_POST
-@organisers_only
+@button(Act.RUN_CONTESTS)
 def estimate(request: HttpRequest) -> HttpResponse:
     """Of a tournament whose form is still being filled in."""
     form = EstimateForm(request.POST)
@@ -157,32 +160,30 @@ def estimate(request: HttpRequest) -> HttpResponse:
     return render(request, "tournaments/estimate.html", {"estimate": guess, "form": form})
 
 
-@require_POST
-@login_required
+@button(Act.ENTER)
 def enter(request: HttpRequest, slug: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, slug=slug)
+    tournament = Tournament.objects.find(request.user, slug)
     with refusal_as_message(request):
         entry = services.enter(user_of(request), tournament, chosen_bot(request))
         messages.success(request, f"{entry.bot} is entered.")
     return redirect("tournament", slug)
 
 
-@require_POST
-@login_required
+@button(Act.ENTER)
 def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
     with refusal_as_message(request):
         bot = chosen_bot(request)
-        services.withdraw(get_object_or_404(Entry, tournament__slug=slug, bot=bot))
+        tournament = Tournament.objects.find(request.user, slug)
+        services.withdraw(request.user, get_object_or_404(tournament.entries, bot=bot))
         messages.success(request, f"{bot} is withdrawn.")
     return back(request, "tournament", slug)
 
 
-@require_POST
-@organisers_only
+@button(Act.RUN_CONTESTS)
 def step(request: HttpRequest, slug: str, step: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, slug=slug)
+    tournament = Tournament.objects.find(request.user, slug)
     with refusal_as_message(request):
-        STEPS[step](tournament)
+        STEPS[step](request.user, tournament)
         tournament.refresh_from_db()
         messages.success(request, f"{tournament} is {tournament.status}.")
     return redirect("tournament", slug)

@@ -8,6 +8,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from knox.models import AuthToken
 
+from ladder.access import SITE
 from ladder.accounts.services import issue_token, notify
 from ladder.bots import services as bots
 from ladder.bots import uploads
@@ -35,7 +36,7 @@ def build():
     owner, rival = users["owner"], hosted_bot(make_user("rival"), "theirs")
     add_workers()
     mine, _ = bots.register_bot(owner, "mine", GAME, "hosted")
-    version = uploads.submit_version(mine, ContentFile(b"print()\n", "bot.py"))
+    version = uploads.submit_version(SITE, mine, ContentFile(b"print()\n", "bot.py"))
     bots.accept(version)
     mine.refresh_from_db()
     remote_bot(owner, "dialler")
@@ -43,17 +44,17 @@ def build():
 
     ladder = new_ladder()
     for bot in (mine, rival):
-        ladders.enter(ladder, bot)
+        ladders.enter(SITE, ladder, bot)
     finished, void = (played(ladder, [mine, rival], log="Thinking.") for _ in range(2))
     tick()
-    rulings.void_match(ladder, void, "A test.", users["organiser"])
-    ladders.close_season(ladders.create_ladder("past", GAME, 2))
+    rulings.void_match(users["organiser"], ladder, void, "A test.")
+    ladders.close_season(SITE, ladders.create_ladder(SITE, "past", GAME, 2))
 
     withheld, running = open_matches(started([mine, rival]))
     finish(withheld, [1, 2], log="My hand is…")
     begin(running)
     schedule([mine], slug="coming", entries_per_owner=2)
-    tournaments.pause(schedule(slug="halted"))
+    tournaments.pause(SITE, schedule(slug="halted"))
     watched, queued = (challenge(owner, GAME, [mine, house_bot("random")]) for _ in range(2))
 
     tokens = {name: issue_token(user) for name, user in users.items()}

@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from engines.faults import Cause
+from ladder.access import SITE
 from ladder.bots import services
 from ladder.matches import recovery, validation
 from ladder.matches import services as matches
@@ -80,7 +81,7 @@ def test_a_slow_validation_does_not_displace_a_later_upload(ada, bot):
 
 def test_a_validation_that_never_ends_in_a_result_rejects_with_that_reason(ada, bot):
     upload(ada)
-    matches.cancel(validation_of(1))
+    matches.cancel(SITE, validation_of(1))
     assert statuses(bot) == ["rejected"]
     assert "Submit it again" in bot.versions.get().log
 

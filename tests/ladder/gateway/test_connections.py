@@ -10,6 +10,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
+from ladder.access import SITE
 from ladder.accounts.services import issue_token
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Presence
@@ -54,7 +55,7 @@ def test_only_a_current_bot_key_connects(rig, gateway):
         assert rig.dial(gateway, wrong).ending() == StatusCode.UNAUTHENTICATED
 
     stream = rig.connect(gateway, bot, key)
-    new_key = bots.rotate_key(bot)
+    new_key = bots.rotate_key(SITE, bot)
     assert stream.ending() == StatusCode.UNAUTHENTICATED
     assert rig.dial(gateway, key).ending() == StatusCode.UNAUTHENTICATED
 
@@ -85,7 +86,7 @@ def test_a_draining_bot_is_released_only_once_its_paired_matches_are_over(rig, g
     wait_for(lambda: row_of(bot, capacity=0), "the offer")
     wait_for_renewals(bot, 4)
     assert not stream.call.done()
-    matches.cancel(paired)
+    matches.cancel(SITE, paired)
     assert stream.ending() == StatusCode.OK
 
 

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from engines.faults import Cause
+from ladder.access import SITE
 from ladder.bots import services as bots
 from ladder.sdk import connect
 from ladder.sdk.client import Client, GaveUp, KeyRefused
@@ -72,7 +73,7 @@ def test_a_client_gives_up_when_replaced_or_when_its_key_is(rig, gateway):
     _, second = run_client(rig, gateway, bot, key, None)
     with pytest.raises(GaveUp, match="newer connection"):
         first.result(DEADLINE_SECONDS)
-    bots.rotate_key(bot)
+    bots.rotate_key(SITE, bot)
     with pytest.raises(KeyRefused, match="replaced or revoked"):
         second.result(DEADLINE_SECONDS)
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from ladder.access import SITE
 from ladder.bots.services import ensure_house_bots
 from ladder.ladders import services
 from ladder.ladders.models import Entry, HeadToHead, LedgerLine
@@ -18,14 +19,16 @@ URL = "/api/v1/ladders/main/"
 def new_ladder(size=2, **settings):
     """House bots are entered, but do not play alone unless a test asks for it."""
     ensure_house_bots()
-    return services.create_ladder("main", GAME, size, **{"idle_matches_per_hour": 0} | settings)
+    return services.create_ladder(
+        SITE, "main", GAME, size, **{"idle_matches_per_hour": 0} | settings
+    )
 
 
 def entrants(ladder, names):
     """A hosted bot for each name, each of an owner of its own."""
     bots = [hosted_bot(make_user(f"{name}-owner"), name) for name in names]
     for bot in bots:
-        services.enter(ladder, bot)
+        services.enter(SITE, ladder, bot)
     return bots
 
 

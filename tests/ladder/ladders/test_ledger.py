@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from engines.faults import Cause
+from ladder.access import SITE
 from ladder.bots import services as bots
 from ladder.ladders import fitting, ledger, rulings, services, standings
 from ladder.ladders.models import Entry, Ladder, LedgerLine, Season
@@ -51,7 +52,7 @@ def assert_equals_a_rebuild():
     live = totals(), ledger_ratings(), Season.objects.get().rated_matches
     Entry.objects.update(elo=0, games=99)
     LedgerLine.objects.update(elo_before=0, elo_after=0)
-    rulings.rebuild(Season.objects.get())
+    rulings.rebuild(SITE, Season.objects.get())
     assert (totals(), ledger_ratings(), Season.objects.get().rated_matches) == live
 
 
@@ -79,7 +80,7 @@ def test_a_house_bot_in_two_seats_plays_one_game_and_elo_is_conserved():
 def test_a_cancelled_match_is_taken_up_unrated(ladder):
     entrants(ladder, "ab")
     tick()
-    matches.cancel(unfinished()[0])
+    matches.cancel(SITE, unfinished()[0])
     tick(1)
     assert not Match.objects.to_take_up().exists()
     assert not LedgerLine.objects.exists()
@@ -112,14 +113,14 @@ def test_voiding_leaves_the_ratings_as_if_the_match_had_not_been_played(organise
     results = random_results(ladder, entrants(ladder, "abcde"), 12)
     for index in (7, 2):
         voided = results.pop(index)
-        rulings.void_match(ladder, voided, "The worker's clock was wrong.", organiser)
+        rulings.void_match(organiser, ladder, voided, "The worker's clock was wrong.")
     assert live_elo() == elo_after(results)
     assert "clock was wrong" in voided.seats.first().bot.owner.notices.last().text
     assert_equals_a_rebuild()
     tick()
     assert sum(row.fit_games or 0 for row in standings.standings(ladder.season)) == 10 * 3
     with pytest.raises(ValidationError, match="already void"):
-        rulings.void_match(ladder, voided, "Again.", organiser)
+        rulings.void_match(organiser, ladder, voided, "Again.")
 
 
 def test_disqualifying_voids_and_cancels_the_bots_matches_and_keeps_it_out(organiser):
@@ -128,14 +129,14 @@ def test_disqualifying_voids_and_cancels_the_bots_matches_and_keeps_it_out(organ
     results = random_results(ladder, field, 12)
     tick()
     assert any("cheat" in seated(match) for match in unfinished())
-    rulings.disqualify(entry_of(field[0]), "It is a copy.", organiser)
+    rulings.disqualify(organiser, entry_of(field[0]), "It is a copy.")
     tick(60)
     assert not any("cheat" in seated(match) for match in unfinished())
     assert live_elo() == elo_after(match for match in results if "cheat" not in seated(match))
     assert "cheat" not in [row.bot for row in standings.standings(ladder.season)]
     assert_equals_a_rebuild()
     with pytest.raises(ValidationError, match="disqualified"):
-        services.enter(ladder, field[0])
+        services.enter(SITE, ladder, field[0])
 
 
 def test_five_forfeits_in_a_row_bench_a_bot_until_its_owner_brings_it_back():
@@ -155,7 +156,7 @@ def test_five_forfeits_in_a_row_bench_a_bot_until_its_owner_brings_it_back():
     assert entry_of(house).bot.benched == ""
     for _ in range(5):
         played(ladder, [bot, house], [2, 1], faults={0: Cause.TIMED_OUT})
-    bots.unbench(bot)
+    bots.unbench(SITE, bot)
     assert after("xxxx") == ""
 
 
@@ -217,7 +218,7 @@ def test_a_long_history_is_sampled_from_end_to_end():
 def test_a_frozen_season_plays_on_with_what_had_arrived(ladder):
     in_time, late = entrants(ladder, ["in-time", "late"])
     still_validating = bots.add_version(in_time)
-    services.freeze_season(ladder)
+    services.freeze_season(SITE, ladder)
     bots.accept(still_validating)
     bots.accept(bots.add_version(late))
     tick()
@@ -236,13 +237,13 @@ def test_a_closed_season_keeps_its_table_by_the_fit_and_the_next_starts_afresh(l
     assert ranked.index("recent") < ranked.index("early")
     for match in unfinished()[:1]:
         finish(match, [1, 1])
-    first = services.close_season(ladder)
+    first = services.close_season(SITE, ladder)
     final = standings.standings(first)
     assert [row.bot for row in final[:2]] == ["early", "recent"]
     assert (first.rated_matches, unfinished()) == (17, [])
 
     bots.accept(bots.add_version(early))
-    second = services.open_season(ladder)
+    second = services.open_season(SITE, ladder)
     assert {(row.elo, row.games) for row in standings.standings(second)} == {(START, 0)}
     played(ladder, [recent, early])
     tick(600)

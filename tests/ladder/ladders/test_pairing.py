@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from engines import game_ids
+from ladder.access import SITE
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Presence
 from ladder.ladders import services
@@ -43,7 +44,7 @@ def test_a_remote_bot_is_paired_only_while_connected_and_within_what_it_offers(l
     lapsed, single = remote_bot(ada, "lapsed", capacity=5), remote_bot(ada, "single", capacity=1)
     Presence.objects.filter(bot=lapsed).update(expires_at=timezone.now())
     for bot in (away, draining, lapsed, single):
-        services.enter(ladder, bot)
+        services.enter(SITE, ladder, bot)
     tick()
     tick(60)
     assert [
@@ -122,13 +123,13 @@ def test_a_bot_whose_matches_never_end_holds_nobody_up():
 
 def test_without_house_bots_a_ladder_says_what_it_lacks(ada):
     ladder = new_ladder(kinds=["hosted"])
-    services.enter(ladder, hosted_bot(ada, "one"))
+    services.enter(SITE, ladder, hosted_bot(ada, "one"))
     assert "needs 2 free bots; the ladder has 1" in why()
-    services.enter(ladder, hosted_bot(ada, "two"))
+    services.enter(SITE, ladder, hosted_bot(ada, "two"))
     tick()
     assert unfinished() == []
     assert "2 different owners" in why()
-    services.change_ladder(ladder, one_per_owner=False)
+    services.change_ladder(SITE, ladder, one_per_owner=False)
     assert why() == ""
     tick()
     assert sorted(seated(unfinished()[0])) == ["one", "two"]
@@ -137,11 +138,11 @@ def test_without_house_bots_a_ladder_says_what_it_lacks(ada):
 def test_paused_ladders_and_benched_or_withdrawn_bots_are_not_paired(ladder):
     benched, withdrawn, _ = entrants(ladder, ["benched", "withdrawn", "fine"])
     bots.bench(benched, "Because.")
-    services.withdraw(ladder, withdrawn)
-    services.change_ladder(ladder, paused=True)
+    services.withdraw(SITE, ladder, withdrawn)
+    services.change_ladder(SITE, ladder, paused=True)
     tick()
     assert (unfinished(), why()) == ([], "An organiser has paused the ladder.")
-    services.change_ladder(ladder, paused=False)
+    services.change_ladder(SITE, ladder, paused=False)
     tick()
     names = {name for match in unfinished() for name in seated(match)}
     assert names & {"benched", "withdrawn", "fine"} == {"fine"}
@@ -149,7 +150,7 @@ def test_paused_ladders_and_benched_or_withdrawn_bots_are_not_paired(ladder):
 
 def test_a_bot_entered_before_it_validates_plays_once_it_has(ladder, ada):
     bot, _ = bots.register_bot(ada, "early", GAME, "hosted")
-    services.enter(ladder, bot)
+    services.enter(SITE, ladder, bot)
     tick()
     assert unfinished() == []
     assert "no validated version" in why_left_out(entry_of(bot))
@@ -172,9 +173,9 @@ def test_a_new_version_keeps_the_elo_and_is_placed_again(ladder):
 def test_default_ladders_are_made_once_and_a_withdrawn_house_bot_stays_out():
     services.ensure_default_ladders()
     ladder = Ladder.objects.get(slug=GAME)
-    services.withdraw(ladder, house_bot("random"))
-    services.close_season(ladder)
-    services.open_season(ladder)
+    services.withdraw(SITE, ladder, house_bot("random"))
+    services.close_season(SITE, ladder)
+    services.open_season(SITE, ladder)
     services.ensure_default_ladders()
     assert sorted(Ladder.objects.values_list("slug", flat=True)) == sorted(game_ids())
     assert entry_of(house_bot("random")).status == "withdrawn"

@@ -9,6 +9,7 @@ from django.db import connection
 from django.utils import timezone
 
 from engines.faults import Cause
+from ladder.access import SITE
 from ladder.api.errors import Conflict
 from ladder.bots import presence
 from ladder.bots.models import Bot, Worker
@@ -157,7 +158,7 @@ def test_a_bot_that_dodges_every_other_match_is_benched(ada, match):
 
 def test_a_cancelled_match_takes_no_result(match):
     attempt = begin(match)
-    services.cancel(match)
+    services.cancel(SITE, match)
     with pytest.raises(Conflict):
         report(attempt, [1, 2])
     assert status(match) == "cancelled"

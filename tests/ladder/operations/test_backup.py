@@ -5,6 +5,7 @@ import msgspec
 import pytest
 from django.utils import timezone
 
+from ladder.access import SITE
 from ladder.accounts.services import issue_token
 from ladder.ladders import services as ladders
 from ladder.ladders.models import Ladder
@@ -23,10 +24,16 @@ def saved(ada, tmp_path):
     ladders.ensure_default_ladders()
     add_workers()
     issue_token(ada)
-    ladders.enter(Ladder.objects.get(slug=GAME), hosted_bot(ada, "mine"))
+    ladders.enter(SITE, Ladder.objects.get(slug=GAME), hosted_bot(ada, "mine"))
     starts_at = timezone.now() + timedelta(days=1)
     create_tournament(
-        slug="cup", title="Ünïcode\n", game=GAME, format="swiss", table_size=2, starts_at=starts_at
+        SITE,
+        slug="cup",
+        title="Ünïcode\n",
+        game=GAME,
+        format="swiss",
+        table_size=2,
+        starts_at=starts_at,
     )
     ladders.tick(timezone.now())
     for match in Match.objects.all():

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from ladder.access import SITE
 from ladder.matches.models import Match
 from ladder.tournaments import services
 from ladder.tournaments.standings import standings
@@ -21,7 +22,9 @@ def later(**span):
 
 def schedule(bots=(), **fields):
     usual = {"slug": "cup", "game": GAME, "format": "round-robin", "table_size": 2}
-    return services.create_tournament(bots=bots, **usual | {"starts_at": later(hours=1)} | fields)
+    return services.create_tournament(
+        SITE, bots=bots, **usual | {"starts_at": later(hours=1)} | fields
+    )
 
 
 def tick(tournament):

@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+from ladder.access import SITE
 from ladder.ladders import services as ladders
 from ladder.tournaments.models import Tournament
 from tests.ladder.tournaments.playing import (
@@ -87,7 +88,7 @@ def test_a_slug_is_taken_in_any_case(api):
 
 
 def test_a_source_that_is_both_a_ladder_and_a_tournament_must_be_told_apart(api):
-    ladder = ladders.create_ladder(slug="open", game=GAME, table_size=2)
+    ladder = ladders.create_ladder(SITE, slug="open", game=GAME, table_size=2)
     schedule(slug="open")
     assert "ladder:open" in api.post(ALL, NEW | {"qualify": {"from": "open", "top": 4}}).text
     created = api.post(ALL, NEW | {"qualify": {"from": "ladder:open", "top": 4}})

@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from ladder.access import SITE
 from ladder.bots import services as bots
 from ladder.bots.models import BotVersion
 from ladder.ladders import services as ladders
@@ -73,19 +74,19 @@ def test_too_few_entrants_cancel_it_with_the_reason(organiser):
 
 def test_a_pause_before_the_start_delays_the_draw():
     tournament = schedule(entrants(2))
-    services.pause(tournament)
+    services.pause(SITE, tournament)
     tick(tournament)
     assert seeding(tournament) == []
-    services.resume(tournament)
+    services.resume(SITE, tournament)
     tick(tournament)
     assert seeding(tournament) == ["b1", "b2"]
 
 
 def test_a_ladders_best_qualify_one_per_owner_and_seed_the_draw():
     first, second, third, fourth = entrants(4)
-    ladder = ladders.create_ladder(slug="open", game=GAME, table_size=2)
+    ladder = ladders.create_ladder(SITE, slug="open", game=GAME, table_size=2)
     for place, bot in enumerate([third, hosted_bot(third.owner, "twin"), first, second, fourth]):
-        ladders.enter(ladder, bot)
+        ladders.enter(SITE, ladder, bot)
         ladder.season.entries.filter(bot=bot).update(elo=2000 - place)
     tournament = started([fourth], source_ladder=ladder, qualify_top=2)
     assert seeding(tournament) == ["b3", "b1", "b4"]
@@ -119,6 +120,6 @@ def test_an_edition_keeps_the_local_hour_the_deadlines_and_the_entrants():
     assert seeding(second) == ["b1", "b2"]
     third = Tournament.objects.get(slug="cup-3")
     assert third.starts_at == datetime(2130, 4, 21, 17, tzinfo=UTC)
-    services.cancel(third)
+    services.cancel(SITE, third)
     tick(third)
     assert Tournament.objects.count() == 3

@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 
 from engines import get_game
+from ladder.access import SITE
 from ladder.api.errors import Conflict
 from ladder.matches import attempts
 from ladder.matches.models import Match
@@ -90,7 +91,7 @@ def test_a_tied_knockout_table_plays_on_and_then_goes_by_seed(tie_break, winner,
 
 def test_a_withdrawn_bot_finishes_its_table_and_then_loses_by_walkover():
     tournament = started(entrants(4), format="knockout")
-    services.withdraw(tournament.entries.get(bot__name="b1"))
+    services.withdraw(SITE, tournament.entries.get(bot__name="b1"))
     rows = play_out(tournament)
     assert [(row.bot, row.status) for row in rows[:2]] == [("b2", "active"), ("b1", "withdrawn")]
     assert Table.objects.get(bracket="final").walkover
@@ -99,7 +100,7 @@ def test_a_withdrawn_bot_finishes_its_table_and_then_loses_by_walkover():
 
 def test_a_swiss_pairs_a_withdrawn_bot_no_more():
     tournament = started(entrants(4), format="swiss", rounds=2)
-    services.withdraw(tournament.entries.get(bot__name="b4"))
+    services.withdraw(SITE, tournament.entries.get(bot__name="b4"))
     rows = {row.bot: row for row in play_out(tournament)}
     assert (rows["b4"].tables, rows["b4"].byes, rows["b3"].byes) == (1, 0, 1)
 
@@ -108,7 +109,7 @@ def test_a_house_bot_makes_up_a_table_that_a_withdrawal_leaves_too_small(monkeyp
     monkeypatch.setattr(type(get_game("manila")), "player_counts", range(3, 6))
     stand_in = house_bot("random", "manila")
     tournament = started(entrants(4, "manila"), game="manila", format="knockout", table_size=3)
-    services.withdraw(tournament.entries.get(bot__name="b1"))
+    services.withdraw(SITE, tournament.entries.get(bot__name="b1"))
     play_open(tournament)
     assert names(open_matches(tournament)[0]) == ["b2", "b3", stand_in.name]
     assert order(play_out(tournament, by_name_reversed)) == ["b3", "b2", "b1", "b4"]
@@ -118,25 +119,25 @@ def test_a_pause_holds_matches_and_rounds_until_it_is_resumed():
     tournament = started(entrants(4), format="knockout")
     running, *waiting = open_matches(tournament)
     begin(running)
-    services.pause(tournament)
+    services.pause(SITE, tournament)
     with pytest.raises(Conflict, match="on hold"):
         begin(waiting[0])
-    services.resume(tournament)
+    services.resume(SITE, tournament)
     for match in waiting:
         finish(match, by_name(match))
-    services.play_again(tournament, running.pk)
+    services.play_again(SITE, tournament, running.pk)
     finish(again := open_matches(tournament)[0], by_name(again))
-    services.pause(tournament)
+    services.pause(SITE, tournament)
     tick(tournament)
     assert tournament.paired_rounds.count() == 1
-    services.resume(tournament)
+    services.resume(SITE, tournament)
     assert order(play_out(tournament)) == ["b1", "b2", "b3", "b4"]
 
 
 def test_cancelling_stops_play_and_publishes_what_was_withheld():
     tournament = started(entrants(3))
     finish(open_matches(tournament)[0], [1, 2])
-    services.cancel(tournament)
+    services.cancel(SITE, tournament)
     tick(tournament)
     assert tournament.status == "cancelled"
     left = Counter(Match.objects.values_list("status", "withheld", "applied"))
@@ -157,7 +158,7 @@ def test_a_match_out_of_attempts_pauses_only_its_table_and_tells_the_organiser(o
     assert Counter(Table.objects.values_list("status", flat=True)) == {"paused": 1, "finished": 2}
     assert not progress.has_work(tournament)
     assert f"match {failed.pk} has no result" in organiser.notices.get().text
-    services.resume(tournament)
+    services.resume(SITE, tournament)
     (again,) = open_matches(tournament)
     assert (again.seed, again.withheld, names(again)) == (failed.seed, True, names(failed))
     assert [row.games for row in play_out(tournament)] == [4, 4, 4]
@@ -166,8 +167,8 @@ def test_a_match_out_of_attempts_pauses_only_its_table_and_tells_the_organiser(o
 def test_a_paused_table_starts_over_without_a_bot_that_has_been_withdrawn(settings):
     tournament = started(entrants(3), table_size=3)
     lose_every_attempt(open_matches(tournament)[0], settings)
-    services.withdraw(tournament.entries.get(bot__name="b1"))
-    services.resume(tournament)
+    services.withdraw(SITE, tournament.entries.get(bot__name="b1"))
+    services.resume(SITE, tournament)
     assert [names(match) for match in open_matches(tournament)] == [["b2", "b3"], ["b3", "b2"]]
     rows = play_out(tournament)
     assert [(row.bot, row.points) for row in rows] == [("b2", 1), ("b3", 0.5), ("b1", 0)]
@@ -177,13 +178,13 @@ def test_replaying_a_match_opens_a_finished_tournament_again_and_replaces_the_re
     tournament = started(entrants(2))
     first = open_matches(tournament)[0]
     play_out(tournament)
-    services.play_again(tournament, first.pk)
+    services.play_again(SITE, tournament, first.pk)
     tick(tournament)
     assert tournament.status == "running"
     rows = play_out(tournament, by_name_reversed)
     assert [(row.points, row.games) for row in rows] == [(0.5, 2), (0.5, 2)]
     with pytest.raises(Conflict, match="replaced already"):
-        services.play_again(tournament, first.pk)
+        services.play_again(SITE, tournament, first.pk)
 
 
 def test_a_knockout_match_cannot_be_replayed_once_the_next_round_is_drawn():
@@ -191,7 +192,7 @@ def test_a_knockout_match_cannot_be_replayed_once_the_next_round_is_drawn():
     first = open_matches(tournament)[0]
     play_open(tournament)
     with pytest.raises(Conflict, match="next round"):
-        services.play_again(tournament, first.pk)
+        services.play_again(SITE, tournament, first.pk)
 
 
 def test_tables_begin_a_bounded_number_of_matches_at_a_time(monkeypatch):

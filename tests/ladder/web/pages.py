@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from django.test import Client
 from django.utils.html import strip_tags
 
+from ladder.access import SITE
 from ladder.accounts.services import notify
 from ladder.ladders import fitting
 from ladder.ladders import services as ladders
@@ -46,8 +47,8 @@ def populate(ada, bob):
     ladder = running.new_ladder()
     own, rival = hosted_bot(ada, "own"), hosted_bot(bob, "rival")
     for bot in (own, rival):
-        ladders.enter(ladder, bot)
-    ladder = ladders.change_ladder(ladder, paused=True)
+        ladders.enter(SITE, ladder, bot)
+    ladder = ladders.change_ladder(SITE, ladder, paused=True)
     rated = running.played(ladder, [own, rival], log="thinking")
     running.played(ladder, [rival, own], faults={1: "crashed"})
     running.tick()

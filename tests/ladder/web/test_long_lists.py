@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from ladder.access import SITE
 from ladder.accounts.services import issue_token, notify
 from ladder.bots import services as bots
 from ladder.ladders import services as ladders
@@ -25,7 +26,7 @@ def grow(world, owner, tag, count):
         hosted_bot(owner, f"own-{tag}{number}")
         issue_token(owner)
         notify(owner, "News.")
-        ladders.enter(ladders.create_ladder(bot.name, GAME, 2, paused=True), world.own)
+        ladders.enter(SITE, ladders.create_ladder(SITE, bot.name, GAME, 2, paused=True), world.own)
     running.tick()
     playing.schedule(field, slug=f"{tag}-coming")
     for format in ["swiss", "knockout"]:

@@ -76,7 +76,8 @@ def test_every_route_is_open_to_exactly_those_it_should_be(world, ada, bob, orga
                 assert response.status_code in (200, 302) and not to_login, (name, role)
             else:
                 assert to_login if role == STRANGER else response.status_code == 403, (name, role)
-                assert all(query["sql"].startswith("SELECT") for query in queries), (name, role)
+                verbs = {query["sql"].split()[0] for query in queries}
+                assert verbs.isdisjoint({"INSERT", "UPDATE", "DELETE"}), (name, role)
 
 
 def test_no_change_is_made_by_a_link_or_by_another_sites_form(world, organiser):
