@@ -1,6 +1,7 @@
 from typing import Any, cast
 
 from allauth.account.adapter import get_adapter
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.urls import path
@@ -35,9 +36,14 @@ class UserSerializer(serializers.ModelSerializer):
 
 
 class NoticeSerializer(serializers.ModelSerializer):
+    link = serializers.SerializerMethodField(help_text="The page that has more, if one has.")
+
     class Meta:
         model = Notice
-        fields = ["id", "text", "created_at", "read"]
+        fields = ["id", "text", "link", "created_at", "read"]
+
+    def get_link(self, notice: Notice) -> str | None:
+        return settings.SITE_URL + notice.link if notice.link else None
 
 
 class LoginSerializer(serializers.Serializer):

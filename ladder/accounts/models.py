@@ -60,6 +60,8 @@ class Notice(models.Model):
 
     user = models.ForeignKey(User, models.CASCADE, related_name="notices")
     text = models.TextField()
+    # The path of the page that has more; empty if none has.
+    link = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     read = models.BooleanField(default=False)
 

@@ -35,18 +35,18 @@ def issue_token(user: User) -> str:
     return AuthToken.objects.create(user=user)[1]
 
 
-def notify(user: User | None, text: str) -> None:
+def notify(user: User | None, text: str, link: str = "") -> None:
     """House bots have no owner, so nobody is told about them."""
     if user is None:
         return
-    Notice.objects.create(user=user, text=text)
+    Notice.objects.create(user=user, text=text, link=link)
     oldest = user.notices.order_by("-pk").values_list("pk", flat=True)[NOTICES_KEPT:]
     Notice.objects.filter(pk__in=list(oldest)).delete()
 
 
-def notify_organisers(text: str) -> None:
+def notify_organisers(text: str, link: str) -> None:
     for organiser in User.objects.filter(access.those_who_might(Act.RUN_CONTESTS)):
-        notify(organiser, text)
+        notify(organiser, text, link)
 
 
 def approve(user: Actor, newcomer: User) -> None:

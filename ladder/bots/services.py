@@ -131,7 +131,11 @@ def accept(version: BotVersion) -> None:
 def reject(version: BotVersion, log: str) -> None:
     version.status, version.log = BotVersion.Status.REJECTED, log
     version.save(update_fields=["status", "log"])
-    accounts.notify(version.bot.owner, f"{version} was rejected. Its log says why.")
+    accounts.notify(
+        version.bot.owner,
+        f"{version} was rejected. Its log says why.",
+        version.bot.get_absolute_url(),
+    )
 
 
 @transaction.atomic
@@ -141,6 +145,7 @@ def bench(bot: Bot, reason: str) -> None:
         accounts.notify(
             bot.owner,
             f"{bot} is benched: {reason} Submit a new version, or bring it back from its page.",
+            bot.get_absolute_url(),
         )
 
 

@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Lower
+from django.urls import reverse
 from django.utils import timezone
 
 from ladder.accounts.models import User, plain_name
@@ -74,6 +75,9 @@ class Ladder(Terms):
     def __str__(self) -> str:
         return self.slug
 
+    def get_absolute_url(self) -> str:
+        return reverse("ladder", args=[self.slug])
+
     @property
     def season(self) -> "Season":
         """The latest season, open or not. A ladder is created with its first."""
@@ -135,6 +139,9 @@ class Season(models.Model):
 
     def __str__(self) -> str:
         return f"season {self.number} of {self.ladder}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("season", args=[self.ladder.slug, self.number])
 
     @property
     def is_closed(self) -> bool:

@@ -29,7 +29,7 @@ def void_match(user: User, ladder: Ladder, match: Match, reason: str) -> Ruling:
     ruling = _record(Ruling(season=line.season, match=match, organiser=user), reason)
     ledger.void(line.season, match.ledger.all())
     for owner in User.objects.filter(bots__seats__match=match).distinct():
-        notify(owner, str(ruling))
+        notify(owner, str(ruling), ruling.season.get_absolute_url())
     return ruling
 
 
@@ -50,7 +50,7 @@ def disqualify(user: User, entry: Entry, reason: str) -> Ruling:
     entry.status = Entry.Status.DISQUALIFIED
     entry.save(update_fields=["status"])
     ledger.void(season, season.ledger.filter(match__in=entry.ledger.values("match")))
-    notify(bot.owner, str(ruling))
+    notify(bot.owner, str(ruling), ruling.season.get_absolute_url())
     return ruling
 
 

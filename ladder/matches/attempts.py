@@ -16,6 +16,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 
 from engines.messages import Clock, Limits
@@ -166,7 +167,11 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
             detail = given.fault.detail if given.fault else ""
             SeatLog.objects.create(seat=seat, fault_detail=_text(detail), text=_text(given.log))
         if given.fault and match.purpose != Match.Purpose.VALIDATION:
-            notify(seat.bot.owner, f"{seat.bot} forfeited {match}: {seat.fault}. See its log.")
+            notify(
+                seat.bot.owner,
+                f"{seat.bot} forfeited {match}: {seat.fault}. See its log.",
+                reverse("match_logs", args=[match.pk]),
+            )
     Attempt.objects.filter(pk=attempt_id).update(status=Attempt.Status.REPORTED, live=None)
     Match.objects.filter(pk=match.pk).update(
         status=Match.Status.FINISHED,

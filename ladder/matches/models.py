@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Prefetch, Q
+from django.urls import reverse
 from django.utils import timezone
 
 from engines.faults import Cause
@@ -95,6 +96,9 @@ class Match(Terms):
 
     def __str__(self) -> str:
         return f"match {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.pk])
 
 
 class Seat(models.Model):

@@ -51,7 +51,7 @@ def start(tournament: Tournament, now: datetime) -> None:
             f"and there were {len(playing)}."
         )
         progress.call_off(tournament, reason, now)
-        notify_organisers(f"{tournament} was cancelled. {reason}")
+        notify_organisers(f"{tournament} was cancelled. {reason}", tournament.get_absolute_url())
         return
     for seeding, entry in enumerate(playing, start=1):
         entry.seeding = seeding
@@ -61,6 +61,7 @@ def start(tournament: Tournament, now: datetime) -> None:
             notify(
                 entry.bot.owner,
                 f"{entry.bot} is left out of {tournament}: no upload that came in time validated.",
+                tournament.get_absolute_url(),
             )
         entry.save()
     tournament.status, tournament.started_at, tournament.note = Tournament.Status.RUNNING, now, ""

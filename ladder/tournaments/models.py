@@ -9,6 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Prefetch
 from django.db.models.functions import Lower
+from django.urls import reverse
 from django.utils import timezone
 
 from engines import get_game
@@ -123,6 +124,9 @@ class Tournament(Terms):
 
     def __str__(self) -> str:
         return self.slug
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament", args=[self.slug])
 
     @property
     def zone(self) -> ZoneInfo:

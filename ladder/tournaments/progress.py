@@ -78,7 +78,7 @@ def _finish(tournament: Tournament, now: datetime) -> None:
     entries = standings.drawn_entries(tournament)
     for row in standings.standings(tournament):
         text = f"{tournament} has finished. {row.bot} took place {row.rank} of {len(entries)}."
-        notify(entries[row.seeding].bot.owner, text)
+        notify(entries[row.seeding].bot.owner, text, tournament.get_absolute_url())
 
 
 def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
@@ -94,4 +94,8 @@ def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
     tournament.finished_at = now
     tournament.save(update_fields=["status", "note", "finished_at"])
     for entry in tournament.entries.select_related("bot__owner"):
-        notify(entry.bot.owner, f"{tournament}, which {entry.bot} had entered, is off. {reason}")
+        notify(
+            entry.bot.owner,
+            f"{tournament}, which {entry.bot} had entered, is off. {reason}",
+            tournament.get_absolute_url(),
+        )

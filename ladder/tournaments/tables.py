@@ -193,7 +193,8 @@ def _pause(table: Table) -> None:
         match = _without_result(table)[0].match
         notify_organisers(
             f"Play is paused at {table}: {match} has no result. {match.reason} "
-            "Resume the tournament to play it again."
+            "Resume the tournament to play it again.",
+            match.get_absolute_url(),
         )
         _set_status(table, Table.Status.PAUSED)
 

@@ -27,7 +27,9 @@ class Adapter(DefaultAccountAdapter):
         user.is_active = settings.SIGNUP == "open"
         super().save_user(request, user, form, commit)
         if not user.is_active:
-            services.notify_organisers(f"{user} has signed up, and waits for approval.")
+            services.notify_organisers(
+                f"{user} has signed up, and waits for approval.", reverse("organise")
+            )
         return user
 
 
