@@ -85,6 +85,7 @@ VISIBLE: dict[str, Callable[[Actor], Q]] = {
     "accounts.Notice": _their_own,
     "knox.AuthToken": _their_own,
     "bots.Bot": _every_row,
+    "matches.Contest": _every_row,
     "matches.Match": _every_row,
     "ladders.Ladder": _every_row,
     "tournaments.Tournament": _every_row,

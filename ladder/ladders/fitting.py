@@ -1,6 +1,5 @@
 """Keeps each season's fit up to date, without holding up a request or the scheduler."""
 
-import logging
 import threading
 import time
 from collections.abc import Iterator
@@ -12,10 +11,9 @@ from django.db import connection, transaction
 from django.db.models import F, Q
 
 from ladder.bots.models import BotVersion
+from ladder.isolation import isolated
 from ladder.ladders.models import Season, VersionFit
 from ladder.rating.fit import Finish, fit
-
-logger = logging.getLogger(__name__)
 
 # A season of up to this many matches is fitted at once, as that takes milliseconds.
 SMALL_SEASON = 200
@@ -42,7 +40,7 @@ def refresh_due(now: datetime) -> None:
         if not due.filter(pk=season.pk).update(fit_due_at=now + LEASE):
             continue
         if small:
-            refresh(season, now)
+            _refresh_alone(season, now)
         else:
             _fitting.acquire()
             threading.Thread(target=_refresh_aside, args=(season, now), daemon=True).start()
@@ -76,11 +74,14 @@ def refresh(season: Season, now: datetime) -> None:
             )
 
 
+def _refresh_alone(season: Season, now: datetime) -> None:
+    with isolated(f"The fit of season {season.pk}"):
+        refresh(season, now)
+
+
 def _refresh_aside(season: Season, now: datetime) -> None:
     try:
-        refresh(season, now)
-    except Exception:
-        logger.exception("The fit of season %s failed", season.pk)
+        _refresh_alone(season, now)
     finally:
         connection.close()
         _fitting.release()

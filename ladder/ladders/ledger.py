@@ -13,6 +13,7 @@ from django.db.models import F, QuerySet
 from ladder.bots import services as bots
 from ladder.bots.models import Bot
 from ladder.ladders.models import Entry, HeadToHead, LedgerLine, Season
+from ladder.matches import services as matches
 from ladder.matches.models import Match, Seat
 from ladder.rating.elo import START, pair_score, rating_changes
 
@@ -27,9 +28,7 @@ Lines = list[LedgerLine]
 
 def take_up(season: Season) -> int:
     """Rate a batch of the matches that have ended. Returns how many were in it."""
-    ended = Match.objects.to_take_up().of_ladder(season.ladder.slug)
-    batch = list(ended.order_by("finished_at", "pk").with_seats()[:MATCHES_PER_BATCH])
-    Match.objects.filter(pk__in=[match.pk for match in batch]).update(applied=True)
+    batch = matches.take_up(season.ladder.matches, MATCHES_PER_BATCH)
     finished = [match for match in batch if match.status == Match.Status.FINISHED]
     if finished:
         _append(season, finished)
@@ -66,15 +65,15 @@ def _by_match(lines: QuerySet[LedgerLine]) -> Iterator[Lines]:
         yield list(seats)
 
 
-def _append(season: Season, matches: list[Match]) -> None:
-    seated = {seat.bot_id for match in matches for seat in match.seats.all()}
+def _append(season: Season, batch: list[Match]) -> None:
+    seated = {seat.bot_id for match in batch for seat in match.seats.all()}
     entries = {entry.bot_id: entry for entry in season.entries.filter(bot__in=seated)}
     ratings = {entry.pk: entry.elo for entry in entries.values()}
-    rated = [_lines_of(match, entries) for match in matches]
+    rated = [_lines_of(match, entries) for match in batch]
     for lines in rated:
         _rate(lines, ratings)
     LedgerLine.objects.bulk_create(line for lines in rated for line in lines)
-    for match in matches:
+    for match in batch:
         for seat in match.seats.all():
             _watch_forfeits(entries[seat.bot_id], seat, match)
     for entry in entries.values():
@@ -158,12 +157,12 @@ def _write_ratings(lines: Lines) -> None:
         )
 
 
-def _count(season: Season, matches: Iterable[Lines], sign: int) -> None:
+def _count(season: Season, rated: Iterable[Lines], sign: int) -> None:
     """Add these matches to the running totals or, with a sign of -1, take them off."""
     totals: dict[int, Counter[str]] = defaultdict(Counter)
     records: dict[int, dict[int, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     counted = 0
-    for lines in matches:
+    for lines in rated:
         counted += sign
         for entry_id in {line.entry_id for line in lines}:
             own = [line for line in lines if line.entry_id == entry_id]

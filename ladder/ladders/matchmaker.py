@@ -100,7 +100,7 @@ class _Field:
             raise NoTable("The season is closed.")
         if self.ladder.paused:
             raise NoTable("An organiser has paused the ladder.")
-        unfinished = Match.objects.open().of_ladder(self.ladder.slug)
+        unfinished = self.ladder.matches.open()
         statuses = list(unfinished.values_list("status", flat=True))
         self.unfinished, self.waiting = len(statuses), statuses.count(Match.Status.QUEUED)
         self._check_queue()
@@ -129,7 +129,7 @@ class _Field:
         ladder, season = self.ladder, self.season
         ids = [self.versions[bot.bot] for bot in table]
         versions = BotVersion.objects.select_related("bot").defer("log").in_bulk(ids)
-        create_match(ladder, [versions[i] for i in ids], Match.Purpose.LADDER, contest=ladder.slug)
+        create_match(ladder, [versions[i] for i in ids], Match.Purpose.LADDER, season=season.number)
         self.waiting += 1
         self.unfinished += 1
         if _within(ladder.matches_per_hour, ladder, self.now):

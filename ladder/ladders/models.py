@@ -7,10 +7,10 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 
-from ladder.accounts.models import User, plain_name
+from ladder.accounts.models import User
 from ladder.bots.models import Bot, BotVersion
-from ladder.matches.models import Match
-from ladder.matches.terms import BySlug, Terms
+from ladder.matches.contests import ContestTerms
+from ladder.matches.models import BySlug, Contest, Match
 from ladder.rating.elo import START
 
 # A new version plays this many matches ahead of the ladder's pace.
@@ -25,8 +25,9 @@ def _between(least: int, most: int) -> list:
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
-class Ladder(Terms):
-    slug = models.CharField(max_length=80, unique=True, validators=[plain_name])
+class Ladder(ContestTerms):
+    KIND = Contest.Kind.LADDER
+
     title = models.CharField(max_length=120, blank=True)
     description = models.CharField(max_length=2000, blank=True)
     table_size = models.PositiveSmallIntegerField()
@@ -72,20 +73,10 @@ class Ladder(Terms):
             )
         ]
 
-    def __str__(self) -> str:
-        return self.slug
-
-    def get_absolute_url(self) -> str:
-        return reverse("ladder", args=[self.slug])
-
     @property
     def season(self) -> "Season":
         """The latest season, open or not. A ladder is created with its first."""
         return max(self.seasons.all(), key=lambda season: season.number)
-
-    def locked(self) -> "Ladder":
-        """A fresh copy, which no other transaction can lock until this one ends."""
-        return Ladder.objects.select_for_update(no_key=True).get(pk=self.pk)
 
     def clean(self) -> None:
         super().clean()

@@ -10,15 +10,15 @@ from ladder.accounts.services import notify
 from ladder.api.errors import Conflict
 from ladder.ladders import ledger
 from ladder.ladders.models import Entry, Ladder, Ruling, Season
-from ladder.ladders.services import call_off
 from ladder.matches.models import Match
+from ladder.matches.services import call_off
 
 
 @transaction.atomic
 def void_match(user: User, ladder: Ladder, match: Match, reason: str) -> Ruling:
     """The match may be of any season. It and its replay stay readable."""
     access.require(user, Act.RULE)
-    if (match.purpose, match.contest) != (Match.Purpose.LADDER, ladder.slug):
+    if match.contest_id != ladder.contest_id:
         raise ValidationError({"match": f"Match {match.pk} is not part of the ladder {ladder}."})
     ledger.take_up_all(ladder.locked().season)
     line = match.ledger.first()
@@ -44,8 +44,7 @@ def disqualify(user: User, entry: Entry, reason: str) -> Ruling:
         raise Conflict(f"{bot} is already disqualified.")
     ruling = _record(Ruling(season=season, bot=bot, organiser=user), reason)
     if not season.is_closed:
-        seated = Match.objects.of_ladder(ladder.slug).filter(seats__bot=bot)
-        call_off(seated, f"{bot} was disqualified.")
+        call_off(ladder.matches.filter(seats__bot=bot), f"{bot} was disqualified.")
         ledger.take_up_all(season)
     entry.status = Entry.Status.DISQUALIFIED
     entry.save(update_fields=["status"])

@@ -4,12 +4,11 @@
 """
 
 import random
-from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -19,6 +18,7 @@ from ladder.access import Act, Actor
 from ladder.api.errors import Conflict
 from ladder.bots.models import Bot, BotVersion
 from ladder.bots.services import ensure_house_bots
+from ladder.isolation import isolated
 from ladder.ladders import fitting, ledger, matchmaker
 from ladder.ladders.models import PLACEMENT_MATCHES, Entry, Ladder, Season
 from ladder.matches import services as matches
@@ -33,10 +33,7 @@ def create_ladder(user: Actor, slug: str, game: str, table_size: int, **settings
     access.require(user, Act.RUN_CONTESTS)
     ladder = Ladder(slug=slug, game=game, table_size=table_size, **settings)
     ladder.full_clean(validate_unique=False, validate_constraints=False)
-    try:
-        ladder.save()
-    except IntegrityError:
-        raise ValidationError({"slug": "Another ladder has that slug."}) from None
+    ladder.save_new()
     _enter_house_bots(ladder.seasons.create(number=1))
     return ladder
 
@@ -130,7 +127,7 @@ def close_season(user: Actor, ladder: Ladder) -> Season:
     now = timezone.now()
     with transaction.atomic():
         season = _running_season(ladder)
-        call_off(Match.objects.of_ladder(ladder.slug), "Its season closed.")
+        matches.call_off(ladder.matches, "Its season closed.")
         ledger.take_up_all(season)
         season.status, season.closed_at = Season.Status.CLOSED, now
         season.save(update_fields=["status", "closed_at"])
@@ -157,13 +154,6 @@ def open_season(user: Actor, ladder: Ladder) -> Season:
     return season
 
 
-def call_off(among: QuerySet[Match], reason: str) -> None:
-    """Cancel those of the matches that have no result yet."""
-    for match in among & Match.objects.open():
-        with suppress(Conflict):
-            matches.cancel(access.SITE, match, reason)
-
-
 def _running_season(ladder: Ladder) -> Season:
     season = ladder.locked().season
     if season.is_closed:
@@ -177,12 +167,13 @@ def tick(now: datetime, chance: random.Random | None = None) -> None:
     have_results = set(ended.values_list("contest", flat=True))
     for season in Season.objects.exclude(status=Season.Status.CLOSED).select_related("ladder"):
         ladder = season.ladder
-        if (
-            ladder.slug in have_results
-            or matchmaker.is_due(season, now)
-            or _outdated(season).exists()
-        ):
-            _advance(ladder, now, chance or random.Random())
+        with isolated(f"Moving the ladder {ladder} on"):
+            if (
+                ladder.contest_id in have_results
+                or matchmaker.is_due(season, now)
+                or _outdated(season).exists()
+            ):
+                _advance(ladder, now, chance or random.Random())
     fitting.refresh_due(now)
 
 

@@ -19,6 +19,7 @@ class Attempts(ReadOnly, admin.TabularInline):
 class Matches(ReadOnly, admin.ModelAdmin):
     list_display = ["id", "game", "purpose", "contest", "status", "reason", "created_at"]
     list_filter = ["status", "purpose"]
+    list_select_related = ["contest"]
     show_full_result_count = False
     # An organiser may have a bot at the table.
     exclude = ["seed", "replay"]

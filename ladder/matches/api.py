@@ -14,7 +14,7 @@ from ladder.api.bodies import valid
 from ladder.api.views import Visible
 from ladder.bots.models import Bot, known_game
 from ladder.matches import disclosure, services
-from ladder.matches.models import Match, MatchQuerySet
+from ladder.matches.models import Contest, Match, MatchQuerySet
 from ladder.matches.serializers import (
     ChallengeSerializer,
     LiveSerializer,
@@ -25,8 +25,8 @@ from ladder.matches.serializers import (
 
 
 class MatchFilter(django_filters.FilterSet):
-    ladder = django_filters.CharFilter(method="by_ladder")
-    tournament = django_filters.CharFilter(method="by_tournament")
+    ladder = django_filters.CharFilter(method="by_contest")
+    tournament = django_filters.CharFilter(method="by_contest")
     bot = django_filters.CharFilter(method="by_bot")
     # Any other name would have the database read every match, to find none.
     game = django_filters.CharFilter(validators=[known_game])
@@ -35,11 +35,10 @@ class MatchFilter(django_filters.FilterSet):
         model = Match
         fields = ["status", "game", "purpose"]
 
-    def by_ladder(self, matches: MatchQuerySet, name: str, slug: str) -> MatchQuerySet:
-        return matches.of_ladder(slug)
-
-    def by_tournament(self, matches: MatchQuerySet, name: str, slug: str) -> MatchQuerySet:
-        return matches.of_tournament(slug)
+    def by_contest(self, matches: MatchQuerySet, kind: str, slug: str) -> MatchQuerySet:
+        contests = Contest.objects.visible_to(self.request.user).filter(kind=kind)
+        contest = contests.called(slug).first()
+        return matches.filter(contest=contest) if contest else matches.none()
 
     def by_bot(self, matches: MatchQuerySet, name: str, bot_name: str) -> MatchQuerySet:
         # Looked up first, so that the planner knows how common the bot is.

@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.urls import reverse
@@ -13,6 +15,30 @@ OPEN = ["queued", "running"]
 ENDED = ["finished", "failed", "cancelled"]
 
 
+class BySlug(access.Listed[access.Row]):
+    def called(self, name: str) -> Self:
+        return self.filter(slug=name)
+
+
+class Contest(models.Model):
+    """What a match is played for. Each ladder and each tournament has one: see `contests`."""
+
+    class Kind(models.TextChoices):
+        LADDER = "ladder"
+        TOURNAMENT = "tournament"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    slug = models.CharField(max_length=80)
+
+    objects = BySlug["Contest"].as_manager()
+
+    def __str__(self) -> str:
+        return self.slug
+
+    def get_absolute_url(self) -> str:
+        return reverse(self.kind, args=[self.slug])
+
+
 class MatchQuerySet(access.Listed["Match"]):
     def open(self) -> "MatchQuerySet":
         """Waiting or being played."""
@@ -21,12 +47,6 @@ class MatchQuerySet(access.Listed["Match"]):
     def to_take_up(self) -> "MatchQuerySet":
         """Over, with or without a result, and not yet seen by whoever asked for the match."""
         return self.filter(applied=False, status__in=ENDED)
-
-    def of_ladder(self, slug: str) -> "MatchQuerySet":
-        return self.filter(purpose=Match.Purpose.LADDER, contest=slug)
-
-    def of_tournament(self, slug: str) -> "MatchQuerySet":
-        return self.filter(purpose=Match.Purpose.TOURNAMENT, contest=slug)
 
     def of_bot(self, bot: Bot) -> "MatchQuerySet":
         """Joined by the bot's first seat in each, so that a page is read off the bot's own index.
@@ -38,7 +58,7 @@ class MatchQuerySet(access.Listed["Match"]):
 
     def with_seats(self) -> "MatchQuerySet":
         seats = Seat.objects.select_related("bot__owner", "bot__presence", "version")
-        return self.prefetch_related(Prefetch("seats", seats.defer("version__log")))
+        return self.prefetch_related("contest", Prefetch("seats", seats.defer("version__log")))
 
 
 class Match(Terms):
@@ -57,8 +77,11 @@ class Match(Terms):
         CANCELLED = "cancelled"
 
     purpose = models.CharField(max_length=10, choices=Purpose)
-    # The slug of its ladder or tournament. Not a key, as those apps stand above this one.
-    contest = models.CharField(max_length=80, blank=True)
+    contest = models.ForeignKey(
+        Contest, models.PROTECT, null=True, blank=True, related_name="matches", db_index=False
+    )
+    # The number of its season, on a ladder.
+    season = models.PositiveIntegerField(null=True, blank=True)
     challenger = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     # Secret until the replay is out.
     seed = models.CharField(max_length=64)
@@ -86,7 +109,9 @@ class Match(Terms):
     class Meta:
         verbose_name_plural = "matches"
         indexes = [
-            models.Index(fields=["purpose", "contest", "-id"], name="match_by_contest"),
+            models.Index(fields=["purpose", "-id"], name="match_by_purpose"),
+            models.Index(fields=["contest", "-id"], name="match_of_contest"),
+            models.Index(fields=["contest", "season", "-id"], name="match_of_season"),
             models.Index(fields=["status", "-id"], name="match_by_status"),
             models.Index(fields=["game", "-id"], name="match_by_game"),
             models.Index(fields=["finished_at"], condition=~Q(replay=""), name="match_has_replay"),

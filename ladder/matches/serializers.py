@@ -85,6 +85,7 @@ class MatchSerializer(TermsSerializer):
             "memory_mb",
             "purpose",
             "ladder",
+            "season",
             "tournament",
             "status",
             "reason",
@@ -97,10 +98,10 @@ class MatchSerializer(TermsSerializer):
         ]
 
     def get_ladder(self, match: Match) -> str | None:
-        return match.contest if match.purpose == Match.Purpose.LADDER else None
+        return str(match.contest) if match.purpose == Match.Purpose.LADDER else None
 
     def get_tournament(self, match: Match) -> str | None:
-        return match.contest if match.purpose == Match.Purpose.TOURNAMENT else None
+        return str(match.contest) if match.purpose == Match.Purpose.TOURNAMENT else None
 
     def get_replay(self, match: Match) -> str | None:
         if match.withheld or not match.replay:

@@ -1,4 +1,7 @@
-"""Asking for a match, and calling it off. `attempts` has what the workers do with it."""
+"""Asking for a match, holding it back, calling it off and taking up its result.
+
+Only these change a match for whoever asked for it. `attempts` has what the workers do with it.
+"""
 
 import secrets
 from collections import Counter
@@ -17,7 +20,8 @@ from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded
 from ladder.bots.models import Bot, BotVersion
-from ladder.matches.models import OPEN, Attempt, Match, Seat
+from ladder.matches.contests import ContestTerms
+from ladder.matches.models import Attempt, Match, MatchQuerySet, Seat
 from ladder.matches.terms import Terms
 from workers.tickets import Queue
 
@@ -32,9 +36,10 @@ def create_match(
     versions: Sequence[BotVersion],
     purpose: str,
     *,
-    contest: str = "",
+    season: int | None = None,
     seed: str | None = None,
     withheld: bool = False,
+    paused: bool = False,
     challenger: User | None = None,
 ) -> Match:
     """Queue a match on the terms of a ladder, a tournament or another match, in seat order."""
@@ -46,10 +51,12 @@ def create_match(
         clock=terms.clock,
         memory_mb=terms.memory_mb,
         purpose=purpose,
-        contest=contest,
+        contest_id=terms.contest_id if isinstance(terms, ContestTerms) else None,
+        season=season,
         challenger=challenger,
         seed=seed or new_seed(),
         withheld=withheld,
+        paused=paused,
         queue=Queue.REMOTE if only_waits else Queue.CORE,
     )
     Seat.objects.bulk_create(
@@ -100,24 +107,64 @@ def _version_to_challenge(bot: Bot, game: str, seats: int) -> BotVersion:
     raise ValidationError({"bots": problem})
 
 
+def take_up(among: MatchQuerySet, most: int | None = None) -> list[Match]:
+    """Those that have ended and were not handed over yet, in the order of their ending.
+
+    The caller acts on them in the same transaction, so each result counts exactly once.
+    """
+    ended = among.to_take_up().order_by("finished_at", "pk").select_for_update(no_key=True)
+    batch = list(ended.with_seats()[:most])
+    Match.objects.filter(pk__in=[match.pk for match in batch]).update(applied=True)
+    return batch
+
+
 def take_up_challenges(now: datetime) -> None:
     """Nothing follows from a challenge's result."""
-    Match.objects.to_take_up().filter(purpose=Match.Purpose.CHALLENGE).update(applied=True)
+    challenges = Match.objects.filter(purpose=Match.Purpose.CHALLENGE)
+    if challenges.to_take_up().exists():
+        with transaction.atomic():
+            take_up(challenges)
+
+
+def cancel(user: Actor, match: Match) -> None:
+    access.require(user, Act.CANCEL_MATCH)
+    if not call_off(Match.objects.filter(pk=match.pk), "An organiser cancelled it."):
+        raise Conflict(f"Match {match.pk} is already over.")
+    match.refresh_from_db()
 
 
 @transaction.atomic
-def cancel(user: Actor, match: Match, reason: str = "An organiser cancelled it.") -> None:
-    """Call off a match that has no result. Its worker, if any, stops at its next heartbeat."""
-    access.require(user, Act.CANCEL_MATCH)
-    cancelled = Match.objects.filter(pk=match.pk, status__in=OPEN).update(
-        status=Match.Status.CANCELLED, reason=reason, finished_at=timezone.now()
-    )
-    if not cancelled:
-        raise Conflict(f"Match {match.pk} is already over.")
-    match.attempts.filter(status=Attempt.Status.RUNNING).update(
+def call_off(among: MatchQuerySet, reason: str) -> int:
+    """Cancel those that have no result, and count them. Workers stop at their next heartbeat."""
+    unfinished = among.open().order_by("pk").select_for_update(no_key=True, of=["self"])
+    ids = list(unfinished.values_list("pk", flat=True))
+    Attempt.objects.filter(match__in=ids, status=Attempt.Status.RUNNING).update(
         status=Attempt.Status.ABORTED, excused=True, detail=reason, live=None
     )
-    match.refresh_from_db()
+    return Match.objects.filter(pk__in=ids).update(
+        status=Match.Status.CANCELLED, reason=reason, finished_at=timezone.now(), paused=False
+    )
+
+
+def discard(among: MatchQuerySet, reason: str) -> None:
+    """Whoever asked for these wants no result of them any more."""
+    call_off(among, reason)
+    among.filter(applied=False).update(applied=True)
+
+
+def pause(among: MatchQuerySet) -> None:
+    """Those being played run to their end."""
+    among.open().update(paused=True, released_at=None)
+
+
+def resume(among: MatchQuerySet) -> None:
+    # Remote bots get their full time to show up again.
+    among.filter(paused=True).update(paused=False, queued_at=timezone.now())
+
+
+def publish(among: MatchQuerySet) -> None:
+    """No other match will be played on their deals."""
+    among.filter(withheld=True).update(withheld=False)
 
 
 def open_matches_by_bot(bot_ids: Iterable[int] | None = None) -> Counter[int]:

@@ -1,6 +1,6 @@
 """The terms of play that a match, a ladder and a tournament all have."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import msgspec
 from django.core.exceptions import ValidationError
@@ -9,7 +9,6 @@ from django.db import models
 
 from engines import SetupError, game_ids, get_game
 from engines.messages import Clock, Limits
-from ladder import access
 from ladder.bots.models import known_game
 
 DAY_MS = 24 * 60 * 60 * 1000
@@ -68,8 +67,3 @@ class Terms(models.Model):
                 get_game(self.game).check_players(size)
             except SetupError as error:
                 raise ValidationError({field: str(error)}) from None
-
-
-class BySlug(access.Listed[access.Row]):
-    def called(self, name: str) -> Self:
-        return self.filter(slug=name)

@@ -8,17 +8,21 @@ from django.db.models import Exists, OuterRef, QuerySet
 from engines import get_game
 from ladder.bots import services as bots
 from ladder.bots.models import BotVersion
+from ladder.isolation import isolated
 from ladder.matches.models import Match, Seat, SeatLog
-from ladder.matches.services import create_match, default_terms
+from ladder.matches.services import create_match, default_terms, take_up
 from workers.seats.process import QUOTES_OUTPUT
 
 
 def tick(now: datetime) -> None:
     for version_id in list(_unscheduled().values_list("pk", flat=True)):
-        _schedule(version_id)
+        with isolated(f"Queueing the validation of version {version_id}"):
+            _schedule(version_id)
     ended = Match.objects.to_take_up().filter(purpose=Match.Purpose.VALIDATION)
-    for match in ended.with_seats():
-        _judge(match)
+    for match_id in list(ended.values_list("pk", flat=True)):
+        with isolated(f"Judging the validation in match {match_id}"), transaction.atomic():
+            for match in take_up(ended.filter(pk=match_id)):
+                _judge(match)
 
 
 def _unscheduled() -> QuerySet[BotVersion]:
@@ -37,10 +41,7 @@ def _schedule(version_id: int) -> None:
     create_match(default_terms(game.id), [version, *rivals], Match.Purpose.VALIDATION)
 
 
-@transaction.atomic
 def _judge(match: Match) -> None:
-    if not Match.objects.filter(pk=match.pk, applied=False).update(applied=True):
-        return
     seat = match.seats.all()[0]
     if match.status != Match.Status.FINISHED:
         bots.reject(seat.version, f"It was not validated. {match.reason} Submit it again.")

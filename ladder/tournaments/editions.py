@@ -25,7 +25,7 @@ def schedule_next(tournament: Tournament, now: datetime) -> None:
     starts_at = times.next_occurrence(tournament.recurrence, now, tournament.zone)
     shift = starts_at.astimezone(UTC) - tournament.starts_at
     moments = model_to_dict(tournament, TIMES)
-    following = Tournament.objects.create(
+    following = Tournament(
         slug=_free_slug(tournament),
         previous=tournament,
         edition=tournament.edition + 1,
@@ -34,6 +34,7 @@ def schedule_next(tournament: Tournament, now: datetime) -> None:
         **model_to_dict(tournament, SETTINGS),
         **{name: moment + shift for name, moment in moments.items() if moment},
     )
+    following.save_new()
     Entry.objects.bulk_create(
         Entry(tournament=following, bot_id=entry.bot_id)
         for entry in tournament.entries.order_by("pk")

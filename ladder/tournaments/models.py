@@ -9,15 +9,13 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Prefetch
 from django.db.models.functions import Lower
-from django.urls import reverse
 from django.utils import timezone
 
 from engines import get_game
-from ladder.accounts.models import plain_name
 from ladder.bots.models import Bot, BotVersion
 from ladder.ladders.models import Ladder
-from ladder.matches.models import Match
-from ladder.matches.terms import BySlug, Terms
+from ladder.matches.contests import ContestTerms
+from ladder.matches.models import BySlug, Contest, Match
 from ladder.pairing import formats, knockout
 from ladder.tournaments import times
 
@@ -48,7 +46,9 @@ def blaming(field: str) -> Iterator[None]:
         raise ValidationError({field: error.messages}) from None
 
 
-class Tournament(Terms):
+class Tournament(ContestTerms):
+    KIND = Contest.Kind.TOURNAMENT
+
     class Format(models.TextChoices):
         ROUND_ROBIN = formats.ROUND_ROBIN
         SWISS = formats.SWISS
@@ -62,7 +62,6 @@ class Tournament(Terms):
         FINISHED = "finished"
         CANCELLED = "cancelled"
 
-    slug = models.CharField(max_length=80, unique=True, validators=[plain_name])
     title = models.CharField(max_length=200, blank=True)
     description = models.CharField(max_length=5000, blank=True)
     format = models.CharField(max_length=20, choices=Format)
@@ -121,12 +120,6 @@ class Tournament(Terms):
                 violation_error_message="Another tournament has that slug.",
             )
         ]
-
-    def __str__(self) -> str:
-        return self.slug
-
-    def get_absolute_url(self) -> str:
-        return reverse("tournament", args=[self.slug])
 
     @property
     def zone(self) -> ZoneInfo:

@@ -7,7 +7,7 @@ tournament's lock.
 from datetime import datetime
 
 from ladder.accounts.services import notify
-from ladder.matches.models import Match
+from ladder.matches import services as matches
 from ladder.pairing import formats
 from ladder.tournaments import standings, tables
 from ladder.tournaments.models import Entry, Round, Table, TableSeat, Tournament
@@ -18,7 +18,7 @@ OPEN_MATCHES = 200
 
 def has_work(tournament: Tournament) -> bool:
     """A look without the lock, so that an idle tick writes nothing."""
-    pending = Match.objects.of_tournament(tournament.slug)
+    pending = tournament.matches
     if pending.to_take_up().exists():
         return True
     if tournament.status != Tournament.Status.RUNNING or pending.open().exists():
@@ -35,7 +35,7 @@ def advance(tournament: Tournament, now: datetime) -> None:
     if not unfinished.exists() and not _pair(tournament):
         _finish(tournament, now)
         return
-    room = OPEN_MATCHES - Match.objects.of_tournament(tournament.slug).open().count()
+    room = OPEN_MATCHES - tournament.matches.open().count()
     for table in unfinished.filter(status=Table.Status.WAITING)[:OPEN_MATCHES]:
         if room <= 0:
             break
@@ -43,9 +43,7 @@ def advance(tournament: Tournament, now: datetime) -> None:
 
 
 def take_up(tournament: Tournament) -> None:
-    ended = Match.objects.of_tournament(tournament.slug).to_take_up()
-    ids = list(ended.values_list("pk", flat=True))
-    Match.objects.filter(pk__in=ids).update(applied=True)
+    ids = [match.pk for match in matches.take_up(tournament.matches)]
     playing = (Table.Status.PLAYING, Table.Status.PAUSED)
     for table in Table.objects.filter(fixtures__match__in=ids, status__in=playing).distinct():
         tables.review(tournament, table)
@@ -84,10 +82,8 @@ def _finish(tournament: Tournament, now: datetime) -> None:
 def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
     """Cancel it. Results stand, and what was withheld is published."""
     take_up(tournament)
-    its_matches = Match.objects.of_tournament(tournament.slug)
-    for match in its_matches.open():
-        tables.call_off(match, "Its tournament was cancelled.")
-    its_matches.update(withheld=False, paused=False, applied=True)
+    matches.discard(tournament.matches, "Its tournament was cancelled.")
+    matches.publish(tournament.matches)
     unfinished = tables.of_tournament(tournament).exclude(status=Table.Status.FINISHED)
     unfinished.update(status=Table.Status.CANCELLED)
     tournament.status, tournament.note = Tournament.Status.CANCELLED, reason

@@ -1,12 +1,11 @@
 """Everything that changes a tournament. Each locks its row, which puts the changes in one order."""
 
-import logging
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
@@ -14,21 +13,17 @@ from ladder import access
 from ladder.access import Act, Actor
 from ladder.api.errors import Conflict
 from ladder.bots.models import Bot
+from ladder.isolation import isolated
+from ladder.matches import services as matches
 from ladder.matches.models import Match
 from ladder.tournaments import draw, progress, tables
 from ladder.tournaments.models import Entry, Fixture, Table, Tournament, blaming
-
-logger = logging.getLogger(__name__)
 
 Status = Tournament.Status
 FIXED = frozenset({"slug", "game"})
 OPEN_TO_CHANGE_AFTER_THE_DRAW = frozenset({"title", "description"})
 # By the time that it arrives, a caller's "now" has passed, and the two clocks may differ.
 STILL_NOW = timedelta(minutes=1)
-
-
-def _locked(tournament_id: int) -> Tournament:
-    return Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)
 
 
 def check_new(tournament: Tournament, bots: Sequence[Bot]) -> None:
@@ -53,10 +48,7 @@ def create_tournament(user: Actor, *, bots: Sequence[Bot] = (), **fields: Any) -
     tournament = Tournament(**fields)
     tournament.full_clean(validate_unique=False, validate_constraints=False)
     check_new(tournament, bots)
-    try:
-        tournament.save()
-    except IntegrityError:
-        raise ValidationError({"slug": "Another tournament has that slug."}) from None
+    tournament.save_new()
     Entry.objects.bulk_create(Entry(tournament=tournament, bot=bot) for bot in bots)
     return tournament
 
@@ -69,7 +61,7 @@ def check_entrants_still_fit(tournament: Tournament) -> None:
 @transaction.atomic
 def change_tournament(user: Actor, tournament: Tournament, **fields: Any) -> Tournament:
     access.require(user, Act.RUN_CONTESTS)
-    tournament = _locked(tournament.pk)
+    tournament = tournament.locked()
     changes = {name: value for name, value in fields.items() if getattr(tournament, name) != value}
     if fixed := FIXED.intersection(changes):
         raise ValidationError(dict.fromkeys(fixed, "This cannot change. Create a new tournament."))
@@ -105,7 +97,7 @@ def check_entry(user: Actor, tournament: Tournament, bot: Bot) -> None:
 
 @transaction.atomic
 def enter(user: Actor, tournament: Tournament, bot: Bot) -> Entry:
-    tournament = _locked(tournament.pk)
+    tournament = tournament.locked()
     check_entry(user, tournament, bot)
     return tournament.entries.create(bot=bot)
 
@@ -114,7 +106,7 @@ def enter(user: Actor, tournament: Tournament, bot: Bot) -> Entry:
 def withdraw(user: Actor, entry: Entry) -> None:
     """Before the draw the entry goes. After it, the bot ranks last at each table not yet begun."""
     access.require(user, Act.ENTER, entry.bot)
-    tournament = _locked(entry.tournament_id)
+    tournament = entry.tournament.locked()
     if tournament.is_over:
         raise Conflict(f"{tournament} is {tournament.status}.")
     entered = Entry.objects.filter(pk=entry.pk, status=Entry.Status.ACTIVE)
@@ -128,29 +120,26 @@ def withdraw(user: Actor, entry: Entry) -> None:
 def pause(user: Actor, tournament: Tournament) -> None:
     """No match starts until it is resumed. Those being played run to their end."""
     access.require(user, Act.RUN_CONTESTS)
-    tournament = _locked(tournament.pk)
+    tournament = tournament.locked()
     if tournament.status not in (Status.SCHEDULED, Status.RUNNING):
         raise Conflict(f"{tournament} is {tournament.status}.")
     tournament.status = Status.PAUSED
     tournament.save(update_fields=["status"])
-    Match.objects.of_tournament(tournament.slug).open().update(paused=True, released_at=None)
+    matches.pause(tournament.matches)
 
 
 @transaction.atomic
 def resume(user: Actor, tournament: Tournament) -> None:
     """End a pause, and play again every match that ended with no result."""
     access.require(user, Act.RUN_CONTESTS)
-    tournament = _locked(tournament.pk)
+    tournament = tournament.locked()
     progress.take_up(tournament)
     stuck = list(tables.of_tournament(tournament).filter(status=Table.Status.PAUSED))
     if tournament.status != Status.PAUSED and not stuck:
         raise Conflict(f"{tournament} is {tournament.status}, and none of its tables is paused.")
     tournament.status = Status.RUNNING if tournament.started_at else Status.SCHEDULED
     tournament.save(update_fields=["status"])
-    # Remote bots get their full time to show up again.
-    Match.objects.of_tournament(tournament.slug).filter(paused=True).update(
-        paused=False, queued_at=timezone.now()
-    )
+    matches.resume(tournament.matches)
     for table in stuck:
         tables.resume(tournament, table)
 
@@ -159,7 +148,7 @@ def resume(user: Actor, tournament: Tournament) -> None:
 def cancel(user: Actor, tournament: Tournament) -> None:
     """Call it off. An edition that has not started takes the rest of its series with it."""
     access.require(user, Act.RUN_CONTESTS)
-    tournament = _locked(tournament.pk)
+    tournament = tournament.locked()
     if tournament.is_over:
         raise Conflict(f"{tournament} is already {tournament.status}.")
     progress.call_off(tournament, "An organiser cancelled it.", timezone.now())
@@ -169,7 +158,7 @@ def cancel(user: Actor, tournament: Tournament) -> None:
 def play_again(user: Actor, tournament: Tournament, match_id: int) -> Match:
     """Strike a match from its table and play it again. A finished tournament opens again."""
     access.require(user, Act.RULE)
-    tournament = _locked(tournament.pk)
+    tournament = tournament.locked()
     fixture = Fixture.objects.filter(table__round__tournament=tournament, match=match_id).first()
     if fixture is None:
         raise ValidationError({"match": f"Match {match_id} is not part of {tournament}."})
@@ -190,17 +179,14 @@ def tick(now: datetime) -> None:
     due = Q(status=Status.SCHEDULED, starts_at__lte=now)
     active = Q(status__in=[Status.RUNNING, Status.PAUSED])
     for tournament in Tournament.objects.filter(due | active).order_by("pk"):
-        try:
+        with isolated(f"Moving the tournament {tournament} on"):
             if tournament.status == Status.SCHEDULED or progress.has_work(tournament):
-                _step(tournament.pk, now)
-        except Exception:
-            # Its transaction is undone and the next tick tries again. The others go on.
-            logger.exception("Tournament %s could not be moved on", tournament)
+                _step(tournament, now)
 
 
 @transaction.atomic
-def _step(tournament_id: int, now: datetime) -> None:
-    tournament = _locked(tournament_id)
+def _step(tournament: Tournament, now: datetime) -> None:
+    tournament = tournament.locked()
     if tournament.status == Status.SCHEDULED and tournament.starts_at <= now:
         draw.start(tournament, now)
     progress.advance(tournament, now)

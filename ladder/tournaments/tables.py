@@ -5,16 +5,13 @@ Callers hold the tournament's lock.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 from django.db.models import QuerySet
 
-from ladder import access
 from ladder.accounts.services import notify_organisers
-from ladder.api.errors import Conflict
 from ladder.bots.models import Bot, BotVersion
 from ladder.matches import services as matches
-from ladder.matches.models import OPEN, Match
+from ladder.matches.models import Match
 from ladder.pairing import points
 from ladder.tournaments.models import Entry, Fixture, Table, TableSeat, Tournament
 
@@ -46,7 +43,7 @@ def review(tournament: Tournament, table: Table) -> None:
     if not statuses.isdisjoint(NO_RESULT):
         _pause(table)
     elif statuses == {Match.Status.FINISHED}:
-        Match.objects.filter(fixture__table=table).update(withheld=False)
+        matches.publish(Match.objects.filter(fixture__table=table))
         seats = _seats(table)
         sets = _points_by_set(counting, seats)
         if _needs_tie_break(table, seats, sets):
@@ -64,7 +61,7 @@ def play_again(tournament: Tournament, fixture: Fixture) -> Match:
     seed = None if _any_remote(versions) else old.seed
     new = _queue(tournament, fixture.table, versions, seed, fixture.tie_break, fixture.deal)
     if not old.withheld:
-        Match.objects.filter(pk=new.pk).update(withheld=False)
+        matches.publish(Match.objects.filter(pk=new.pk))
     fixture.table.seats.update(place=None, points=None)
     stuck = _without_result(fixture.table).exists()
     _set_status(fixture.table, Table.Status.PAUSED if stuck else Table.Status.PLAYING)
@@ -75,18 +72,11 @@ def resume(tournament: Tournament, table: Table) -> None:
     """Play again what has no result. If an entrant has withdrawn since, start over without it."""
     if table.seats.filter(absent=False, entry__status=Entry.Status.WITHDRAWN).exists():
         _strike(table.fixtures.filter(replaced=False), "Its table was started again.")
-        Match.objects.filter(fixture__table=table).update(withheld=False)
+        matches.publish(Match.objects.filter(fixture__table=table))
         begin(tournament, table)
     else:
         for fixture in _without_result(table):
             play_again(tournament, fixture)
-
-
-def call_off(match: Match, reason: str) -> None:
-    if match.status in OPEN:
-        # A worker may report it first, which does no harm.
-        with suppress(Conflict):
-            matches.cancel(access.SITE, match, reason)
 
 
 def _seats(table: Table) -> dict[int, TableSeat]:
@@ -138,21 +128,18 @@ def _queue(
         tournament,
         versions,
         Match.Purpose.TOURNAMENT,
-        contest=tournament.slug,
         seed=shared_seed,
         withheld=shared_seed is not None,
+        paused=tournament.status == Tournament.Status.PAUSED,
     )
-    if tournament.status == Tournament.Status.PAUSED:
-        Match.objects.filter(pk=match.pk).update(paused=True)
     Fixture.objects.create(table=table, match=match, tie_break=tie_break, deal=deal)
     return match
 
 
 def _strike(fixtures: Iterable[Fixture], reason: str) -> None:
-    for fixture in fixtures:
-        call_off(fixture.match, reason)
-        Match.objects.filter(pk=fixture.match_id).update(applied=True)
-        Fixture.objects.filter(pk=fixture.pk).update(replaced=True)
+    ids = [fixture.match_id for fixture in fixtures]
+    matches.discard(Match.objects.filter(pk__in=ids), reason)
+    Fixture.objects.filter(match__in=ids).update(replaced=True)
 
 
 def _points_by_set(

@@ -32,7 +32,7 @@ def match_page(
     before: int | None = None,
     bot: Bot | None = None,
     forfeited: bool = False,
-    **wanted: str,
+    **wanted: Any,
 ) -> MatchPage:
     """`wanted` has values of a match's columns. `forfeited` is about `bot`."""
     index: QuerySet[Any]
@@ -63,13 +63,13 @@ def match_page(
     return MatchPage(matches, rows[-1][key] if len(rows) == limit else None)
 
 
-def _indexed(wanted: dict[str, str]) -> dict[str, str]:
+def _indexed(wanted: dict[str, Any]) -> dict[str, Any]:
     """The part of the filter that an index answers and that leaves the fewest matches."""
     status, purpose = wanted.get("status"), wanted.get("purpose")
     if status and status != Match.Status.FINISHED:
         return {"status": status}
-    if purpose and "contest" in wanted:
-        return {"purpose": purpose, "contest": wanted["contest"]}
+    if "contest" in wanted:
+        return {name: wanted[name] for name in ("contest", "season") if name in wanted}
     if purpose in (Match.Purpose.CHALLENGE, Match.Purpose.VALIDATION):
-        return {"purpose": str(purpose), "contest": ""}
+        return {"purpose": purpose}
     return {"status": status} if status else {}

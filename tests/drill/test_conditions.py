@@ -28,7 +28,7 @@ def rated(db, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     versions = [house_bot(policy).active_version for policy in ("random", "greedy")]
     ladder = ladders.create_ladder(SITE, "short", GAME, 2, options={"round_cap": 2}, paused=True)
-    match = create_match(ladder, versions, Match.Purpose.LADDER, contest=ladder.slug)
+    match = create_match(ladder, versions, Match.Purpose.LADDER, season=ladder.season.number)
     recovery.greet(hello())
     attempt = uuid4()
     ticket = attempts.claim(attempt, match.pk, hello().name)

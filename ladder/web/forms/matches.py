@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from ladder.matches.models import Match
+from ladder.matches.models import Contest, Match
 from ladder.web.forms.base import BotField, SiteForm, game_choices
 
 
@@ -29,7 +29,8 @@ class MatchFilterForm(SiteForm, forms.Form):
     def filters(self) -> dict[str, Any]:
         """As `match_page` takes them."""
         given = {name: value for name, value in self.cleaned_data.items() if value}
-        for purpose in (Match.Purpose.LADDER, Match.Purpose.TOURNAMENT):
-            if slug := given.pop(purpose, None):
-                given |= {"purpose": purpose, "contest": slug}
+        for kind in Contest.Kind:
+            if slug := given.pop(kind, None):
+                found = Contest.objects.visible_to(self.user).filter(kind=kind).called(slug)
+                given["contest"] = found.values_list("pk", flat=True).first() or 0
         return given

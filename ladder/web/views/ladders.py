@@ -13,7 +13,6 @@ from ladder.access import Act
 from ladder.ladders import rulings, services, standings
 from ladder.ladders.matchmaker import why_not_pairing
 from ladder.ladders.models import Entry, HeadToHead, Ladder, Season
-from ladder.matches.models import Match
 from ladder.web import charts
 from ladder.web.forms.contests import DisqualifyForm, LadderForm
 from ladder.web.match_pages import match_page
@@ -75,7 +74,7 @@ def ladder(request: HttpRequest, slug: str, number: int | None = None) -> HttpRe
         "standings": page,
         "axis": charts.Axis.covering(ends, 8) if ends else None,
         "several_groups": len({row.fit_group for row in page} - {None}) > 1,
-        "matches": match_page(request.user, 8, purpose=Match.Purpose.LADDER, contest=slug).matches,
+        "matches": match_page(request.user, 8, contest=ladder.contest_id).matches,
         "rulings": page_of(
             request,
             season.rulings.select_related("bot", "organiser").order_by("-pk"),

@@ -103,7 +103,7 @@ def cancel(request: HttpRequest, match_id: int) -> HttpResponse:
 @button(Act.RULE)
 def void(request: HttpRequest, match_id: int) -> HttpResponse:
     match = Match.objects.find(request.user, match_id)
-    ladder = get_object_or_404(Ladder, slug=match.contest)
+    ladder = get_object_or_404(Ladder, contest=match.contest_id)
     with refusal_as_message(request):
         reason = valid(ReasonForm(request.POST))["reason"]
         rulings.void_match(user_of(request), ladder, match, reason)

@@ -51,7 +51,7 @@ def seated(match):
 def played(ladder, bots, places=None, **details):
     """A finished match that the ladder has not taken up yet. By default, seat 0 wins."""
     versions = [entry_of(bot).version for bot in bots]
-    match = create_match(ladder, versions, Match.Purpose.LADDER, contest=ladder.slug)
+    match = create_match(ladder, versions, Match.Purpose.LADDER, season=ladder.season.number)
     finish(match, places or range(1, len(bots) + 1), **details)
     return match
 

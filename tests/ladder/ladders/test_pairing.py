@@ -36,7 +36,11 @@ def test_one_bot_is_paired_at_once_with_house_bots_on_the_ladders_terms(size):
     for match in unfinished():
         assert len(seated(match)) == size
         assert seated(match).count("mine") == 1
-        assert (match.contest, match.clock["increment_ms"], match.memory_mb) == ("main", 7, 300)
+        assert (match.contest.slug, match.clock["increment_ms"], match.memory_mb) == (
+            "main",
+            7,
+            300,
+        )
 
 
 def test_a_remote_bot_is_paired_only_while_connected_and_within_what_it_offers(ladder, ada):

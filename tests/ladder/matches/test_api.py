@@ -5,6 +5,7 @@ import pytest
 from engines.faults import Cause
 from ladder.matches import attempts, services
 from ladder.matches.models import Match
+from tests.ladder.ladders.running import new_ladder
 from tests.support.rows import GAME, begin, client_of, finish, house_bot, remote_bot
 from workers.tickets import Live
 
@@ -84,11 +85,12 @@ def test_an_owner_reads_only_their_own_bots_logs(match, ada, bob):
 
 def test_the_list_filters_in_a_fixed_number_of_queries(match, django_assert_max_num_queries):
     versions = [house_bot("random").active_version] * 2
-    rated = [services.create_match(match, versions, "ladder", contest="main") for _ in range(5)]
+    ladder = new_ladder()
+    rated = [services.create_match(ladder, versions, "ladder") for _ in range(5)]
     finish(rated[0], [1, 2])
 
     def listed(query):
-        with django_assert_max_num_queries(3):
+        with django_assert_max_num_queries(4):
             results = client_of(None).get(f"/api/v1/matches/?{query}").json()["results"]
         return [row["id"] for row in results]
 

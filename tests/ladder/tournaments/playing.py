@@ -5,7 +5,6 @@ from datetime import timedelta
 from django.utils import timezone
 
 from ladder.access import SITE
-from ladder.matches.models import Match
 from ladder.tournaments import services
 from ladder.tournaments.standings import standings
 from tests.support.rows import GAME, finish, hosted_bot, make_user
@@ -39,7 +38,7 @@ def started(bots, **fields):
 
 
 def open_matches(tournament):
-    return list(Match.objects.of_tournament(tournament.slug).open().with_seats().order_by("pk"))
+    return list(tournament.matches.open().with_seats().order_by("pk"))
 
 
 def names(match):

@@ -1,0 +1,27 @@
+"""Keeps one failing piece of the scheduler's work from stopping the rest."""
+
+import logging
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+logger = logging.getLogger(__name__)
+
+# Or a night without the database would fill the disk with tracebacks.
+LOG_AGAIN_SECONDS = 60
+
+_logged_at: dict[str, float] = {}
+
+
+@contextmanager
+def isolated(work: str) -> Iterator[None]:
+    """Log a failure and carry on. Its transaction is undone, so the next tick tries again."""
+    try:
+        yield
+    except Exception:
+        if time.monotonic() - _logged_at.get(work, -math.inf) >= LOG_AGAIN_SECONDS:
+            _logged_at[work] = time.monotonic()
+            logger.exception("%s failed", work)
+    else:
+        _logged_at.pop(work, None)
