@@ -111,8 +111,8 @@ class Presence(models.Model):
     connection = models.CharField(max_length=64)
     # Where workers reach the gateway that holds the connection.
     gateway = models.CharField(max_length=255)
-    # How many matches it offers to play at once; none while it drains.
-    capacity = models.PositiveIntegerField()
+    # How many matches it offers to play at once: 0 while it drains, and null until it says.
+    capacity = models.PositiveIntegerField(null=True, blank=True)
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:

@@ -28,10 +28,10 @@ class KeyHolder(NamedTuple):
     game: str
 
 
-class Claim(NamedTuple):
+class Offer(NamedTuple):
     bot_id: int
     connection: str
-    capacity: int
+    capacity: int | None
 
 
 class Admission(NamedTuple):
@@ -60,12 +60,12 @@ def admissions(bot_ids: Collection[int]) -> dict[int, Admission]:
     return {bot_id: Admission(key_hash, connection) for bot_id, key_hash, connection in columns}
 
 
-def arrive(gateway: str, claims: Collection[Claim], now: datetime) -> None:
+def arrive(gateway: str, offers: Collection[Offer], now: datetime) -> None:
     """Record new connections, in place of any older ones."""
     Presence.objects.bulk_create(
         [
-            Presence(gateway=gateway, expires_at=now + LIFETIME, **claim._asdict())
-            for claim in sorted(claims)
+            Presence(gateway=gateway, expires_at=now + LIFETIME, **offer._asdict())
+            for offer in sorted(offers, key=lambda offer: offer.bot_id)
         ],
         update_conflicts=True,
         unique_fields=["bot"],
@@ -73,10 +73,10 @@ def arrive(gateway: str, claims: Collection[Claim], now: datetime) -> None:
     )
 
 
-def change_offers(claims: Collection[Claim]) -> None:
+def change_offers(offers: Collection[Offer]) -> None:
     connections = defaultdict(list)
-    for claim in claims:
-        connections[claim.capacity].append(claim.connection)
+    for offer in offers:
+        connections[offer.capacity].append(offer.connection)
     for capacity, offering in connections.items():
         Presence.objects.filter(connection__in=offering).update(capacity=capacity)
 

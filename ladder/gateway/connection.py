@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grpc import StatusCode
 
-from ladder.bots.presence import Claim, KeyHolder
+from ladder.bots.presence import KeyHolder, Offer
 from ladder.gateway import limits
 from protos.tabletop.v1.bot_pb2 import Abort, PlayRequest, PlayResponse
 from protos.tabletop.v1.relay_pb2 import Detached, RelayResponse
@@ -92,8 +92,8 @@ class Connection:
         self._unasked = limits.unasked_messages()
 
     @property
-    def claim(self) -> Claim:
-        return Claim(self.bot.bot_id, self.id, self.offered or 0)
+    def offer(self) -> Offer:
+        return Offer(self.bot.bot_id, self.id, self.offered)
 
     def send(self, response: PlayResponse) -> None:
         if self.outbox.qsize() < limits.MAX_UNREAD_MESSAGES:

@@ -21,7 +21,7 @@ from django.db import close_old_connections
 from django.utils import timezone
 
 from ladder.bots import presence
-from ladder.bots.presence import Claim, KeyHolder
+from ladder.bots.presence import KeyHolder, Offer
 from ladder.bots.services import hash_key
 from ladder.gateway import connection as endings
 from ladder.gateway import limits
@@ -48,7 +48,7 @@ class Roster:
         self._open_streams: Counter[int] = Counter()
         self._unchecked: dict[asyncio.Future[KeyHolder | Ending], str] = {}
         # What the database has been told, by connection id.
-        self._recorded: dict[str, Claim] = {}
+        self._recorded: dict[str, Offer] = {}
         self._drained_before: set[Connection] = set()
         self._changed = asyncio.Event()
         self._database = ThreadPoolExecutor(1, thread_name_prefix="database")
@@ -163,16 +163,16 @@ class Roster:
                 verdict.set_result(answer)
 
     async def _record_changes(self) -> None:
-        claims = {connection.id: connection.claim for connection in self._connections.values()}
+        offers = {connection.id: connection.offer for connection in self._connections.values()}
         recorded = self._recorded
-        if arrivals := [claim for id, claim in claims.items() if id not in recorded]:
+        if arrivals := [offer for id, offer in offers.items() if id not in recorded]:
             await self._query(presence.arrive, self._address, arrivals, timezone.now())
-            recorded |= {claim.connection: claim for claim in arrivals}
-        if offers := [claim for id, claim in claims.items() if claim != recorded[id]]:
-            await self._query(presence.change_offers, offers)
-        if departures := recorded.keys() - claims.keys():
+            recorded |= {offer.connection: offer for offer in arrivals}
+        if changed := [offer for id, offer in offers.items() if offer != recorded[id]]:
+            await self._query(presence.change_offers, changed)
+        if departures := recorded.keys() - offers.keys():
             await self._query(presence.depart, departures, timezone.now())
-        self._recorded = claims
+        self._recorded = offers
 
     async def _review(self) -> None:
         now = timezone.now()

@@ -6,7 +6,9 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
-from ladder.bots.models import Bot, BotVersion
+from ladder.bots import availability
+from ladder.bots.availability import Play
+from ladder.bots.models import BotVersion
 from ladder.ladders.models import Entry, Ladder, Season
 from ladder.matches.models import Match, Seat
 from ladder.matches.services import create_match, open_matches_by_bot
@@ -60,28 +62,17 @@ def why_left_out(entry: Entry) -> str:
         return "The season is closed."
     if bot.kind not in entry.season.ladder.kinds:
         return f"The ladder no longer admits {bot.kind} bots."
-    if bot.owner and not bot.owner.is_active:
-        return "Its owner's account is not active."
     if entry.version_id is None:
         return "It has no validated version here yet."
-    if bot.benched:
-        return f"It is benched: {bot.benched}"
-    if not bot.online:
-        return "It is offline."
-    if bot.kind == Bot.Kind.REMOTE and not bot.presence.capacity:
-        return "It offers to play no matches."
-    return ""
+    return availability.why_not(bot, Play.LADDER, "It")
 
 
 def _able(season: Season, now: datetime) -> QuerySet[Entry]:
     """The entries of which `why_left_out` has nothing to say."""
-    connected = Q(bot__presence__expires_at__gt=now, bot__presence__capacity__gt=0)
     return season.entries.filter(
-        connected | ~Q(bot__kind=Bot.Kind.REMOTE),
-        Q(bot__owner=None) | Q(bot__owner__is_active=True),
+        availability.can(Play.LADDER, now),
         status=Entry.Status.ACTIVE,
         version__isnull=False,
-        bot__benched="",
         bot__kind__in=season.ladder.kinds,
     )
 

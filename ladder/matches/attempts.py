@@ -22,7 +22,7 @@ from django.utils import timezone
 from engines.messages import Clock, Limits
 from ladder.accounts.services import notify
 from ladder.api.errors import Conflict
-from ladder.bots import presence
+from ladder.bots import availability, presence
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Worker
 from ladder.matches import demerits
@@ -80,9 +80,10 @@ def _check_offers(seats: list[Seat]) -> None:
     """A task may be an old one, from before its bots were given other matches."""
     playing = Seat.objects.filter(match__in=Match.objects.open().filter(status="running"))
     for bot in (seat.bot for seat in seats):
-        is_connected = bot.kind == Bot.Kind.REMOTE and bot.online
-        if is_connected and playing.filter(bot=bot).count() >= max(bot.presence.capacity, 1):
-            raise Conflict(f"{bot} is playing as many matches as it offers.")
+        if availability.is_connected(bot) and (
+            busy := availability.why_busy(bot, playing.filter(bot=bot).count())
+        ):
+            raise Conflict(busy)
 
 
 def _ticket(match: Match, seats: list[Seat], attempt: Attempt) -> Ticket:

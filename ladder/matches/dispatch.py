@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, Sum
 
-from ladder.bots import fleet, presence
+from ladder.bots import availability, fleet, presence
 from ladder.bots.models import Bot
 from ladder.matches.models import Match, MatchQuerySet, Seat
 
@@ -103,8 +103,7 @@ def _ready(candidates: MatchQuerySet, room: int, busy: Counter[int], now: dateti
 
 def _holds_up(bot: Bot, seats_taken: int, awaited_since: datetime, now: datetime) -> bool:
     if bot.online:
-        # A draining bot offers none, and plays out what is already paired one at a time.
-        return seats_taken >= max(bot.presence.capacity, 1)
+        return bool(availability.why_busy(bot, seats_taken))
     lost_with_its_gateway = hasattr(bot, "presence")
     absent_for = now - max(awaited_since, bot.left_at or awaited_since)
     return lost_with_its_gateway or absent_for <= timedelta(seconds=settings.NO_SHOW_SECONDS)
@@ -128,6 +127,6 @@ def why_waiting(match: Match, now: datetime) -> str:
                 return f"No gateway is running, so {bot} cannot connect."
             if not bot.online:
                 return f"{bot} is offline, and forfeits if it does not connect soon."
-            if _remote_seats_taken(now)[bot.pk] >= bot.presence.capacity:
-                return f"{bot} is playing as many matches as it offers."
+            if busy := availability.why_busy(bot, _remote_seats_taken(now)[bot.pk]):
+                return busy
     return "Every worker is busy."

@@ -19,6 +19,8 @@ from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded
+from ladder.bots import availability
+from ladder.bots.availability import Play
 from ladder.bots.models import Bot, BotVersion
 from ladder.matches.contests import ContestTerms
 from ladder.matches.models import Attempt, Match, MatchQuerySet, Seat
@@ -96,13 +98,12 @@ def challenge(
 def _version_to_challenge(bot: Bot, game: str, seats: int) -> BotVersion:
     if bot.game != game:
         problem = f"{bot} plays {bot.game}, not {game}."
-    elif bot.active_version is None:
-        problem = f"{bot} has no validated version yet."
-    elif not bot.online:
-        problem = f"{bot} is offline."
+    elif unable := availability.why_not(bot, Play.CHALLENGE):
+        problem = unable
     elif bot.kind == Bot.Kind.REMOTE and seats > 1:
         problem = f"{bot} is remote, so it can take only one seat."
     else:
+        assert bot.active_version is not None
         return bot.active_version
     raise ValidationError({"bots": problem})
 

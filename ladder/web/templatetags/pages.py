@@ -14,6 +14,8 @@ from engines import game_ids, get_game
 from ladder import access
 from ladder.access import Act
 from ladder.accounts.models import User
+from ladder.bots import availability
+from ladder.bots.models import Bot
 from ladder.ladders.models import LedgerLine
 from ladder.matches.models import Match, Seat
 from ladder.web.charts import Axis
@@ -46,6 +48,11 @@ def owner_link(owner: object) -> str:
 @register.filter
 def stamp(status: str) -> str:
     return format_html('<span class="stamp is-{}">{}</span>', status, status.replace("-", " "))
+
+
+@register.filter
+def state(bot: Bot) -> str:
+    return stamp(availability.state(bot))
 
 
 @register.filter

@@ -37,7 +37,7 @@ def wait_for_renewals(bot, count=1):
 def test_presence_follows_the_connection_and_its_offers(rig, gateway):
     bot, key = rig.register("ada")
     stream = rig.connect(gateway, bot, key, offer=None)
-    assert row_of(bot).capacity == 0
+    assert row_of(bot).capacity is None
     stream.send(offer={"matches": 3})
     wait_for(lambda: row_of(bot, capacity=3), "the offer")
     stream.send(offer={"matches": 4_000_000_000})

@@ -56,7 +56,7 @@ def test_a_remote_bot_is_paired_only_while_connected_and_within_what_it_offers(l
     ] == [{"single"}]
     assert [why_left_out(entry_of(bot)) for bot in (away, draining, single)] == [
         "It is offline.",
-        "It offers to play no matches.",
+        "It is draining: it finishes the matches that it has, one at a time, and takes no more.",
         "",
     ]
 
