@@ -19,3 +19,5 @@ class Fault(Struct, frozen=True):
     cause: Cause
     # What its author needs to mend it. It may quote the bot's output, so it is not public.
     detail: str
+    # The detail without its quotation, if it quotes the end of the bot's log.
+    summary: str | None = None

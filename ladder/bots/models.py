@@ -77,13 +77,16 @@ class Bot(models.Model):
 
 
 class BotVersion(models.Model):
-    """What a match pins. Only its status and its log ever change."""
+    """What a match pins. Only its status, its cause and its log ever change."""
 
     class Status(models.TextChoices):
         VALIDATING = "validating"
         ACTIVE = "active"
         REJECTED = "rejected"
         RETIRED = "retired"
+
+    # Its validation had no result, which is no fault of the bot's.
+    NOT_PLAYED = "not-played"
 
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions")
     number = models.PositiveIntegerField()
@@ -93,7 +96,8 @@ class BotVersion(models.Model):
     sha256 = models.CharField(max_length=64, blank=True, db_index=True)
     language = models.CharField(max_length=20, blank=True)
     size = models.PositiveBigIntegerField(default=0)
-    # Why it was rejected: the compiler's output, or the fault and the traceback.
+    # Why it was rejected: an `engines.faults.Cause` or NOT_PLAYED, and then in words and output.
+    cause = models.CharField(max_length=20, blank=True)
     log = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -53,8 +53,19 @@ class VersionSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = BotVersion
-        fields = ["bot", "number", "status", "language", "sha256", "size", "log", "created_at"]
+        fields = [
+            "bot",
+            "number",
+            "status",
+            "language",
+            "sha256",
+            "size",
+            "cause",
+            "log",
+            "created_at",
+        ]
         read_only_fields = fields
+        extra_kwargs = {"cause": {"help_text": "If rejected: its fault, or `not-played` for ours."}}
 
     def get_log(self, version: BotVersion) -> str | None:
         allowed = access.may(self.context["request"].user, Act.INSPECT_BOT, version.bot)

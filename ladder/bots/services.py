@@ -128,12 +128,12 @@ def accept(version: BotVersion) -> None:
 
 
 @transaction.atomic
-def reject(version: BotVersion, log: str) -> None:
-    version.status, version.log = BotVersion.Status.REJECTED, log
-    version.save(update_fields=["status", "log"])
+def reject(version: BotVersion, cause: str, log: str) -> None:
+    version.status, version.cause, version.log = BotVersion.Status.REJECTED, cause, log
+    version.save(update_fields=["status", "cause", "log"])
     accounts.notify(
         version.bot.owner,
-        f"{version} was rejected. Its log says why.",
+        f"{version} was rejected: {cause}. Its log says why.",
         version.bot.get_absolute_url(),
     )
 

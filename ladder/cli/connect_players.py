@@ -59,6 +59,5 @@ class ProgramPlayer(Player):
             return super().explain(error)
         self._seat.close()
         log = self._seat.log().splitlines()[-LOG_LINES_SHOWN:]
-        # A crash's detail already quotes the end of the log.
-        unquoted = [] if log and log[-1] in error.fault.detail else log
+        unquoted = log if error.fault.summary is None else []
         return "\n".join([*unquoted, f"{error.fault.cause}: {error.fault.detail}"])

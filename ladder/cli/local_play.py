@@ -152,8 +152,7 @@ def console(stderr: bool = False) -> Console:
 def show_fault(out: Console, heading: str, fault: Fault, log: str) -> None:
     out.print(Text.assemble((f"{heading}: {fault.cause}. ", "red"), printable(fault.detail)))
     lines = log.rstrip().splitlines()[-LOG_LINES_SHOWN:]
-    # The detail of a crash has quoted the log already.
-    if lines and not fault.detail.endswith(lines[-1]):
+    if fault.summary is None:
         show_log(out, "The end of its log:", lines)
 
 

@@ -28,7 +28,7 @@ from ladder.bots.models import Bot, Worker
 from ladder.matches import demerits
 from ladder.matches.models import OPEN, Attempt, Match, Seat, SeatLog
 from ladder.matches.services import new_seed
-from workers.tickets import Live, Report, Ticket, TicketSeat
+from workers.tickets import Live, Report, SeatReport, Ticket, TicketSeat
 
 logger = logging.getLogger(__name__)
 
@@ -165,8 +165,7 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
         seat.decisions, seat.time_ms = given.decisions, given.time_ms
         seat.save(update_fields=["place", "score", "fault", "decisions", "time_ms"])
         if given.fault or given.log:
-            detail = given.fault.detail if given.fault else ""
-            SeatLog.objects.create(seat=seat, fault_detail=_text(detail), text=_text(given.log))
+            _store_log(seat, given)
         if given.fault and match.purpose != Match.Purpose.VALIDATION:
             notify(
                 seat.bot.owner,
@@ -181,6 +180,13 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
         finished_at=timezone.now(),
     )
     logger.info("Match %s finished", match.pk, extra={"match": match.pk})
+
+
+def _store_log(seat: Seat, given: SeatReport) -> None:
+    log = SeatLog(seat=seat, text=_text(given.log))
+    if fault := given.fault:
+        log.fault_detail, log.fault_summary = _text(fault.detail), _text(fault.summary or "")
+    log.save(force_insert=True)
 
 
 def _store_replay(match: Match, replay: File) -> str:

@@ -157,6 +157,8 @@ class SeatLog(models.Model):
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="log")
     fault_detail = models.TextField(blank=True)
+    # The detail without its quotation of `text`; empty if it has none.
+    fault_summary = models.TextField(blank=True)
     text = models.TextField(blank=True)
 
     def __str__(self) -> str:

@@ -11,7 +11,6 @@ from ladder.bots.models import BotVersion
 from ladder.isolation import isolated
 from ladder.matches.models import Match, Seat, SeatLog
 from ladder.matches.services import create_match, default_terms, take_up
-from workers.seats.process import QUOTES_OUTPUT
 
 
 def tick(now: datetime) -> None:
@@ -44,12 +43,12 @@ def _schedule(version_id: int) -> None:
 def _judge(match: Match) -> None:
     seat = match.seats.all()[0]
     if match.status != Match.Status.FINISHED:
-        bots.reject(seat.version, f"It was not validated. {match.reason} Submit it again.")
+        log = f"It was not validated. {match.reason} Submit it again."
+        bots.reject(seat.version, BotVersion.NOT_PLAYED, log)
     elif seat.fault:
-        log = SeatLog.objects.get(seat=seat)
-        detail = log.fault_detail.partition(QUOTES_OUTPUT)[0]
-        output = "" if log.text.strip() == detail.strip() else log.text
+        said = SeatLog.objects.get(seat=seat)
+        detail = said.fault_summary or said.fault_detail
         verdict = f"It forfeited its validation, {match}: {seat.fault}. {detail}"
-        bots.reject(seat.version, f"{verdict}\n\n{output}".strip())
+        bots.reject(seat.version, seat.fault, f"{verdict}\n\n{said.text}".strip())
     else:
         bots.accept(seat.version)

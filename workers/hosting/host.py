@@ -72,7 +72,7 @@ class Host:
                     _require(recipe_of(files).language)
                     return self._builds.add(key, files)
             except BadBot as error:
-                raise BuildFailed(str(error), str(error)) from None
+                raise BuildFailed(str(error)) from None
 
     def _launch(self, program: Program, limits: Limits) -> Child:
         language = _require(LANGUAGES.get(program.language or ""))

@@ -10,9 +10,11 @@ from engines.messages import Decide, End, Start
 class BotFault(Exception):
     """The bot is to blame: its seat forfeits, and the match has a result."""
 
-    def __init__(self, cause: Cause, detail: str) -> None:
-        super().__init__(cause, detail)
-        self.fault = Fault(cause, detail)
+    def __init__(self, cause: Cause, detail: str, quoting: str = "") -> None:
+        """`quoting` is the end of the bot's log."""
+        super().__init__(cause, detail, quoting)
+        quoted = Fault(cause, f"{detail} Its output ended:\n{quoting}", summary=detail)
+        self.fault = quoted if quoting else Fault(cause, detail)
 
 
 class PlatformFault(Exception):

@@ -23,8 +23,6 @@ FAREWELL_SECONDS = 1.0
 # A bot's own children can hold its pipes open after it has died, so we also look this often.
 _LOOK_SECONDS = 0.2
 _QUOTED_BYTES = 200
-# What follows this in a fault's detail is also in the log.
-QUOTES_OUTPUT = " Its output ended:\n"
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Ready | Choice).decode
@@ -207,9 +205,7 @@ class ProcessSeat(Seat):
         self._child.end_turn()
         if self._child.breach:
             return BotFault(Cause.OVER_LIMIT, f"The bot {self._child.breach}.")
-        output = self._log.last_lines()
-        ending = f"{QUOTES_OUTPUT}{output}" if output else ""
-        return BotFault(cause, f"The bot {how} {when}.{ending}")
+        return BotFault(cause, f"The bot {how} {when}.", quoting=self._log.last_lines())
 
 
 def _resembles_answer(line: bytes) -> bool:

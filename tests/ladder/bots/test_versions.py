@@ -3,17 +3,20 @@ import io
 import zipfile
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from engines.faults import Cause
+from engines.records import Outcome
 from ladder.access import SITE
 from ladder.bots import services
-from ladder.matches import recovery, validation
+from ladder.matches import attempts, recovery, validation
 from ladder.matches import services as matches
-from ladder.matches.models import Match, SeatLog
-from tests.support.rows import GAME, add_workers, client_of, finish, hello, remote_bot
-from workers.seats.process import QUOTES_OUTPUT
+from ladder.matches.models import Match
+from tests.support.rows import GAME, add_workers, begin, client_of, finish, hello, remote_bot
+from workers.seats.base import BotFault
+from workers.tickets import Report, SeatReport
 
 VERSIONS = "/api/v1/bots/mine/versions/"
 
@@ -64,10 +67,13 @@ def test_a_rejected_version_shows_its_traceback_to_its_owner_alone(ada, bob, org
 
 def test_a_rejected_versions_log_says_each_thing_once(ada, bot):
     upload(ada)
-    finish(validation_of(1), [2, 1], faults={0: Cause.CRASHED}, log="NameError: x")
-    SeatLog.objects.update(fault_detail=f"The bot exited.{QUOTES_OUTPUT}NameError: x")
+    fault = BotFault(Cause.CRASHED, "The bot exited.", quoting="NameError: x").fault
+    seats = [SeatReport(fault, 1, 1, "NameError: x"), SeatReport(None, 1, 1, "")]
+    result = Report(Outcome([2, 1], [0, 0], "forfeit"), seats)
+    attempts.report(begin(validation_of(1)), result, ContentFile(b"replay"))
     assert statuses(bot) == ["rejected"]
     assert bot.versions.get().log.endswith("crashed. The bot exited.\n\nNameError: x")
+    assert client_of(ada).get(f"{VERSIONS}1/").json()["cause"] == "crashed"
 
 
 def test_a_slow_validation_does_not_displace_a_later_upload(ada, bot):
