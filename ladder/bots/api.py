@@ -3,6 +3,7 @@ from typing import Any
 import django_filters
 from django.db.models import QuerySet
 from django.http import FileResponse, Http404
+from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, routers, viewsets
@@ -26,8 +27,21 @@ from ladder.bots.serializers import (
 )
 
 
+class FoundByBot(viewsets.GenericViewSet):
+    """For entries, which their bot's name stands for in an address."""
+
+    lookup_field = "bot__name"
+    lookup_url_kwarg = "bot"
+
+    def bot(self) -> Bot:
+        return Bot.objects.find(self.request.user, self.kwargs["bot"])
+
+    def get_object(self) -> Any:
+        return get_object_or_404(self.filter_queryset(self.get_queryset()), bot=self.bot())
+
+
 class BotFilter(django_filters.FilterSet):
-    owner = django_filters.CharFilter("owner__username")
+    owner = django_filters.CharFilter("owner__username", "iexact")
 
     class Meta:
         model = Bot

@@ -20,7 +20,8 @@ def known_game(game_id: str) -> None:
 
 class BotQuerySet(access.Listed["Bot"]):
     def called(self, name: str) -> Self:
-        return self.filter(name=name)
+        # As `bot_name_in_any_case` has it, so that its index answers.
+        return self.alias(lowered=Lower("name")).filter(lowered=name.lower())
 
 
 class Bot(models.Model):

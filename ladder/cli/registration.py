@@ -91,8 +91,9 @@ def register(site: "Site", identity: Identity, kind: str) -> dict[str, Any]:
 
 def choose_ladder(site: "Site", game: str, slug: str | None) -> str:
     slugs = [ladder["slug"] for ladder in site.each("ladders/", game=game)]
-    if (slug or game) in slugs:
-        return slug or game
+    for known in slugs:
+        if known.lower() == (slug or game).lower():
+            return known
     if slug is None and len(slugs) == 1:
         return slugs[0]
     listed = printable(", ".join(slugs)) or "none"

@@ -64,10 +64,9 @@ def standings(
 def _find(site: "Site", slug: str, kinds: list[str]) -> tuple[str, str]:
     from ladder.cli.site import route
 
-    for spelling in dict.fromkeys([slug, slug.lower()]):
-        for kind in kinds:
-            if site.find(route(kind, spelling)):
-                return kind, spelling
+    for kind in kinds:
+        if found := site.find(route(kind, slug)):
+            return kind, found["slug"]
     known = [row["slug"] for kind in kinds for row in site.get(route(kind))["results"]]
     listed = printable(", ".join(known)) or "none"
     raise Refusal(f"{slug!r} is not among the {' and '.join(kinds)} of {site.url}: {listed}.")

@@ -8,7 +8,6 @@ from django.http import HttpRequest
 
 from ladder.accounts.models import User
 from ladder.api.admin import ReadOnly, service_action
-from ladder.api.errors import Conflict
 from ladder.ladders import rulings, services
 from ladder.ladders.models import Entry, Ladder, LedgerLine, Ruling, Season
 
@@ -31,12 +30,6 @@ def _ruling_action(rule: Any, description: str) -> Any:
 
     action.__name__ = rule.__name__
     return action
-
-
-def withdraw(user: User, entry: Entry) -> None:
-    if entry.season.is_closed:
-        raise Conflict("Its season is closed.")
-    services.withdraw(user, entry.season.ladder, entry.bot)
 
 
 def void_match(user: User, line: LedgerLine, reason: str) -> None:
@@ -82,7 +75,7 @@ class Entries(ReadOnly, admin.ModelAdmin):
     search_fields = ["bot__name", "bot__owner__username"]
     action_form = WithReason
     actions = [
-        service_action(withdraw, "Withdraw the chosen bots"),
+        service_action(services.withdraw, "Withdraw the chosen bots"),
         _ruling_action(rulings.disqualify, "Disqualify the chosen bots"),
     ]
 

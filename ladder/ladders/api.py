@@ -12,14 +12,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
-from ladder import access
 from ladder.access import Act
 from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
-from ladder.api.errors import Conflict
 from ladder.api.paging import OldestFirst, whole_list
 from ladder.api.spreadsheets import csv_response
 from ladder.api.views import Visible
+from ladder.bots.api import FoundByBot
 from ladder.ladders import rulings, serializers, services, standings
 from ladder.ladders.models import Entry, Ladder, LedgerLine, Ruling, Season
 
@@ -130,7 +129,9 @@ def standings_csv(request: Request, slug: str) -> HttpResponse:
         [round(cell, 1) if isinstance(cell, float) else cell for cell in row]
         for row in standings.standings(season)
     )
-    return csv_response(f"{slug}-season-{season.number}.csv", standings.Standing._fields, rows)
+    return csv_response(
+        f"{season.ladder}-season-{season.number}.csv", standings.Standing._fields, rows
+    )
 
 
 @extend_schema(parameters=IN_A_SEASON)
@@ -158,15 +159,13 @@ class Rulings(SeasonList):
     serializer_class = serializers.RulingSerializer
 
 
-class Entries(mixins.RetrieveModelMixin, SeasonList):
+class Entries(mixins.RetrieveModelMixin, SeasonList, FoundByBot):
     """The bots entered, and those that have left."""
 
     queryset = Entry.objects.select_related(
         "season__ladder", "bot__owner", "bot__presence", "version"
     )
     pagination_class = OldestFirst
-    lookup_field = "bot__name"
-    lookup_url_kwarg = "bot"
     acts = {"create": Act.ENTER, "destroy": Act.ENTER, "disqualify": Act.RULE}
 
     def get_serializer_class(self) -> type[Serializer]:
@@ -190,12 +189,7 @@ class Entries(mixins.RetrieveModelMixin, SeasonList):
 
     def destroy(self, request: Request, slug: str, bot: str) -> Response:
         """Withdraw your bot from the latest season. Matches already paired still count."""
-        entry = self.get_object()
-        access.require(request.user, Act.ENTER, entry.bot)
-        if entry.season.is_closed:
-            raise Conflict(f"Season {entry.season.number} of {slug} is closed.")
-        if entry.status == Entry.Status.ACTIVE:
-            services.withdraw(request.user, entry.season.ladder, entry.bot)
+        services.withdraw(request.user, self.get_object())
         return Response(status=204)
 
     @extend_schema(

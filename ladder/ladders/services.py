@@ -56,7 +56,7 @@ def ensure_default_ladders() -> None:
     """Give every game a ladder named after it, and every ladder any house bot that is new."""
     ensure_house_bots()
     for game in game_ids():
-        if not Ladder.objects.filter(slug__iexact=game).exists():
+        if not Ladder.objects.called(game).exists():
             size = min(get_game(game).player_counts, key=lambda n: abs(n - DEFAULT_TABLE_SIZE))
             create_ladder(access.SITE, game, game, size, title=get_game(game).title)
     for ladder in Ladder.objects.order_by("pk"):
@@ -96,13 +96,14 @@ def enter(user: Actor, ladder: Ladder, bot: Bot) -> Entry:
 
 
 @transaction.atomic
-def withdraw(user: Actor, ladder: Ladder, bot: Bot) -> None:
-    """Matches already paired are still played and rated."""
-    access.require(user, Act.ENTER, bot)
-    season = _running_season(ladder)
-    entered = season.entries.filter(bot=bot, status=Entry.Status.ACTIVE)
-    if not entered.update(status=Entry.Status.WITHDRAWN):
-        raise Conflict(f"{bot} is not on the ladder {ladder}.")
+def withdraw(user: Actor, entry: Entry) -> None:
+    """Safe to repeat. Matches already paired are still played and rated."""
+    access.require(user, Act.ENTER, entry.bot)
+    entry.season.ladder.locked()
+    season = Season.objects.get(pk=entry.season_id)
+    _require_running(season)
+    entered = season.entries.filter(pk=entry.pk, status=Entry.Status.ACTIVE)
+    entered.update(status=Entry.Status.WITHDRAWN)
 
 
 @transaction.atomic
@@ -156,9 +157,13 @@ def open_season(user: Actor, ladder: Ladder) -> Season:
 
 def _running_season(ladder: Ladder) -> Season:
     season = ladder.locked().season
-    if season.is_closed:
-        raise Conflict(f"Season {season.number} of {ladder} is closed.")
+    _require_running(season)
     return season
+
+
+def _require_running(season: Season) -> None:
+    if season.is_closed:
+        raise Conflict(f"Season {season.number} of {season.ladder} is closed.")
 
 
 def tick(now: datetime, chance: random.Random | None = None) -> None:

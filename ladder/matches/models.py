@@ -17,7 +17,7 @@ ENDED = ["finished", "failed", "cancelled"]
 
 class BySlug(access.Listed[access.Row]):
     def called(self, name: str) -> Self:
-        return self.filter(slug=name)
+        return self.filter(slug__iexact=name)
 
 
 class Contest(models.Model):

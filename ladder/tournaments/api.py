@@ -3,6 +3,7 @@ from functools import partial
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -12,13 +13,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
-from ladder import access
 from ladder.access import Act, Actor
-from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
 from ladder.api.paging import OldestFirst, whole_list
 from ladder.api.spreadsheets import csv_response
 from ladder.api.views import Visible
+from ladder.bots.api import FoundByBot
 from ladder.matches.serializers import MatchSerializer
 from ladder.tournaments import serializers, services
 from ladder.tournaments.models import Entry, Round, Tournament
@@ -99,10 +99,11 @@ class Tournaments(Visible):
 @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
 @api_view()
 def standings_csv(request: Request, slug: str) -> HttpResponse:
-    rows = standings(Tournament.objects.find(request.user, slug))
+    tournament = Tournament.objects.find(request.user, slug)
+    rows = standings(tournament)
     columns = serializers.TournamentStandingSerializer()
     cells = (list(columns.to_representation(row).values()) for row in rows)
-    return csv_response(f"{slug}.csv", list(columns.fields), cells)
+    return csv_response(f"{tournament}.csv", list(columns.fields), cells)
 
 
 class FewAtATime(OldestFirst):
@@ -131,30 +132,26 @@ class Rounds(PartOfTournament):
 
 
 @extend_schema(parameters=IN_A_TOURNAMENT)
-class Entries(PartOfTournament):
+class Entries(PartOfTournament, FoundByBot):
     """The bots entered. The draw gives each its version and its seed."""
 
-    queryset = Entry.objects.select_related("bot__owner", "version").defer("version__log")
+    queryset = Entry.objects.listed().select_related("bot__owner", "version").defer("version__log")
     serializer_class = serializers.TournamentEntrySerializer
     pagination_class = OldestFirst
-    lookup_field = "bot__name"
-    lookup_url_kwarg = "bot"
     acts = {"create": Act.ENTER, "destroy": Act.ENTER}
 
     def create(self, request: Request, slug: str) -> Response:
         """Enter your bot while registration is open. Organisers enter any bot until the draw."""
         tournament = self.tournament()
         bot = valid(self.get_serializer(data=request.data))["bot"]
-        access.require(request.user, Act.ENTER, bot)
-        # Safe to repeat, as on a ladder.
-        entry = tournament.entries.filter(bot=bot, status=Entry.Status.ACTIVE).first()
-        if entry is None or tournament.is_over:
-            entry = services.enter(user_of(request), tournament, bot)
+        entry = services.enter(request.user, tournament, bot)
         return Response(self.get_serializer(entry).data, status=201)
 
     def destroy(self, request: Request, slug: str, bot: str) -> Response:
         """Withdraw your bot. After the draw, it ranks last at each table that has not begun."""
-        services.withdraw(request.user, self.get_object())
+        services.withdraw(
+            request.user, get_object_or_404(self.tournament().entries, bot=self.bot())
+        )
         return Response(status=204)
 
 

@@ -73,7 +73,7 @@ def _field(tournament: Tournament) -> list[Entry]:
     for earlier in (tournament.previous, tournament.source_tournament):
         if earlier and not earlier.is_over:
             raise NotYet(f"Waiting for {earlier} to end.")
-    field = list(tournament.entries.select_related("bot__owner").order_by("pk"))
+    field = list(tournament.entries.active().select_related("bot__owner").order_by("pk"))
     for entry in field:
         entry.version = _version_to_play(tournament, entry.bot)
     ranking = sources.ranking(tournament)
@@ -85,12 +85,15 @@ def _field(tournament: Tournament) -> list[Entry]:
 def _qualifiers(tournament: Tournament, ranking: list[Bot], invited: list[Entry]) -> list[Entry]:
     """The top of the ranking. A place that a bot cannot take passes to the next."""
     entered = {entry.bot for entry in invited}
+    gone = set(tournament.entries.exclude(status=Entry.Status.ACTIVE).values_list("bot", flat=True))
     by_owner = Counter(bot.owner_id for bot in entered)
     places = tournament.qualify_top or 0
     qualifiers = []
     for bot in ranking:
         if not places:
             break
+        if bot.pk in gone:
+            continue
         if bot in entered:
             places -= 1
         elif bot.owner_id and by_owner[bot.owner_id] >= tournament.entries_per_owner:

@@ -37,11 +37,11 @@ def schedule_next(tournament: Tournament, now: datetime) -> None:
     following.save_new()
     Entry.objects.bulk_create(
         Entry(tournament=following, bot_id=entry.bot_id)
-        for entry in tournament.entries.order_by("pk")
+        for entry in tournament.entries.active().order_by("pk")
     )
 
 
 def _free_slug(tournament: Tournament) -> str:
     stem = tournament.slug.rpartition("-")[0] if tournament.previous_id else tournament.slug
     slugs = (f"{stem[:LONGEST_STEM]}-{number}" for number in count(tournament.edition + 1))
-    return next(slug for slug in slugs if not Tournament.objects.filter(slug__iexact=slug).exists())
+    return next(slug for slug in slugs if not Tournament.objects.called(slug).exists())

@@ -45,7 +45,7 @@ def estimate(tournament: Tournament) -> Estimate:
 def _entrants(tournament: Tournament) -> int:
     if tournament.started_at:
         return tournament.entries.exclude(seeding=None).count()
-    entered = tournament.entries.count() if tournament.pk else 0
+    entered = tournament.entries.active().count() if tournament.pk else 0
     known = entered + (tournament.qualify_top or 0)
     entrants = min(max(known, tournament.expected_entrants or 0), tournament.most_entrants)
     return entrants if entrants >= tournament.rules.smallest else ASSUMED_ENTRANTS

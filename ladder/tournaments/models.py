@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
@@ -223,6 +223,15 @@ class Tournament(ContestTerms):
             earlier = earlier.source_tournament
 
 
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def active(self) -> Self:
+        return self.filter(status=Entry.Status.ACTIVE)
+
+    def listed(self) -> Self:
+        """Not those withdrawn before the draw, which are kept so that a repeat is recognised."""
+        return self.exclude(status=Entry.Status.WITHDRAWN, seeding=None)
+
+
 class Entry(models.Model):
     class Status(models.TextChoices):
         ACTIVE = "active"
@@ -238,6 +247,8 @@ class Entry(models.Model):
     version = models.ForeignKey(BotVersion, models.PROTECT, null=True, blank=True, related_name="+")
     seeding = models.PositiveIntegerField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = EntryQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "entries"

@@ -89,7 +89,7 @@ def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
     tournament.status, tournament.note = Tournament.Status.CANCELLED, reason
     tournament.finished_at = now
     tournament.save(update_fields=["status", "note", "finished_at"])
-    for entry in tournament.entries.select_related("bot__owner"):
+    for entry in tournament.entries.listed().select_related("bot__owner"):
         notify(
             entry.bot.owner,
             f"{tournament}, which {entry.bot} had entered, is off. {reason}",

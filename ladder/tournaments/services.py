@@ -77,43 +77,41 @@ def change_tournament(user: Actor, tournament: Tournament, **fields: Any) -> Tou
 
 
 def _entered_bots(tournament: Tournament) -> list[Bot]:
-    return list(Bot.objects.filter(tournament_entries__tournament=tournament).order_by("pk"))
+    return [entry.bot for entry in tournament.entries.active().select_related("bot").order_by("pk")]
 
 
 def check_entry(user: Actor, tournament: Tournament, bot: Bot) -> None:
     """Owners enter their own bots during registration; organisers any bot, until the draw."""
     access.require(user, Act.ENTER, bot)
-    closed = tournament.why_registration_is_closed(timezone.now())
-    if closed and (
-        tournament.started_at or tournament.is_over or not access.may(user, Act.ENTER_UNINVITED)
-    ):
-        raise Conflict(closed)
     entered = _entered_bots(tournament)
-    if bot in entered:
-        raise Conflict(f"{bot} is already entered.")
+    if bot in entered and not tournament.is_over:
+        return
+    closed = tournament.why_registration_is_closed(timezone.now())
+    settled = tournament.started_at or tournament.is_over
+    if closed and (settled or not access.may(user, Act.ENTER_UNINVITED)):
+        raise Conflict(closed)
     with blaming("bot"):
         draw.check_field(tournament, [*entered, bot])
 
 
 @transaction.atomic
 def enter(user: Actor, tournament: Tournament, bot: Bot) -> Entry:
+    """Safe to repeat."""
     tournament = tournament.locked()
     check_entry(user, tournament, bot)
-    return tournament.entries.create(bot=bot)
+    # One that comes back goes to the end of the seeding.
+    tournament.entries.filter(bot=bot, status=Entry.Status.WITHDRAWN).delete()
+    return tournament.entries.get_or_create(bot=bot)[0]
 
 
 @transaction.atomic
 def withdraw(user: Actor, entry: Entry) -> None:
-    """Before the draw the entry goes. After it, the bot ranks last at each table not yet begun."""
+    """Safe to repeat. After the draw, the bot ranks last at each table not yet begun."""
     access.require(user, Act.ENTER, entry.bot)
     tournament = entry.tournament.locked()
     if tournament.is_over:
         raise Conflict(f"{tournament} is {tournament.status}.")
-    entered = Entry.objects.filter(pk=entry.pk, status=Entry.Status.ACTIVE)
-    if tournament.started_at:
-        entered.update(status=Entry.Status.WITHDRAWN)
-    else:
-        entered.delete()
+    tournament.entries.active().filter(pk=entry.pk).update(status=Entry.Status.WITHDRAWN)
 
 
 @transaction.atomic

@@ -13,9 +13,9 @@ from ladder.tournaments.standings import standings
 def find(user: Actor, name: str | None) -> dict[str, Ladder | Tournament | None]:
     """The fields of a tournament that is seeded from `SLUG`, `ladder:SLUG` or `tournament:SLUG`."""
     kind, _, slug = (name or "").lower().rpartition(":")
-    ladders = Ladder.objects.visible_to(user).filter(slug__iexact=slug)
+    ladders = Ladder.objects.visible_to(user).called(slug)
     ladder = ladders.first() if kind in ("", "ladder") else None
-    earlier = Tournament.objects.visible_to(user).filter(slug__iexact=slug)
+    earlier = Tournament.objects.visible_to(user).called(slug)
     tournament = earlier.first() if kind in ("", "tournament") else None
     if ladder and tournament:
         raise ValidationError(f"Which {slug}? Give ladder:{slug} or tournament:{slug}.")

@@ -65,9 +65,7 @@ class BotField(forms.CharField):
         name = super().clean(value)
         if not name:
             return None
-        # Only the exact name has an index.
-        bots = self.among.select_related("owner", "active_version")
-        bot = bots.filter(name=name).first() or bots.filter(name__iexact=name).first()
+        bot = self.among.select_related("owner", "active_version").called(name).first()
         if bot is None:
             raise ValidationError(f"There is no bot called {name}.")
         return bot

@@ -56,7 +56,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     if is_poll(request) and not validating:
         return HttpResponseClientRefresh()
     places = _places(request.user, bot)
-    entered = bot.tournament_entries.filter(
+    entered = bot.tournament_entries.listed().filter(
         tournament__in=Tournament.objects.visible_to(request.user)
     )
     context = {
@@ -109,7 +109,7 @@ def new_bot(request: HttpRequest) -> HttpResponse:
         enter = form.cleaned_data.pop("enter")
         with refusal_on(form):
             bot, key = services.register_bot(user_of(request), **form.cleaned_data)
-            if enter and (ladder := Ladder.objects.filter(slug=bot.game).first()):
+            if enter and (ladder := Ladder.objects.called(bot.game).first()):
                 with refusal_as_message(request):
                     ladders.enter(request.user, ladder, bot)
             if key:

@@ -140,7 +140,8 @@ def enter(request: HttpRequest, slug: str) -> HttpResponse:
 def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
     with refusal_as_message(request):
         bot = chosen_bot(request)
-        services.withdraw(request.user, Ladder.objects.find(request.user, slug), bot)
+        season = Ladder.objects.find(request.user, slug).season
+        services.withdraw(request.user, get_object_or_404(season.entries, bot=bot))
         messages.success(request, f"{bot} is withdrawn. Matches already paired still count.")
     return back(request, "ladder", slug)
 

@@ -142,7 +142,7 @@ def test_without_house_bots_a_ladder_says_what_it_lacks(ada):
 def test_paused_ladders_and_benched_or_withdrawn_bots_are_not_paired(ladder):
     benched, withdrawn, _ = entrants(ladder, ["benched", "withdrawn", "fine"])
     bots.bench(benched, "Because.")
-    services.withdraw(SITE, ladder, withdrawn)
+    services.withdraw(SITE, entry_of(withdrawn))
     services.change_ladder(SITE, ladder, paused=True)
     tick()
     assert (unfinished(), why()) == ([], "An organiser has paused the ladder.")
@@ -177,7 +177,7 @@ def test_a_new_version_keeps_the_elo_and_is_placed_again(ladder):
 def test_default_ladders_are_made_once_and_a_withdrawn_house_bot_stays_out():
     services.ensure_default_ladders()
     ladder = Ladder.objects.get(slug=GAME)
-    services.withdraw(SITE, ladder, house_bot("random"))
+    services.withdraw(SITE, entry_of(house_bot("random")))
     services.close_season(SITE, ladder)
     services.open_season(SITE, ladder)
     services.ensure_default_ladders()

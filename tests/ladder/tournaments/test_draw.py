@@ -50,7 +50,7 @@ def test_the_draw_waits_for_timely_uploads_and_pins_the_last_that_validates():
         "scheduled",
         "Waiting for b2 v2 to be validated.",
     )
-    bots.reject(bad, "It crashed.")
+    bots.reject(bad, "crashed", "It crashed.")
     tick(tournament)
     seated = {str(seat.version) for m in open_matches(tournament) for seat in m.seats.all()}
     assert seated == {"b1 v2", "b2 v1", "b3 v1"}

@@ -68,7 +68,7 @@ def test_withdrawing_and_entering(world, ada):
     assert "have one owner" in post(client, "/tournaments/coming/enter/", bot="far")
     post(client, "/tournaments/coming/withdraw/", bot="own")
     post(client, "/tournaments/coming/enter/", bot="far")
-    assert world.coming.entries.get().bot == world.remote
+    assert world.coming.entries.listed().get().bot == world.remote
 
 
 def test_a_button_leads_back_to_its_page_but_never_to_another_site(world, ada):
