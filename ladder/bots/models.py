@@ -109,6 +109,20 @@ class BotVersion(models.Model):
         return f"{self.bot} v{self.number}"
 
 
+class Choice(models.Model):
+    """An owner's word that this version should play: an upload, or a roll-back."""
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="choices", db_index=False)
+    version = models.ForeignKey(BotVersion, models.CASCADE, related_name="+")
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["bot", "-id"], name="choice_by_bot")]
+
+    def __str__(self) -> str:
+        return f"choice of {self.version}"
+
+
 class Presence(models.Model):
     """A remote bot's connection. Its gateway renews the row, so a dead gateway's rows expire."""
 

@@ -13,6 +13,7 @@ from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded
+from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
 
 
@@ -94,7 +95,9 @@ def _locked(bot_id: int) -> Bot:
 @transaction.atomic
 def add_version(bot: Bot, **fields: object) -> BotVersion:
     number = _locked(bot.pk).versions.count() + 1
-    return bot.versions.create(number=number, status=BotVersion.Status.VALIDATING, **fields)
+    version = bot.versions.create(number=number, status=BotVersion.Status.VALIDATING, **fields)
+    bot.choices.create(version=version, made_at=version.created_at)
+    return version
 
 
 @transaction.atomic
@@ -108,23 +111,31 @@ def activate(version: BotVersion) -> None:
     unbench(access.SITE, bot)
 
 
+@transaction.atomic
 def roll_back(user: Actor, version: BotVersion) -> None:
-    """Make an earlier version the one that plays."""
+    """Make it the one that plays, even once an upload that is being validated has passed."""
     access.require(user, Act.CHANGE_BOT, version.bot)
-    if version.status not in (BotVersion.Status.RETIRED, BotVersion.Status.ACTIVE):
+    bot = _locked(version.bot_id)
+    version.refresh_from_db(fields=["status"])
+    if version.status not in choices.VALIDATED:
         raise Conflict(f"{version} is {version.status}. Only a validated version can play.")
+    if choices.last(bot) != version:
+        bot.choices.create(version=version)
     activate(version)
 
 
 @transaction.atomic
 def accept(version: BotVersion) -> None:
-    """It passed validation. It takes over, unless a later upload got there first."""
-    active = _locked(version.bot_id).active_version
-    if active and active.number > version.number:
-        version.status = BotVersion.Status.RETIRED
-        version.save(update_fields=["status"])
-    else:
+    """It passed validation. It takes over, unless its owner has chosen another since."""
+    bot = _locked(version.bot_id)
+    version.status = BotVersion.Status.RETIRED
+    version.save(update_fields=["status"])
+    chosen = choices.last(bot, among=choices.VALIDATED)
+    if chosen is None or chosen == version:
         activate(version)
+    elif chosen.number < version.number:
+        text = f"{version} has validated. Version {chosen.number}, which you chose later, plays on."
+        accounts.notify(bot.owner, text, bot.get_absolute_url())
 
 
 @transaction.atomic

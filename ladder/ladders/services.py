@@ -9,13 +9,14 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from engines import game_ids, get_game
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.api.errors import Conflict
+from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
 from ladder.bots.services import ensure_house_bots
 from ladder.isolation import isolated
@@ -192,16 +193,21 @@ def _advance(ladder: Ladder, now: datetime, chance: random.Random) -> None:
             matchmaker.fill(season, now, chance)
 
 
-def _outdated(season: Season) -> QuerySet[Entry]:
-    entries = season.entries.filter(status=Entry.Status.ACTIVE, bot__active_version__isnull=False)
-    if season.status == Season.Status.FROZEN:
-        entries = entries.filter(bot__active_version__in=season.awaited_versions)
-    return entries.exclude(version=F("bot__active_version"))
+def _outdated(season: Season) -> QuerySet[Any]:
+    """The entries that should be playing another version: the one that is `wanted`."""
+    entries = season.entries.filter(status=Entry.Status.ACTIVE)
+    if season.frozen_at is None:
+        following = entries.annotate(wanted=F("bot__active_version")).filter(wanted__isnull=False)
+    else:
+        in_time = choices.last_of_each("pk", season.frozen_at, choices.VALIDATED)
+        awaiting = entries.filter(bot__versions__in=season.awaited_versions).distinct()
+        following = awaiting.annotate(wanted=in_time).filter(wanted__in=season.awaited_versions)
+    return following.filter(Q(version=None) | ~Q(version=F("wanted")))
 
 
 def _follow_versions(season: Season) -> None:
     """A new version takes over its bot's Elo, and is placed. One rolled back to may have been."""
-    for entry_id, version_id in _outdated(season).values_list("pk", "bot__active_version"):
+    for entry_id, version_id in _outdated(season).values_list("pk", "wanted"):
         known = season.fits.filter(version=version_id).first()
         season.entries.filter(pk=entry_id).update(
             version=version_id,

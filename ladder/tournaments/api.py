@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -135,16 +136,25 @@ class Rounds(PartOfTournament):
 class Entries(PartOfTournament, FoundByBot):
     """The bots entered. The draw gives each its version and its seed."""
 
-    queryset = Entry.objects.listed().select_related("bot__owner", "version").defer("version__log")
+    queryset = (
+        Entry.objects.listed()
+        .select_related("tournament", "bot__owner", "version")
+        .defer("version__log")
+    )
     serializer_class = serializers.TournamentEntrySerializer
     pagination_class = OldestFirst
     acts = {"create": Act.ENTER, "destroy": Act.ENTER}
+
+    def filter_queryset(self, queryset: Any) -> QuerySet:
+        tournament = self.tournament()
+        return queryset.filter(tournament=tournament).with_choice(tournament)
 
     def create(self, request: Request, slug: str) -> Response:
         """Enter your bot while registration is open. Organisers enter any bot until the draw."""
         tournament = self.tournament()
         bot = valid(self.get_serializer(data=request.data))["bot"]
-        entry = services.enter(request.user, tournament, bot)
+        entered = services.enter(request.user, tournament, bot)
+        entry = self.filter_queryset(self.get_queryset()).get(pk=entered.pk)
         return Response(self.get_serializer(entry).data, status=201)
 
     def destroy(self, request: Request, slug: str, bot: str) -> Response:

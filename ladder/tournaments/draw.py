@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
 
 from ladder.accounts.services import notify, notify_organisers
+from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
 from ladder.tournaments import editions, progress, sources
 from ladder.tournaments.models import Entry, Tournament
@@ -108,10 +108,7 @@ def _qualifiers(tournament: Tournament, ranking: list[Bot], invited: list[Entry]
 
 
 def _version_to_play(tournament: Tournament, bot: Bot) -> BotVersion | None:
-    if bot.kind != Bot.Kind.HOSTED:
-        return bot.active_version
-    in_time = Q(created_at__lte=tournament.upload_deadline) & ~Q(status=BotVersion.Status.REJECTED)
-    version = bot.versions.filter(in_time).defer("log").order_by("number").last()
+    version = choices.last(bot, tournament.upload_deadline)
     if version and version.status == BotVersion.Status.VALIDATING:
         raise NotYet(f"Waiting for {version} to be validated.")
     return version

@@ -12,6 +12,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from engines import get_game
+from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
 from ladder.ladders.models import Ladder
 from ladder.matches.contests import ContestTerms
@@ -79,7 +80,9 @@ class Tournament(ContestTerms):
         null=True, blank=True, help_text="Empty: when submissions close."
     )
     submissions_close_at = models.DateTimeField(
-        null=True, blank=True, help_text="Later uploads do not play. Empty: at the start."
+        null=True,
+        blank=True,
+        help_text="Later uploads do not play. Empty: at the start.",
     )
     recurrence = models.CharField(
         max_length=100, blank=True, help_text="A cron expression for the starts of later editions."
@@ -230,6 +233,10 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def listed(self) -> Self:
         """Not those withdrawn before the draw, which are kept so that a repeat is recognised."""
         return self.exclude(status=Entry.Status.WITHDRAWN, seeding=None)
+
+    def with_choice(self, tournament: Tournament) -> Self:
+        """With the number of the version that the draw would pin, as `choice`."""
+        return self.annotate(choice=choices.last_of_each("number", tournament.upload_deadline))
 
 
 class Entry(models.Model):

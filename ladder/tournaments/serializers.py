@@ -143,12 +143,28 @@ class TournamentEntrySerializer(serializers.ModelSerializer):
     owner = serializers.CharField(source="bot.owner.username", allow_null=True, read_only=True)
     version = serializers.IntegerField(source="version.number", allow_null=True, read_only=True)
     seed = serializers.IntegerField(source="seeding", allow_null=True, read_only=True)
+    chosen_version = serializers.SerializerMethodField(
+        help_text="The version that plays. Until the draw, its owner's last choice in time."
+    )
     entered_at = serializers.DateTimeField(source="created_at", read_only=True)
 
     class Meta:
         model = Entry
         read_only_fields = ["status", "qualified"]
-        fields = ["bot", "owner", "version", "seed", *read_only_fields, "entered_at"]
+        fields = [
+            "bot",
+            "owner",
+            "version",
+            "chosen_version",
+            "seed",
+            *read_only_fields,
+            "entered_at",
+        ]
+
+    def get_chosen_version(self, entry: Entry) -> int | None:
+        if entry.tournament.started_at:
+            return entry.version.number if entry.version else None
+        return getattr(entry, "choice", None)
 
 
 class TableSeatSerializer(serializers.ModelSerializer):

@@ -8,7 +8,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from ladder import access
 from ladder.access import Act, Actor
-from ladder.bots import fleet, services, uploads
+from ladder.bots import choices, fleet, services, uploads
 from ladder.bots.models import Bot, BotVersion
 from ladder.ladders import services as ladders
 from ladder.ladders import standings
@@ -56,9 +56,6 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     if is_poll(request) and not validating:
         return HttpResponseClientRefresh()
     places = _places(request.user, bot)
-    entered = bot.tournament_entries.listed().filter(
-        tournament__in=Tournament.objects.visible_to(request.user)
-    )
     context = {
         "bot": bot,
         "places": places,
@@ -66,7 +63,8 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "validating": validating,
         "matches": match_page(request.user, 10, bot=bot).matches,
         "forfeits": match_page(request.user, 5, bot=bot, forfeited=True).matches,
-        "tournaments": entered.select_related("tournament").order_by("-pk")[:10],
+        "tournaments": _tournaments(request.user, bot),
+        "chosen": choices.last(bot),
     }
     if entries := [entry for _, entry, _ in places if entry]:
         asked = request.GET.get("ladder")
@@ -88,6 +86,20 @@ def _places(user: Actor, bot: Bot) -> list[tuple[Ladder, Entry | None, str]]:
     by_ladder = {e.season.ladder_id: e for e in entries.select_related("season__ladder")}
     found = [(ladder, by_ladder.get(ladder.pk)) for ladder in of_game]
     return [(ladder, entry, why_left_out(entry) if entry else "") for ladder, entry in found]
+
+
+def _tournaments(user: Actor, bot: Bot) -> list[tuple[Any, BotVersion | None]]:
+    """Its latest entries, each with the version that plays there."""
+    entries = bot.tournament_entries.listed().filter(
+        tournament__in=Tournament.objects.visible_to(user)
+    )
+    found = []
+    for entry in entries.select_related("tournament", "version").order_by("-pk")[:10]:
+        tournament = entry.tournament
+        settled = tournament.started_at or tournament.is_over
+        version = entry.version if settled else choices.last(bot, tournament.upload_deadline)
+        found.append((entry, version))
+    return found
 
 
 def _record(entry: Entry) -> dict[str, Any]:

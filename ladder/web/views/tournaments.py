@@ -60,7 +60,11 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
 def _registration(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
     entries = tournament.entries.listed().select_related("bot__owner").order_by("pk")
     closed = tournament.why_registration_is_closed(timezone.now())
-    context = {"entries": page_of(request, entries), "closed": closed, "refresh_seconds": 5}
+    context = {
+        "entries": page_of(request, entries.with_choice(tournament)),
+        "closed": closed,
+        "refresh_seconds": 5,
+    }
     if request.user.is_authenticated and not tournament.is_over:
         user = user_of(request)
         bots = Bot.objects.visible_to(user)
