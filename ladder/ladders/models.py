@@ -10,15 +10,12 @@ from django.utils import timezone
 from ladder.accounts.models import User
 from ladder.bots.models import Bot, BotVersion
 from ladder.matches.contests import ContestTerms
+from ladder.matches.contests import every_kind as every_kind  # The first migration looks here.
 from ladder.matches.models import BySlug, Contest, Match
 from ladder.rating.elo import START
 
 # A new version plays this many matches ahead of the ladder's pace.
 PLACEMENT_MATCHES = 30
-
-
-def every_kind() -> list[str]:
-    return list(Bot.Kind.values)
 
 
 def _between(least: int, most: int) -> list:
@@ -31,9 +28,6 @@ class Ladder(ContestTerms):
     title = models.CharField(max_length=120, blank=True)
     description = models.CharField(max_length=2000, blank=True)
     table_size = models.PositiveSmallIntegerField()
-    kinds = models.JSONField(
-        default=every_kind, help_text="The kinds of bot it admits: house, hosted, remote."
-    )
     one_per_owner = models.BooleanField(
         default=True, help_text="Never seat two bots of one owner together."
     )
@@ -82,9 +76,6 @@ class Ladder(ContestTerms):
         super().clean()
         if isinstance(self.table_size, int):
             self.check_table_size(self.table_size)
-        if not isinstance(self.kinds, list) or any(k not in Bot.Kind.values for k in self.kinds):
-            raise ValidationError({"kinds": f"Give a list of: {', '.join(Bot.Kind.values)}."})
-        self.kinds = [kind for kind in Bot.Kind.values if kind in self.kinds]
         if self.pk:
             self._check_results_stay_comparable(Ladder.objects.get(pk=self.pk))
 

@@ -8,7 +8,7 @@ from ladder.bots.models import Bot
 from ladder.ladders import matchmaker, standings
 from ladder.ladders.models import Entry, HeadToHead, Ladder, LedgerLine, Ruling, Season, VersionFit
 from ladder.matches.models import Match
-from ladder.matches.serializers import BotByName, TermsSerializer
+from ladder.matches.serializers import BotByName, ContestSerializer
 
 
 class SeasonSerializer(serializers.ModelSerializer):
@@ -25,13 +25,8 @@ class SeasonSerializer(serializers.ModelSerializer):
         ]
 
 
-class LadderSerializer(TermsSerializer):
+class LadderSerializer(ContestSerializer):
     season = SeasonSerializer(read_only=True, help_text="The latest.")
-    kinds = serializers.ListField(
-        child=serializers.ChoiceField(Bot.Kind.choices),
-        required=False,
-        help_text="The kinds of bot it admits; all, unless given.",
-    )
 
     class Meta:
         model = Ladder

@@ -76,12 +76,8 @@ def enter(user: Actor, ladder: Ladder, bot: Bot) -> Entry:
     access.require(user, Act.ENTER, bot)
     ladder = ladder.locked()
     season = ladder.season
-    if bot.game != ladder.game:
-        raise ValidationError(
-            {"bot": f"{bot} plays {bot.game}, and {ladder} is for {ladder.game}."}
-        )
-    if bot.kind not in ladder.kinds:
-        raise ValidationError({"bot": f"{ladder} does not admit {bot.kind} bots."})
+    if refusal := ladder.why_not_admitted(bot):
+        raise ValidationError({"bot": refusal})
     entry = season.entries.filter(bot=bot).first() or Entry(season=season, bot=bot)
     if entry.status == Entry.Status.DISQUALIFIED:
         raise Conflict(f"{bot} is disqualified from {season}.")

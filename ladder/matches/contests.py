@@ -6,8 +6,13 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, models
 
 from ladder.accounts.models import plain_name
+from ladder.bots.models import Bot
 from ladder.matches.models import Contest, Match, MatchQuerySet
 from ladder.matches.terms import Terms
+
+
+def every_kind() -> list[str]:
+    return list(Bot.Kind.values)
 
 
 class ContestTerms(Terms):
@@ -15,6 +20,9 @@ class ContestTerms(Terms):
 
     contest = models.OneToOneField(Contest, models.PROTECT, editable=False, related_name="+")
     slug = models.CharField(max_length=80, unique=True, validators=[plain_name])
+    kinds = models.JSONField(
+        default=every_kind, help_text="The kinds of bot it admits: house, hosted, remote."
+    )
 
     class Meta:
         abstract = True
@@ -32,6 +40,20 @@ class ContestTerms(Terms):
     def locked(self) -> Self:
         """A fresh copy, which no other transaction can lock until this one ends."""
         return type(self)._base_manager.select_for_update(no_key=True).get(pk=self.pk)
+
+    def clean(self) -> None:
+        super().clean()
+        if not isinstance(self.kinds, list) or any(k not in Bot.Kind.values for k in self.kinds):
+            raise ValidationError({"kinds": f"Give a list of: {', '.join(Bot.Kind.values)}."})
+        self.kinds = [kind for kind in Bot.Kind.values if kind in self.kinds]
+
+    def why_not_admitted(self, bot: Bot) -> str:
+        """Empty if a bot of its game and kind may take part."""
+        if bot.game != self.game:
+            return f"{bot} plays {bot.game}, and {self} is for {self.game}."
+        if bot.kind not in self.kinds:
+            return f"{self} does not admit {bot.kind} bots, such as {bot}."
+        return ""
 
     def save_new(self) -> None:
         """Call it in a transaction."""

@@ -43,6 +43,14 @@ class TermsSerializer(serializers.ModelSerializer):
     clock = ObjectField(required=False, help_text="Milliseconds. Parts left out have defaults.")
 
 
+class ContestSerializer(TermsSerializer):
+    kinds = serializers.ListField(
+        child=serializers.ChoiceField(Bot.Kind.choices),
+        required=False,
+        help_text="The kinds of bot it admits; all, unless given.",
+    )
+
+
 class SeatSerializer(serializers.ModelSerializer):
     seat = serializers.IntegerField(source="number")
     bot = serializers.CharField(source="bot.name")

@@ -32,7 +32,16 @@ def complete_clock(given: Any) -> dict[str, int]:
             raise ValidationError(f"A clock has {', '.join(clock)}; it has no {name!r}.")
         if value == 0 and name not in MAY_BE_ZERO:
             raise ValidationError(f"With {name} at 0, every bot would time out.")
-    return clock | parts
+    return _with_a_bank_that_runs(clock | parts)
+
+
+def _with_a_bank_that_runs(clock: dict[str, int]) -> dict[str, int]:
+    """The total caps the bank. One that was left alone grows, and one that was chosen stands."""
+    usual = Clock()
+    if clock["total_ms"] == usual.total_ms < clock["bank_ms"]:
+        room_for_increments = usual.total_ms - usual.bank_ms
+        return clock | {"total_ms": min(clock["bank_ms"] + room_for_increments, DAY_MS)}
+    return clock | {"bank_ms": min(clock["bank_ms"], clock["total_ms"])}
 
 
 class Terms(models.Model):

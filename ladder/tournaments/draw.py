@@ -25,8 +25,8 @@ def check_field(tournament: Tournament, bots: Sequence[Bot]) -> None:
     if len(bots) + (tournament.qualify_top or 0) > tournament.most_entrants:
         raise ValidationError(f"This format takes at most {tournament.most_entrants} entrants.")
     for bot, times in Counter(bots).items():
-        if bot.game != tournament.game:
-            raise ValidationError(f"{bot} plays {bot.game}, not {tournament.game}.")
+        if refusal := tournament.why_not_admitted(bot):
+            raise ValidationError(refusal)
         if times > 1:
             raise ValidationError(f"{bot} is named more than once.")
     for owner_id, count in Counter(bot.owner_id for bot in bots if bot.owner_id).items():
@@ -92,7 +92,7 @@ def _qualifiers(tournament: Tournament, ranking: list[Bot], invited: list[Entry]
     for bot in ranking:
         if not places:
             break
-        if bot.pk in gone:
+        if bot.pk in gone or tournament.why_not_admitted(bot):
             continue
         if bot in entered:
             places -= 1

@@ -13,7 +13,7 @@ SETTINGS = (
     *("title", "description", "game", "options", "clock", "memory_mb"),
     *("format", "table_size", "rounds", "advance", "deals_per_table"),
     *("time_zone", "recurrence", "entries_per_owner", "invitation_only", "expected_entrants"),
-    "qualify_top",
+    *("kinds", "qualify_top"),
 )
 LONGEST_STEM = 70
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
 from ladder.access import Actor
+from ladder.bots.models import Bot
 from ladder.tournaments import editions, services
 from ladder.tournaments.models import TIMES, Tournament
 
@@ -28,6 +29,14 @@ class MomentField(forms.DateTimeField):
 class TournamentForm(forms.ModelForm):
     """Creates or changes a tournament through the services, with times in its own zone."""
 
+    kinds = forms.MultipleChoiceField(
+        label="Admits",
+        choices=Bot.Kind.choices,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With none ticked, all. No deadline binds a remote bot's code.",
+    )
+
     class Meta:
         model = Tournament
         fields = ["slug", *editions.SETTINGS, "source_ladder", "source_tournament", *TIMES]
@@ -39,6 +48,9 @@ class TournamentForm(forms.ModelForm):
             self.fields[name] = MomentField(required=field.required, help_text=field.help_text)
             if moment := getattr(self.instance, name):
                 self.initial[name] = timezone.make_naive(moment, self.instance.zone)
+
+    def clean_kinds(self) -> list[str]:
+        return self.cleaned_data["kinds"] or Bot.Kind.values
 
     def full_clean(self) -> None:
         super().full_clean()

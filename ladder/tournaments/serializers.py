@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from ladder.matches.models import Match
-from ladder.matches.serializers import BotByName, BotsByName, TermsSerializer
+from ladder.matches.serializers import BotByName, BotsByName, ContestSerializer
 from ladder.tournaments import editions, sources
 from ladder.tournaments.estimates import estimate
 from ladder.tournaments.models import (
@@ -66,7 +66,7 @@ class EstimateSerializer(serializers.Serializer):
     seconds = serializers.IntegerField()
 
 
-class TournamentSerializer(TermsSerializer):
+class TournamentSerializer(ContestSerializer):
     serializer_field_mapping = {
         **serializers.ModelSerializer.serializer_field_mapping,
         models.DateTimeField: MomentField,

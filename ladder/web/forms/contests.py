@@ -85,7 +85,7 @@ class ScheduleForm(ContestForm, TournamentForm):
         Section(
             "Entry and seeding",
             [
-                *("entries_per_owner", "invitation_only"),
+                *("kinds", "entries_per_owner", "invitation_only"),
                 *("source_ladder", "source_tournament", "qualify_top"),
             ],
             folded=True,

@@ -80,7 +80,7 @@ class ClockInputs(Parts):
 
 class ClockField(forms.Field):
     def __init__(self) -> None:
-        help_text = "In seconds, for each seat."
+        help_text = "In seconds, for each seat. A bank above the usual most in all raises that too."
         super().__init__(required=False, widget=ClockInputs, help_text=help_text)
 
     def to_python(self, value: Any) -> dict[str, int]:

@@ -83,6 +83,14 @@ def seconds(milliseconds: int) -> str:
 
 
 @register.filter
+def clock(parts: dict[str, int]) -> str:
+    # Matches of 1.0.0 may have a bank above their total.
+    bank, total = min(parts["bank_ms"], parts["total_ms"]), parts["total_ms"]
+    increment = seconds(parts["increment_ms"])
+    return f"{seconds(bank)} s, and {increment} s a move, up to {seconds(total)} s in all"
+
+
+@register.filter
 def duration(total_seconds: int) -> str:
     for unit, length in [("days", 86400), ("hours", 3600), ("minutes", 60)]:
         if total_seconds >= 2 * length:

@@ -71,7 +71,9 @@ def _registration(request: HttpRequest, tournament: Tournament) -> dict[str, Any
         if not access.may(user, Act.ENTER):
             bots = bots.filter(owner=user)
         if not closed or access.may(user, Act.ENTER_UNINVITED):
-            outside = bots.filter(game=tournament.game).exclude(pk__in=entries.values("bot"))
+            outside = bots.filter(game=tournament.game, kind__in=tournament.kinds).exclude(
+                pk__in=entries.values("bot")
+            )
             context["to_enter"] = outside.order_by("name").values_list("name", flat=True)
     return context
 
