@@ -67,6 +67,9 @@ class Act(Enum):
 class Site:
     """The site itself, or whoever runs a command on its machine. It may do anything."""
 
+    def __str__(self) -> str:
+        return "The site"
+
 
 SITE = Site()
 Actor = AbstractBaseUser | AnonymousUser | Site
@@ -87,6 +90,7 @@ VISIBLE: dict[str, Callable[[Actor], Q]] = {
     "bots.Bot": _every_row,
     "matches.Contest": _every_row,
     "matches.Match": _every_row,
+    "rulings.Ruling": _every_row,
     "ladders.Ladder": _every_row,
     "tournaments.Tournament": _every_row,
 }

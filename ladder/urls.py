@@ -16,6 +16,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("ladder.bots.catalogue")),
     path("", include("ladder.bots.api")),
     path("", include("ladder.matches.api")),
+    path("", include("ladder.rulings.api")),
     path("", include("ladder.ladders.api")),
     path("", include("ladder.tournaments.api")),
     path("schema/", schema, name="schema"),

@@ -1,8 +1,11 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import ActionForm
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 
@@ -33,4 +36,24 @@ def service_action(service: Callable[[Any, Any], object], description: str) -> A
                 messages.success(request, f"{row}: done.")
 
     action.__name__ = service.__name__
+    return action
+
+
+class WithReason(ActionForm):
+    reason = forms.CharField(required=False, label="Reason, for a ruling")
+
+
+def ruling_action(rule: Any, description: str) -> Any:
+    """A service action that also passes on the reason typed beside it."""
+
+    @admin.action(description=description)
+    def action(model_admin: admin.ModelAdmin, request: HttpRequest, rows: QuerySet) -> None:
+        reason = request.POST.get("reason", "")
+        if not reason.strip():
+            messages.error(request, "Give a reason, in the box beside the action.")
+            return
+        on_each = service_action(lambda user, row: rule(user, row, reason), description)
+        on_each(model_admin, request, rows)
+
+    action.__name__ = rule.__name__
     return action

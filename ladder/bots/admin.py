@@ -1,26 +1,18 @@
 from django.contrib import admin
 
-from ladder.access import Actor
 from ladder.api.admin import ReadOnly, service_action
 from ladder.bots import services
-from ladder.bots.models import Bot, BotVersion, Worker
+from ladder.bots.models import BotVersion, Worker
 
 
-def bench(user: Actor, bot: Bot) -> None:
-    services.bench(bot, "An organiser benched it.")
-
-
-@admin.register(Bot)
 class Bots(ReadOnly, admin.ModelAdmin):
+    """`ladder.rulings` adds the actions, and registers it."""
+
     list_display = ["name", "owner", "game", "kind", "benched"]
     list_filter = ["game", "kind"]
     list_select_related = ["owner"]
     search_fields = ["name", "owner__username"]
     exclude = ["key_hash"]
-    actions = [
-        service_action(bench, "Bench the chosen bots"),
-        service_action(services.unbench, "Bring the chosen bots off the bench"),
-    ]
 
 
 @admin.register(BotVersion)

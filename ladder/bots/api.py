@@ -55,7 +55,7 @@ class Bots(Visible):
     lookup_field = "name"
     acts = {
         "create": Act.REGISTER_BOT,
-        **dict.fromkeys(["partial_update", "key", "unbench"], Act.CHANGE_BOT),
+        **dict.fromkeys(["partial_update", "key"], Act.CHANGE_BOT),
     }
 
     @extend_schema(request=NewBotSerializer, responses={201: NewBotSerializer})
@@ -75,13 +75,6 @@ class Bots(Visible):
     def key(self, request: Request, name: str) -> Response:
         """Replace a remote bot's key."""
         return Response({"key": services.rotate_key(request.user, self.get_object())})
-
-    @extend_schema(request=None)
-    @action(["post"], detail=True)
-    def unbench(self, request: Request, name: str) -> Response:
-        """Let the ladders pair a benched bot again."""
-        services.unbench(request.user, self.get_object())
-        return Response(BotSerializer(self.get_object()).data)
 
 
 @extend_schema(parameters=[OpenApiParameter("name", str, "path")])

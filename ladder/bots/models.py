@@ -43,6 +43,8 @@ class Bot(models.Model):
     )
     # Why ladders do not pair it for now; empty while they do.
     benched = models.CharField(max_length=500, blank=True)
+    # Whether an organiser benched it, which neither its owner nor a new version undoes.
+    benched_by_ruling = models.BooleanField(default=False)
     # When it last came off the bench. Forfeits from before then are forgiven.
     unbenched_at = models.DateTimeField(null=True, blank=True)
     # When a remote bot last hung up. Its time to show up for a waiting match runs from then.
@@ -67,6 +69,10 @@ class Bot(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("bot", args=[self.name])
+
+    def locked(self) -> "Bot":
+        """A fresh copy, which no other transaction can lock until this one ends."""
+        return Bot.objects.select_for_update(no_key=True).get(pk=self.pk)
 
     @property
     def online(self) -> bool:

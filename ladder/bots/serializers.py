@@ -25,9 +25,10 @@ class BotSerializer(serializers.ModelSerializer):
             "version",
             "online",
             "benched",
+            "benched_by_ruling",
             "created_at",
         ]
-        read_only_fields = ["name", "game", "kind", "benched", "created_at"]
+        read_only_fields = ["name", "game", "kind", "benched", "benched_by_ruling", "created_at"]
 
 
 class NewBotSerializer(BotSerializer):
@@ -38,7 +39,7 @@ class NewBotSerializer(BotSerializer):
 
     class Meta(BotSerializer.Meta):
         fields = [*BotSerializer.Meta.fields, "key"]
-        read_only_fields = ["benched", "created_at"]
+        read_only_fields = ["benched", "benched_by_ruling", "created_at"]
 
 
 class KeySerializer(serializers.Serializer):

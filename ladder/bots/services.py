@@ -88,13 +88,9 @@ def describe(user: Actor, bot: Bot, description: str) -> None:
     bot.save(update_fields=["description"])
 
 
-def _locked(bot_id: int) -> Bot:
-    return Bot.objects.select_for_update(no_key=True).get(pk=bot_id)
-
-
 @transaction.atomic
 def add_version(bot: Bot, **fields: object) -> BotVersion:
-    number = _locked(bot.pk).versions.count() + 1
+    number = bot.locked().versions.count() + 1
     version = bot.versions.create(number=number, status=BotVersion.Status.VALIDATING, **fields)
     bot.choices.create(version=version, made_at=version.created_at)
     return version
@@ -102,20 +98,21 @@ def add_version(bot: Bot, **fields: object) -> BotVersion:
 
 @transaction.atomic
 def activate(version: BotVersion) -> None:
-    bot = _locked(version.bot_id)
+    bot = version.bot.locked()
     bot.versions.filter(status=BotVersion.Status.ACTIVE).update(status=BotVersion.Status.RETIRED)
     version.status = BotVersion.Status.ACTIVE
     version.save(update_fields=["status"])
     bot.active_version = version
     bot.save(update_fields=["active_version"])
-    unbench(access.SITE, bot)
+    if not bot.benched_by_ruling:
+        unbench(bot)
 
 
 @transaction.atomic
 def roll_back(user: Actor, version: BotVersion) -> None:
     """Make it the one that plays, even once an upload that is being validated has passed."""
     access.require(user, Act.CHANGE_BOT, version.bot)
-    bot = _locked(version.bot_id)
+    bot = version.bot.locked()
     version.refresh_from_db(fields=["status"])
     if version.status not in choices.VALIDATED:
         raise Conflict(f"{version} is {version.status}. Only a validated version can play.")
@@ -127,7 +124,7 @@ def roll_back(user: Actor, version: BotVersion) -> None:
 @transaction.atomic
 def accept(version: BotVersion) -> None:
     """It passed validation. It takes over, unless its owner has chosen another since."""
-    bot = _locked(version.bot_id)
+    bot = version.bot.locked()
     version.status = BotVersion.Status.RETIRED
     version.save(update_fields=["status"])
     chosen = choices.last(bot, among=choices.VALIDATED)
@@ -160,8 +157,12 @@ def bench(bot: Bot, reason: str) -> None:
         )
 
 
-def unbench(user: Actor, bot: Bot) -> None:
-    access.require(user, Act.CHANGE_BOT, bot)
+def bench_by_ruling(bot: Bot, reason: str) -> None:
+    Bot.objects.filter(pk=bot.pk).update(benched=reason, benched_by_ruling=True)
+
+
+def unbench(bot: Bot) -> None:
+    """`ladder.rulings.benching` decides who may."""
     Bot.objects.filter(pk=bot.pk).exclude(benched="").update(
-        benched="", unbenched_at=timezone.now()
+        benched="", benched_by_ruling=False, unbenched_at=timezone.now()
     )

@@ -49,7 +49,9 @@ def connect(
     key = _key(site, registered)
     if new_version and "key" not in registered:
         site.post(route("bots", registered["name"], "versions"))
-    elif registered["benched"]:
+    if registered.get("benched_by_ruling"):
+        _say(f"An organiser has benched it, so no ladder pairs it: {registered['benched']}")
+    elif registered["benched"] and not new_version:
         _say(f"Bringing {registered['name']} off the bench. {registered['benched']}")
         site.post(route("bots", registered["name"], "unbench"))
     if enter:

@@ -3,7 +3,7 @@
 import os
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 import typer
@@ -35,7 +35,9 @@ def download(
     if bool(matches) == bool(filters):
         raise WrongCall("Give either match numbers, or --bot, --ladder or --tournament.")
     site, folder = current_site(), to.expanduser()
-    wanted = matches or _list_matches(site, filters, limit)
+    rows = [_find(site, match) for match in matches or []] or _list_matches(site, filters, limit)
+    wanted = [int(row["id"]) for row in rows]
+    uncounted = [int(row["id"]) for row in rows if row.get("void") or row.get("replaced")]
     files = {match: folder / f"match-{match}.jsonl.gz" for match in wanted}
     progress = console(stderr=True)
     try:
@@ -48,13 +50,23 @@ def download(
     kept = len(files) - len(missing)
     if as_json:
         paths = [str(file) for file in files.values()]
-        typer.echo(msgspec.json.encode({"files": paths, "downloaded": len(missing), "kept": kept}))
+        counts = {"downloaded": len(missing), "kept": kept}
+        typer.echo(msgspec.json.encode({"files": paths, **counts, "not_counted": uncounted}))
     else:
         place = next(iter(files.values())) if len(files) == 1 else folder
         typer.echo(printable(f"{place}: {len(missing)} downloaded, {kept} already there."))
+        if uncounted:
+            typer.echo(f"Void or struck, and not counted: {', '.join(map(str, uncounted))}.")
 
 
-def _list_matches(site: "Site", filters: dict[str, str], limit: int | None) -> list[int]:
+def _find(site: "Site", match: int) -> dict[str, Any]:
+    from ladder.cli.site import route
+
+    # One that does not exist is refused when its replay is asked for.
+    return site.find(route("matches", match)) or {"id": match}
+
+
+def _list_matches(site: "Site", filters: dict[str, str], limit: int | None) -> list[dict[str, Any]]:
     from ladder.cli.site import route
 
     for kind, name in filters.items():
@@ -62,7 +74,7 @@ def _list_matches(site: "Site", filters: dict[str, str], limit: int | None) -> l
             raise Refusal(f"{site.url} has no {kind} called {name!r}.")
     rows = site.each("matches/", status="finished", page_size=PAGE_SIZE, **filters)
     with console(stderr=True).status("Listing the matches"):
-        return list(islice((int(row["id"]) for row in rows if row["replay"]), limit))
+        return list(islice((row for row in rows if row["replay"]), limit))
 
 
 def _save(site: "Site", match: int, file: Path) -> None:

@@ -16,7 +16,7 @@ COLUMNS = {
     "ladders": ["rank", "bot", "owner", "version", "elo", "games", "fit", "low", "high"],
     "tournaments": ["rank", "bot", "owner", "version", "points", "games", "wins", "status"],
 }
-TEXT_COLUMNS = {"bot", "owner", "status"}
+TEXT_COLUMNS = {"bot", "owner", "status", "benched"}
 
 app = typer.Typer(add_completion=False)
 
@@ -73,6 +73,8 @@ def _find(site: "Site", slug: str, kinds: list[str]) -> tuple[str, str]:
 
 
 def _table(title: str, columns: list[str], rows: list[dict[str, Any]]) -> Table:
+    if any(row.get("benched") for row in rows):
+        columns = [*columns, "benched"]
     table = Table(title=printable(title), title_justify="left", box=None)
     for column in columns:
         justify: Any = "left" if column in TEXT_COLUMNS else "right"

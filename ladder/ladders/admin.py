@@ -1,35 +1,12 @@
 from typing import Any
 
-from django import forms
-from django.contrib import admin, messages
-from django.contrib.admin.helpers import ActionForm
-from django.db.models import QuerySet
+from django.contrib import admin
 from django.http import HttpRequest
 
 from ladder.accounts.models import User
-from ladder.api.admin import ReadOnly, service_action
+from ladder.api.admin import ReadOnly, WithReason, ruling_action, service_action
 from ladder.ladders import rulings, services
-from ladder.ladders.models import Entry, Ladder, LedgerLine, Ruling, Season
-
-
-class WithReason(ActionForm):
-    reason = forms.CharField(required=False, label="Reason, for a ruling")
-
-
-def _ruling_action(rule: Any, description: str) -> Any:
-    """A service action that also passes on the reason typed beside it, and who gave it."""
-
-    @admin.action(description=description)
-    def action(model_admin: admin.ModelAdmin, request: HttpRequest, rows: QuerySet) -> None:
-        reason = request.POST.get("reason", "")
-        if not reason.strip():
-            messages.error(request, "Give a reason, in the box beside the action.")
-            return
-        on_each = service_action(lambda user, row: rule(user, row, reason), description)
-        on_each(model_admin, request, rows)
-
-    action.__name__ = rule.__name__
-    return action
+from ladder.ladders.models import Entry, Ladder, LedgerLine, Season
 
 
 def void_match(user: User, line: LedgerLine, reason: str) -> None:
@@ -76,7 +53,7 @@ class Entries(ReadOnly, admin.ModelAdmin):
     action_form = WithReason
     actions = [
         service_action(services.withdraw, "Withdraw the chosen bots"),
-        _ruling_action(rulings.disqualify, "Disqualify the chosen bots"),
+        ruling_action(rulings.disqualify, "Disqualify the chosen bots"),
     ]
 
 
@@ -89,9 +66,4 @@ class Ledger(ReadOnly, admin.ModelAdmin):
     search_help_text = "A match's number."
     show_full_result_count = False
     action_form = WithReason
-    actions = [_ruling_action(void_match, "Void the matches of the chosen lines")]
-
-
-@admin.register(Ruling)
-class Rulings(ReadOnly, admin.ModelAdmin):
-    list_display = ["season", "match", "bot", "reason", "organiser", "created_at"]
+    actions = [ruling_action(void_match, "Void the matches of the chosen lines")]

@@ -14,13 +14,17 @@ from rest_framework.serializers import Serializer
 
 from ladder.access import Act
 from ladder.accounts.api import user_of
+from ladder.accounts.models import User
 from ladder.api.bodies import valid
 from ladder.api.paging import OldestFirst, whole_list
 from ladder.api.spreadsheets import csv_response
 from ladder.api.views import Visible
 from ladder.bots.api import FoundByBot
 from ladder.ladders import rulings, serializers, services, standings
-from ladder.ladders.models import Entry, Ladder, LedgerLine, Ruling, Season
+from ladder.ladders.models import Entry, Ladder, LedgerLine, Season
+from ladder.rulings import api as rulings_api
+from ladder.rulings.models import Ruling
+from ladder.rulings.serializers import ReasonSerializer, RulingSerializer
 
 IN_A_SEASON: list[Any] = [OpenApiParameter("slug", str, "path"), serializers.SeasonQuerySerializer]
 
@@ -88,13 +92,13 @@ class Ladders(Visible):
             serializers.SeasonSerializer(services.open_season(request.user, self.get_object())).data
         )
 
-    @extend_schema(request=serializers.VoidSerializer, responses=serializers.RulingSerializer)
+    @extend_schema(request=serializers.VoidSerializer, responses=RulingSerializer)
     @action(["post"], detail=True)
     def void(self, request: Request, slug: str) -> Response:
         """Take a match out of the ratings."""
         given = valid(serializers.VoidSerializer(data=request.data))
         ruling = rulings.void_match(user_of(request), self.get_object(), **given)
-        return Response(serializers.RulingSerializer(ruling).data)
+        return Response(RulingSerializer(ruling).data)
 
     @extend_schema(parameters=IN_A_SEASON, request=None, responses=serializers.SeasonSerializer)
     @action(["post"], detail=True)
@@ -152,11 +156,18 @@ class Ledger(SeasonList):
     serializer_class = serializers.LedgerLineSerializer
 
 
-class Rulings(SeasonList):
+@extend_schema(parameters=IN_A_SEASON)
+class Rulings(rulings_api.Rulings):
     """Matches voided and bots disqualified, with the reasons."""
 
-    queryset = Ruling.objects.select_related("bot", "organiser")
-    serializer_class = serializers.RulingSerializer
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        season = _season(self.request, self.kwargs["slug"])
+        of_ladder = queryset.filter(contest=season.ladder.contest_id)
+        # An id is enough to find one of an earlier season.
+        return of_ladder if self.detail else of_ladder.filter(season=season.number)
+
+    def undo(self, user: User, ruling: Ruling, reason: str) -> None:
+        rulings.reverse(user, ruling, reason)
 
 
 class Entries(mixins.RetrieveModelMixin, SeasonList, FoundByBot):
@@ -192,15 +203,13 @@ class Entries(mixins.RetrieveModelMixin, SeasonList, FoundByBot):
         services.withdraw(request.user, self.get_object())
         return Response(status=204)
 
-    @extend_schema(
-        request=serializers.LadderReasonSerializer, responses=serializers.RulingSerializer
-    )
+    @extend_schema(request=ReasonSerializer, responses=RulingSerializer)
     @action(["post"], detail=True)
     def disqualify(self, request: Request, slug: str, bot: str) -> Response:
         """Put the bot out of the season, and void all its matches there."""
-        reason = valid(serializers.LadderReasonSerializer(data=request.data))["reason"]
+        reason = rulings_api.reason_in(request)
         ruling = rulings.disqualify(user_of(request), self.get_object(), reason)
-        return Response(serializers.RulingSerializer(ruling).data)
+        return Response(RulingSerializer(ruling).data)
 
     @extend_schema(responses=serializers.HistoryPointSerializer(many=True))
     @action(detail=True)

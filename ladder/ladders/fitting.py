@@ -30,7 +30,9 @@ _fitting = threading.Lock()
 
 def refresh_due(now: datetime) -> None:
     due = Season.objects.filter(
-        Q(fit_due_at=None) | Q(fit_due_at__lte=now), fitted_revision__lt=F("revision")
+        Q(fit_due_at=None) | Q(fit_due_at__lte=now),
+        fitted_revision__lt=F("revision"),
+        correct_from=None,
     )
     for season in due.order_by(F("fit_due_at").asc(nulls_first=True)):
         small = season.rated_matches <= SMALL_SEASON

@@ -4,22 +4,23 @@ Every function here must run in a transaction that holds the ladder's lock.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from itertools import groupby, permutations
+from typing import Any
 
 from django.db import connection
-from django.db.models import F, QuerySet
+from django.db.models import F, Model
 
 from ladder.bots import services as bots
 from ladder.bots.models import Bot
 from ladder.ladders.models import Entry, HeadToHead, LedgerLine, Season
 from ladder.matches import services as matches
 from ladder.matches.models import Match, Seat
-from ladder.rating.elo import START, pair_score, rating_changes
+from ladder.rating.elo import pair_score, rating_changes
 
 FORFEITS_TO_BENCH = 5
 MATCHES_PER_BATCH = 200
-LINES_PER_WRITE = 5000
+TOTALS = ["games", "wins", "forfeits"]
 RESULTS = {1.0: "wins", 0.5: "ties", 0.0: "losses"}
 
 # The lines of one match, in seat order.
@@ -40,29 +41,8 @@ def take_up_all(season: Season) -> None:
         pass
 
 
-def void(season: Season, lines: QuerySet[LedgerLine]) -> None:
-    """Void these lines, which make up whole matches, and rate what came after them again."""
-    counted = lines.filter(void=False)
-    first = counted.order_by("pk").first()
-    if first:
-        _count(season, _by_match(counted), -1)
-        counted.update(void=True)
-        _rate_again(season, season.ledger.filter(pk__gte=first.pk), {})
-
-
-def rebuild(season: Season) -> None:
-    """Work out every rating and count afresh, from the places in the ledger alone."""
-    season.entries.update(games=0, wins=0, forfeits=0)
-    HeadToHead.objects.filter(entry__season=season).delete()
-    Season.objects.filter(pk=season.pk).update(rated_matches=0)
-    _count(season, _by_match(season.ledger.filter(void=False)), 1)
-    ratings = dict.fromkeys(season.entries.values_list("pk", flat=True), START)
-    _rate_again(season, season.ledger.all(), ratings)
-
-
-def _by_match(lines: QuerySet[LedgerLine]) -> Iterator[Lines]:
-    for _, seats in groupby(lines.order_by("pk").iterator(), key=lambda line: line.match_id):
-        yield list(seats)
+def by_match(lines: Iterable[LedgerLine]) -> list[Lines]:
+    return [list(seats) for _, seats in groupby(lines, key=lambda line: line.match_id)]
 
 
 def _append(season: Season, batch: list[Match]) -> None:
@@ -71,7 +51,7 @@ def _append(season: Season, batch: list[Match]) -> None:
     ratings = {entry.pk: entry.elo for entry in entries.values()}
     rated = [_lines_of(match, entries) for match in batch]
     for lines in rated:
-        _rate(lines, ratings)
+        rate(lines, ratings)
     LedgerLine.objects.bulk_create(line for lines in rated for line in lines)
     for match in batch:
         for seat in match.seats.all():
@@ -79,7 +59,9 @@ def _append(season: Season, batch: list[Match]) -> None:
     for entry in entries.values():
         entry.elo = ratings[entry.pk]
         entry.save(update_fields=["elo", "history_length", "forfeits_in_a_row"])
-    _count(season, rated, 1)
+    # A rebuild that is under way will come to these.
+    if season.recount_from is None:
+        count(season, rated, 1)
 
 
 def _lines_of(match: Match, entries: dict[int, Entry]) -> Lines:
@@ -119,7 +101,7 @@ def _watch_forfeits(entry: Entry, seat: Seat, match: Match) -> None:
         )
 
 
-def _rate(lines: Lines, ratings: dict[int, float]) -> None:
+def rate(lines: Lines, ratings: dict[int, float]) -> None:
     """Move the entries' ratings by one match, and note them on its lines."""
     before = [ratings[line.entry_id] for line in lines]
     if not lines[0].void:
@@ -130,37 +112,10 @@ def _rate(lines: Lines, ratings: dict[int, float]) -> None:
         line.elo_before, line.elo_after = rating, ratings[line.entry_id]
 
 
-def _rate_again(season: Season, tail: QuerySet[LedgerLine], ratings: dict[int, float]) -> None:
-    """An entry not in `ratings` starts from what it had on reaching the tail."""
-    rewritten: Lines = []
-    for lines in _by_match(tail):
-        stored = [(line.elo_before, line.elo_after) for line in lines]
-        for line in lines:
-            ratings.setdefault(line.entry_id, line.elo_before)
-        _rate(lines, ratings)
-        if stored != [(line.elo_before, line.elo_after) for line in lines]:
-            rewritten += lines
-        if len(rewritten) >= LINES_PER_WRITE:
-            _write_ratings(rewritten)
-            rewritten = []
-    _write_ratings(rewritten)
-    for entry_id, rating in ratings.items():
-        season.entries.filter(pk=entry_id).update(elo=rating)
-
-
-def _write_ratings(lines: Lines) -> None:
-    # The ladder stays locked meanwhile, and `bulk_update` would build a CASE for every value.
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE {LedgerLine._meta.db_table} SET elo_before = %s, elo_after = %s WHERE id = %s",
-            [(line.elo_before, line.elo_after, line.pk) for line in lines],
-        )
-
-
-def _count(season: Season, rated: Iterable[Lines], sign: int) -> None:
+def count(season: Season, rated: Iterable[Lines], sign: int) -> None:
     """Add these matches to the running totals or, with a sign of -1, take them off."""
     totals: dict[int, Counter[str]] = defaultdict(Counter)
-    records: dict[int, dict[int, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    records: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
     counted = 0
     for lines in rated:
         counted += sign
@@ -172,24 +127,28 @@ def _count(season: Season, rated: Iterable[Lines], sign: int) -> None:
         for line, other in permutations(lines, 2):
             if line.entry_id != other.entry_id:
                 result = RESULTS[pair_score(line.place, other.place)]
-                records[line.entry_id][other.entry_id][result] += sign
-    for entry_id, total in totals.items():
-        Entry.objects.filter(pk=entry_id).update(**{n: F(n) + more for n, more in total.items()})
-        _add_to_records(entry_id, records[entry_id])
+                records[line.entry_id, other.entry_id][result] += sign
+    _add(Entry, ["id"], TOTALS, {(entry_id,): total for entry_id, total in totals.items()})
+    HeadToHead.objects.bulk_create(
+        (HeadToHead(entry_id=entry_id, opponent_id=opponent) for entry_id, opponent in records),
+        ignore_conflicts=True,
+    )
+    _add(HeadToHead, ["entry_id", "opponent_id"], list(RESULTS.values()), records)
     Season.objects.filter(pk=season.pk).update(
         rated_matches=F("rated_matches") + counted, revision=F("revision") + 1
     )
 
 
-def _add_to_records(entry_id: int, against: dict[int, Counter[str]]) -> None:
-    stored = HeadToHead.objects.filter(entry=entry_id, opponent__in=list(against))
-    for record in stored.values("opponent", "wins", "ties", "losses"):
-        against[record["opponent"]].update(
-            wins=record["wins"], ties=record["ties"], losses=record["losses"]
-        )
-    HeadToHead.objects.bulk_create(
-        [HeadToHead(entry_id=entry_id, opponent_id=o, **record) for o, record in against.items()],
-        update_conflicts=True,
-        unique_fields=["entry", "opponent"],
-        update_fields=list(RESULTS.values()),
-    )
+def _add(
+    model: type[Model], keys: list[str], columns: list[str], more: Mapping[Any, Counter[str]]
+) -> None:
+    sums = ", ".join(f"{name} = {name} + %s" for name in columns)
+    rows = [[*(added[name] for name in columns), *key] for key, added in more.items()]
+    update_each(model, sums, keys, rows)
+
+
+def update_each(model: type[Model], changes: str, keys: list[str], rows: list[list[Any]]) -> None:
+    """The ladder stays locked meanwhile, and `bulk_update` would build a CASE for every value."""
+    where = " AND ".join(f"{name} = %s" for name in keys)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {model._meta.db_table} SET {changes} WHERE {where}", rows)

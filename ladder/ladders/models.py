@@ -1,5 +1,7 @@
 """Whatever changes a ladder's seasons, entries or ledger first takes the ladder's lock."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -7,7 +9,6 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 
-from ladder.accounts.models import User
 from ladder.bots.models import Bot, BotVersion
 from ladder.matches.contests import ContestTerms
 from ladder.matches.contests import every_kind as every_kind  # The first migration looks here.
@@ -16,6 +17,7 @@ from ladder.rating.elo import START
 
 # A new version plays this many matches ahead of the ladder's pace.
 PLACEMENT_MATCHES = 30
+SEASON_TERMS = ("game", "options", "table_size", "clock", "memory_mb", "kinds")
 
 
 def _between(least: int, most: int) -> list:
@@ -110,6 +112,12 @@ class Season(models.Model):
     # How many tables it has formed, and how many of their results stand.
     tables = models.PositiveIntegerField(default=0)
     rated_matches = models.PositiveIntegerField(default=0)
+    # While a correction is under way, the id of the first ledger line that it has yet to reach;
+    # and in a rebuild, of the first that is not in the totals.
+    correct_from = models.PositiveBigIntegerField(null=True, blank=True)
+    recount_from = models.PositiveBigIntegerField(null=True, blank=True)
+    # The ladder's terms when the season closed.
+    final_terms = models.JSONField(null=True, blank=True)
     # Rises with each change to the ledger. The fit is stale while it is behind.
     revision = models.PositiveIntegerField(default=0)
     fitted_revision = models.PositiveIntegerField(default=0)
@@ -128,6 +136,15 @@ class Season(models.Model):
     @property
     def is_closed(self) -> bool:
         return self.status == Season.Status.CLOSED
+
+    @property
+    def is_being_corrected(self) -> bool:
+        return self.correct_from is not None
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        """What it is played on, or was at its end."""
+        return self.final_terms or {name: getattr(self.ladder, name) for name in SEASON_TERMS}
 
 
 class Entry(models.Model):
@@ -226,18 +243,3 @@ class VersionFit(models.Model):
 
     def __str__(self) -> str:
         return f"fit of {self.version}"
-
-
-class Ruling(models.Model):
-    """The public record of a match voided or a bot disqualified."""
-
-    season = models.ForeignKey(Season, models.CASCADE, related_name="rulings")
-    match = models.ForeignKey(Match, models.PROTECT, null=True, blank=True, related_name="rulings")
-    bot = models.ForeignKey(Bot, models.PROTECT, null=True, blank=True, related_name="+")
-    reason = models.CharField(max_length=500)
-    organiser = models.ForeignKey(User, models.PROTECT, related_name="+")
-    created_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        what = f"{self.bot} was disqualified" if self.bot else f"Match {self.match_id} was voided"
-        return f"{what} in {self.season}: {self.reason}"

@@ -1,4 +1,4 @@
-"""An organiser's corrections. Each leaves the ratings as if the matches had not been played."""
+"""An organiser's rulings on a ladder. Ratings become those of the matches that count."""
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -6,12 +6,13 @@ from django.db import transaction
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts.models import User
-from ladder.accounts.services import notify
 from ladder.api.errors import Conflict
-from ladder.ladders import ledger
-from ladder.ladders.models import Entry, Ladder, Ruling, Season
+from ladder.ladders import corrections, ledger
+from ladder.ladders.models import Entry, Ladder, Season
 from ladder.matches.models import Match
 from ladder.matches.services import call_off
+from ladder.rulings import record
+from ladder.rulings.models import Ruling
 
 
 @transaction.atomic
@@ -24,12 +25,10 @@ def void_match(user: User, ladder: Ladder, match: Match, reason: str) -> Ruling:
     line = match.ledger.first()
     if line is None:
         raise Conflict(f"Match {match.pk} has no result to void. Cancel it, if it is under way.")
-    if line.void:
+    if line.void or match.rulings.filter(reversed_at=None).exists():
         raise Conflict(f"Match {match.pk} is already void.")
-    ruling = _record(Ruling(season=line.season, match=match, organiser=user), reason)
-    ledger.void(line.season, match.ledger.all())
-    for owner in User.objects.filter(bots__seats__match=match).distinct():
-        notify(owner, str(ruling), ruling.season.get_absolute_url())
+    ruling = record.make(user, Ruling.Kind.VOID, reason, match=match, **_in(line.season))
+    corrections.begin(line.season, match.pk)
     return ruling
 
 
@@ -38,19 +37,30 @@ def disqualify(user: User, entry: Entry, reason: str) -> Ruling:
     """Put the bot out for the rest of its season, and void every match that it played there."""
     access.require(user, Act.RULE)
     ladder = entry.season.ladder.locked()
-    entry.refresh_from_db()
+    entry = Entry.objects.select_related("season__ladder", "bot").get(pk=entry.pk)
     season, bot = entry.season, entry.bot
     if entry.status == Entry.Status.DISQUALIFIED:
         raise Conflict(f"{bot} is already disqualified.")
-    ruling = _record(Ruling(season=season, bot=bot, organiser=user), reason)
     if not season.is_closed:
         call_off(ladder.matches.filter(seats__bot=bot), f"{bot} was disqualified.")
         ledger.take_up_all(season)
-    entry.status = Entry.Status.DISQUALIFIED
-    entry.save(update_fields=["status"])
-    ledger.void(season, season.ledger.filter(match__in=entry.ledger.values("match")))
-    notify(bot.owner, str(ruling), ruling.season.get_absolute_url())
+    about = {"bot": bot, "status_before": entry.status, **_in(season)}
+    ruling = record.make(user, Ruling.Kind.DISQUALIFICATION, reason, **about)
+    _set_status(entry, Entry.Status.DISQUALIFIED)
     return ruling
+
+
+@transaction.atomic
+def reverse(user: User, ruling: Ruling, reason: str) -> None:
+    """Its matches count again, but for those that another ruling keeps void."""
+    access.require(user, Act.RULE)
+    ladder = Ladder.objects.get(contest=ruling.contest_id).locked()
+    record.reverse(user, ruling, reason)
+    season = ladder.seasons.get(number=ruling.season)
+    if ruling.kind == Ruling.Kind.VOID:
+        corrections.begin(season, ruling.match_id)
+    else:
+        _set_status(season.entries.get(bot=ruling.bot_id), ruling.status_before)
 
 
 @transaction.atomic
@@ -58,11 +68,15 @@ def rebuild(user: Actor, season: Season) -> None:
     """Work the season's ratings and counts out again from its ledger."""
     access.require(user, Act.RUN_CONTESTS)
     season.ladder.locked()
-    ledger.rebuild(season)
+    corrections.rebuild(season)
 
 
-def _record(ruling: Ruling, reason: str) -> Ruling:
-    ruling.reason = reason.strip()
-    ruling.full_clean()
-    ruling.save()
-    return ruling
+def _in(season: Season) -> dict[str, object]:
+    return {"contest_id": season.ladder.contest_id, "season": season.number}
+
+
+def _set_status(entry: Entry, status: str) -> None:
+    entry.status = status
+    entry.save(update_fields=["status"])
+    first_match = entry.ledger.filter(nth=1).values_list("match", flat=True).first()
+    corrections.begin(entry.season, first_match)

@@ -6,18 +6,28 @@ from rest_framework import serializers
 
 from ladder.bots.models import Bot
 from ladder.ladders import matchmaker, standings
-from ladder.ladders.models import Entry, HeadToHead, Ladder, LedgerLine, Ruling, Season, VersionFit
+from ladder.ladders.models import Entry, HeadToHead, Ladder, LedgerLine, Season, VersionFit
 from ladder.matches.models import Match
 from ladder.matches.serializers import BotByName, ContestSerializer
+from ladder.rulings.serializers import ReasonSerializer
 
 
 class SeasonSerializer(serializers.ModelSerializer):
+    terms = serializers.DictField(read_only=True, help_text="Those in force, or at its close.")
+    correcting = serializers.BooleanField(
+        source="is_being_corrected",
+        read_only=True,
+        help_text="Whether a ruling or a rebuild is still working through the ledger.",
+    )
+
     class Meta:
         model = Season
         fields = [
             "number",
             "status",
+            "terms",
             "rated_matches",
+            "correcting",
             "opened_at",
             "frozen_at",
             "closed_at",
@@ -137,6 +147,7 @@ class LadderStandingSerializer(serializers.Serializer):
     fit_group = serializers.IntegerField(
         allow_null=True, help_text="Fits compare only within a group. Most ladders have one: 0."
     )
+    benched = serializers.CharField(help_text="Why; empty if it is not.")
 
 
 class HistoryPointSerializer(serializers.Serializer):
@@ -177,20 +188,7 @@ class LedgerLineSerializer(serializers.ModelSerializer):
         ]
 
 
-class RulingSerializer(serializers.ModelSerializer):
-    bot = serializers.CharField(source="bot.name", allow_null=True)
-    organiser = serializers.CharField(source="organiser.username")
-
-    class Meta:
-        model = Ruling
-        fields = ["match", "bot", "reason", "organiser", "created_at"]
-
-
-class LadderReasonSerializer(serializers.Serializer):
-    reason = serializers.CharField(max_length=500, help_text="Shown to everyone.")
-
-
-class VoidSerializer(LadderReasonSerializer):
+class VoidSerializer(ReasonSerializer):
     match = serializers.PrimaryKeyRelatedField(
         queryset=Match.objects.all(), pk_field=serializers.IntegerField(min_value=1)
     )

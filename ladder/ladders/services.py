@@ -15,12 +15,13 @@ from django.utils import timezone
 from engines import game_ids, get_game
 from ladder import access
 from ladder.access import Act, Actor
+from ladder.accounts.services import notify_organisers
 from ladder.api.errors import Conflict
 from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
 from ladder.bots.services import ensure_house_bots
 from ladder.isolation import isolated
-from ladder.ladders import fitting, ledger, matchmaker
+from ladder.ladders import corrections, fitting, ledger, matchmaker
 from ladder.ladders.models import PLACEMENT_MATCHES, Entry, Ladder, Season
 from ladder.matches import services as matches
 from ladder.matches.models import Match
@@ -100,7 +101,14 @@ def withdraw(user: Actor, entry: Entry) -> None:
     season = Season.objects.get(pk=entry.season_id)
     _require_running(season)
     entered = season.entries.filter(pk=entry.pk, status=Entry.Status.ACTIVE)
-    entered.update(status=Entry.Status.WITHDRAWN)
+    if entered.update(status=Entry.Status.WITHDRAWN) and (final := why_no_return(season)):
+        text = f"{user} has withdrawn {entry.bot} from {season}. {final}"
+        notify_organisers(text, season.get_absolute_url())
+
+
+def why_no_return(season: Season) -> str:
+    """Why a bot that withdraws now could not be entered again; empty if it could."""
+    return "" if season.status == Season.Status.OPEN else f"The season is {season.status}."
 
 
 @transaction.atomic
@@ -128,7 +136,8 @@ def close_season(user: Actor, ladder: Ladder) -> Season:
         matches.call_off(ladder.matches, "Its season closed.")
         ledger.take_up_all(season)
         season.status, season.closed_at = Season.Status.CLOSED, now
-        season.save(update_fields=["status", "closed_at"])
+        season.final_terms = season.terms
+        season.save(update_fields=["status", "closed_at", "final_terms"])
     fitting.refresh(season, now)
     season.refresh_from_db()
     return season
@@ -164,7 +173,7 @@ def _require_running(season: Season) -> None:
 
 
 def tick(now: datetime, chance: random.Random | None = None) -> None:
-    """Take up results, pair, and refresh fits. Any number of schedulers may do so at once."""
+    """Take up results, pair, correct and refresh fits. Several schedulers may do so at once."""
     ended = Match.objects.to_take_up().filter(purpose=Match.Purpose.LADDER)
     have_results = set(ended.values_list("contest", flat=True))
     for season in Season.objects.exclude(status=Season.Status.CLOSED).select_related("ladder"):
@@ -176,7 +185,18 @@ def tick(now: datetime, chance: random.Random | None = None) -> None:
                 or _outdated(season).exists()
             ):
                 _advance(ladder, now, chance or random.Random())
+    for season in Season.objects.exclude(correct_from=None).select_related("ladder"):
+        with isolated(f"Correcting {season}"):
+            _correct(season)
     fitting.refresh_due(now)
+
+
+@transaction.atomic
+def _correct(season: Season) -> None:
+    season.ladder.locked()
+    season.refresh_from_db()
+    if season.is_being_corrected:
+        corrections.carry_on(season)
 
 
 @transaction.atomic

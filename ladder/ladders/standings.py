@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import F, FilteredRelation, Q, QuerySet
+from django.db.models import F, FilteredRelation, Q, QuerySet, Value
 
 from ladder.ladders.models import Entry, HeadToHead, Season, VersionFit
 
@@ -26,6 +26,8 @@ class Standing(NamedTuple):
     high: float | None
     fit_games: int | None
     fit_group: int | None
+    # Why it is benched; empty if it is not, or the season is over.
+    benched: str
 
 
 class HistoryPoint(NamedTuple):
@@ -48,6 +50,7 @@ def standings(season: Season) -> list[Standing]:
         *("bot__name", "bot__owner__username", "bot__kind", "version__number"),
         *("elo", "games", "wins", "forfeits"),
         *("fitted__fit", "fitted__low", "fitted__high", "fitted__games", "fitted__group"),
+        Value("") if season.is_closed else "bot__benched",
     )
     return [Standing(rank, *row) for rank, row in enumerate(rows, 1)]
 

@@ -67,10 +67,12 @@ class Matches(Visible):
     @extend_schema(responses={(200, "application/gzip"): OpenApiTypes.BINARY})
     @action(detail=True)
     def replay(self, request: Request, pk: str) -> FileResponse:
+        match = self.get_object()
+        mark = f"-{match.annulled}" if match.annulled else ""
         return FileResponse(
-            disclosure.replay_file(self.get_object()).open(),
+            disclosure.replay_file(match).open(),
             as_attachment=True,
-            filename=f"match-{pk}.jsonl.gz",
+            filename=f"match-{match.pk}{mark}.jsonl.gz",
             content_type="application/gzip",
         )
 

@@ -76,6 +76,12 @@ class Match(Terms):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
+    class Annulment(models.TextChoices):
+        # Taken out of a ladder's ratings.
+        VOID = "void"
+        # Taken off a tournament's table.
+        STRUCK = "struck"
+
     purpose = models.CharField(max_length=10, choices=Purpose)
     contest = models.ForeignKey(
         Contest, models.PROTECT, null=True, blank=True, related_name="matches", db_index=False
@@ -90,6 +96,8 @@ class Match(Terms):
     # Why it ended: the game's reason, or why it failed or was cancelled.
     reason = models.CharField(max_length=500, blank=True)
     replay = models.FileField(blank=True)
+    # Why it does not count; empty if it does.
+    annulled = models.CharField(max_length=10, choices=Annulment, blank=True)
     # While set, the replay, the logs and the live view stay private: others will play this deal.
     withheld = models.BooleanField(default=False)
     # While set, a queued match is not started: its tournament is paused.
@@ -124,6 +132,10 @@ class Match(Terms):
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])
+
+    @property
+    def counts(self) -> bool:
+        return not self.annulled
 
 
 class Seat(models.Model):

@@ -82,6 +82,8 @@ class MatchSerializer(TermsSerializer):
     tournament = serializers.SerializerMethodField()
     replay = serializers.SerializerMethodField(help_text="Its address, once it can be fetched.")
     seats = SeatSerializer(many=True)
+    void = serializers.SerializerMethodField(help_text="Taken out of its ladder's ratings.")
+    replaced = serializers.SerializerMethodField(help_text="Struck from its tournament's table.")
 
     class Meta:
         model = Match
@@ -97,6 +99,8 @@ class MatchSerializer(TermsSerializer):
             "tournament",
             "status",
             "reason",
+            "void",
+            "replaced",
             "seats",
             "replay",
             "withheld",
@@ -110,6 +114,12 @@ class MatchSerializer(TermsSerializer):
 
     def get_tournament(self, match: Match) -> str | None:
         return str(match.contest) if match.purpose == Match.Purpose.TOURNAMENT else None
+
+    def get_void(self, match: Match) -> bool:
+        return match.annulled == Match.Annulment.VOID
+
+    def get_replaced(self, match: Match) -> bool:
+        return match.annulled == Match.Annulment.STRUCK
 
     def get_replay(self, match: Match) -> str | None:
         if match.withheld or not match.replay:

@@ -153,6 +153,14 @@ def discard(among: MatchQuerySet, reason: str) -> None:
     among.filter(applied=False).update(applied=True)
 
 
+def annul(among: MatchQuerySet, how: Match.Annulment) -> None:
+    among.update(annulled=how)
+
+
+def reinstate(among: MatchQuerySet) -> None:
+    among.update(annulled="")
+
+
 def pause(among: MatchQuerySet) -> None:
     """Those being played run to their end."""
     among.open().update(paused=True, released_at=None)

@@ -53,13 +53,15 @@ def next_rounds(
     return [paired] if paired else []
 
 
-def rank(rules: Rules, entrants: int, history: History) -> list[standings.Merit]:
+def rank(
+    rules: Rules, entrants: int, history: History, demoted: standings.Demotions | None = None
+) -> list[standings.Merit]:
     if rules.format == ROUND_ROBIN:
-        return standings.round_robin_standings(entrants, history)
+        return standings.round_robin_standings(entrants, history, demoted)
     if rules.format == SWISS:
-        return standings.swiss_standings(entrants, history)
+        return standings.swiss_standings(entrants, history, demoted)
     lives = 2 if rules.format == DOUBLE_ELIMINATION else 1
-    return standings.knockout_standings(entrants, history, lives)
+    return standings.knockout_standings(entrants, history, lives, demoted)
 
 
 def expected_matches(rules: Rules, entrants: int, deals: int = 1) -> list[int]:

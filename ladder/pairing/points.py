@@ -3,7 +3,7 @@
 Points are exact fractions, so that a tie is never made or broken by rounding.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
 Places = Mapping[int, int]  # Entrant to place in one match: 1 is best, and ties share.
@@ -36,14 +36,17 @@ def rotations(seats: Sequence[int]) -> list[tuple[int, ...]]:
     return [(*seats[start:], *seats[:start]) for start in range(len(seats))]
 
 
-def finishing_order(sets: Sequence[SetPoints]) -> list[int]:
-    """Best first by the first set; later sets only split its ties, and the seed splits the rest."""
-    return sorted(sets[0], key=lambda entrant: ([-points[entrant] for points in sets], entrant))
+def finishing_order(sets: Sequence[SetPoints], last: Collection[int] = ()) -> list[int]:
+    """Best first by the first set; later sets only split its ties, and seeding splits the rest.
+
+    Those in `last` come after all others, whatever they earned.
+    """
+    return sorted(sets[0], key=lambda one: (one in last, [-points[one] for points in sets], one))
 
 
-def tied_at_the_cut(sets: Sequence[SetPoints], advance: int) -> bool:
-    """Whether only the seed separates the last to go through from the first to go out."""
+def tied_at_the_cut(sets: Sequence[SetPoints], advance: int, last: Collection[int] = ()) -> bool:
+    """Whether only seeding separates the last to go through from the first to go out."""
     if not advance:
         return False
-    last_in, first_out = finishing_order(sets)[advance - 1 : advance + 1]
-    return all(points[last_in] == points[first_out] for points in sets)
+    last_in, first_out = finishing_order(sets, last)[advance - 1 : advance + 1]
+    return first_out not in last and all(points[last_in] == points[first_out] for points in sets)

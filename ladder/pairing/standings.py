@@ -1,10 +1,12 @@
 """A tournament's order of merit, with the tie-breaks of each format."""
 
 from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import permutations
+from itertools import pairwise, permutations
 from math import lcm
+from typing import Any
 
 from ladder.pairing.rounds import History, count_byes
 
@@ -21,9 +23,26 @@ class Merit:
     buchholz: Fraction = ZERO
     sonneborn_berger: Fraction = ZERO
     out_in_round: int | None = None
+    # What put it behind the entrant above, if the two are level on the first criterion.
+    split_by: str = ""
 
 
-def round_robin_standings(entrants: int, history: History) -> list[Merit]:
+# By name, in the order that they apply. The lower value is the better.
+Criteria = dict[str, Callable[[Merit], Any]]
+# Entrants that rank after all others, whatever they earned; and a higher number after a lower.
+Demotions = Mapping[int, int]
+
+POINTS: Criteria = {"points": lambda row: -row.points}
+BUCHHOLZ: Criteria = {"buchholz": lambda row: -row.buchholz}
+LAST_RESORTS: Criteria = {
+    "head-to-head": lambda row: -row.head_to_head,
+    "sonneborn-berger": lambda row: -row.sonneborn_berger,
+}
+
+
+def round_robin_standings(
+    entrants: int, history: History, demoted: Demotions | None = None
+) -> list[Merit]:
     """By points, head-to-head, Sonneborn-Berger and seed.
 
     A bye earns nothing, but whoever has more byes than others is given its own average for each.
@@ -34,9 +53,7 @@ def round_robin_standings(entrants: int, history: History) -> list[Merit]:
         if row.tables:
             row.points += (row.byes - fewest) * row.points / row.tables
     _add_tie_breaks(rows, history)
-    return sorted(
-        rows.values(), key=lambda r: (-r.points, -r.head_to_head, -r.sonneborn_berger, r.entrant)
-    )
+    return _ranked(rows, POINTS | LAST_RESORTS, demoted)
 
 
 def swiss_points(entrants: int, history: History) -> dict[int, Fraction]:
@@ -44,20 +61,21 @@ def swiss_points(entrants: int, history: History) -> dict[int, Fraction]:
     return {entrant: row.points + row.byes for entrant, row in _tally(entrants, history).items()}
 
 
-def swiss_standings(entrants: int, history: History) -> list[Merit]:
+def swiss_standings(
+    entrants: int, history: History, demoted: Demotions | None = None
+) -> list[Merit]:
     """By points, Buchholz, head-to-head, Sonneborn-Berger and seed."""
     rows = _tally(entrants, history)
     for row in rows.values():
         row.points += row.byes
         row.buchholz = row.byes * row.points
     _add_tie_breaks(rows, history)
-    return sorted(
-        rows.values(),
-        key=lambda r: (-r.points, -r.buchholz, -r.head_to_head, -r.sonneborn_berger, r.entrant),
-    )
+    return _ranked(rows, POINTS | BUCHHOLZ | LAST_RESORTS, demoted)
 
 
-def knockout_standings(entrants: int, history: History, lives: int = 1) -> list[Merit]:
+def knockout_standings(
+    entrants: int, history: History, lives: int = 1, demoted: Demotions | None = None
+) -> list[Merit]:
     """By how long each lasted, then its place and its points at the table it left, then seed."""
     rows = _tally(entrants, history)
     _add_tie_breaks(rows, history)
@@ -72,11 +90,29 @@ def knockout_standings(entrants: int, history: History, lives: int = 1) -> list[
                     rows[entrant].out_in_round = number
                     exits[entrant] = (-number, place, -result.points[place])
 
-    def lasted(row: Merit) -> tuple[tuple[int, int, Fraction], int]:
-        still_in = (-len(history) - 1, losses[row.entrant], -row.points)
-        return exits.get(row.entrant, still_in), row.entrant
+    def lasted(row: Merit) -> tuple[int, int, Fraction]:
+        return exits.get(row.entrant, (-len(history) - 1, losses[row.entrant], -row.points))
 
-    return sorted(rows.values(), key=lasted)
+    criteria: Criteria = {
+        "round": lambda row: lasted(row)[0],
+        "place": lambda row: lasted(row)[1],
+        "points": lambda row: lasted(row)[2],
+    }
+    return _ranked(rows, criteria, demoted)
+
+
+def _ranked(rows: dict[int, Merit], criteria: Criteria, demoted: Demotions | None) -> list[Merit]:
+    names = [*criteria, "seeding"]
+    keys = {
+        entrant: ((demoted or {}).get(entrant, 0), *(of(row) for of in criteria.values()), entrant)
+        for entrant, row in rows.items()
+    }
+    order = sorted(rows, key=keys.__getitem__)
+    for above, below in pairwise(order):
+        if keys[above][:2] == keys[below][:2]:
+            compared = zip(names, keys[above][1:], keys[below][1:], strict=True)
+            rows[below].split_by = next(name for name, one, other in compared if one != other)
+    return [rows[entrant] for entrant in order]
 
 
 def _tally(entrants: int, history: History) -> dict[int, Merit]:

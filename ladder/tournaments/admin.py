@@ -5,9 +5,9 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from ladder.access import Actor
-from ladder.api.admin import ReadOnly, service_action
-from ladder.tournaments import services
+from ladder.accounts.models import User
+from ladder.api.admin import ReadOnly, WithReason, ruling_action, service_action
+from ladder.tournaments import rulings, services
 from ladder.tournaments.estimates import estimate
 from ladder.tournaments.forms import TournamentForm
 from ladder.tournaments.models import Entry, Fixture, Table, TableSeat, Tournament
@@ -55,7 +55,11 @@ class Entries(ReadOnly, admin.ModelAdmin):
     list_select_related = ["bot", "tournament", "version__bot"]
     search_fields = ["bot__name", "bot__owner__username", "tournament__slug"]
     fields = ["tournament", "bot"]
-    actions = [service_action(services.withdraw, "Withdraw the chosen bots")]
+    action_form = WithReason
+    actions = [
+        service_action(services.withdraw, "Withdraw the chosen bots"),
+        ruling_action(rulings.disqualify, "Disqualify the chosen bots"),
+    ]
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True
@@ -92,15 +96,16 @@ class Tables(ReadOnly, admin.ModelAdmin):
     inlines = [TableSeats, TableFixtures]
 
 
-def play_again(user: Actor, fixture: Fixture) -> None:
-    services.play_again(user, fixture.table.round.tournament, fixture.match_id)
+def play_again(user: User, fixture: Fixture, reason: str) -> None:
+    rulings.play_again(user, fixture.table.round.tournament, fixture.match_id, reason)
 
 
 @admin.register(Fixture)
 class Fixtures(ReadOnly, admin.ModelAdmin):
-    list_display = ["match", "table", "match__status", "deal", "tie_break", "replaced"]
-    list_filter = ["match__status", "replaced"]
+    list_display = ["match", "table", "match__status", "deal", "tie_break", "match__annulled"]
+    list_filter = ["match__status", "match__annulled"]
     list_select_related = ["match", "table__round__tournament"]
     search_fields = ["table__round__tournament__slug", "match__id__exact"]
     search_help_text = "A tournament's slug, or a match's number."
-    actions = [service_action(play_again, "Play the chosen matches again")]
+    action_form = WithReason
+    actions = [ruling_action(play_again, "Play the chosen matches again")]

@@ -15,13 +15,18 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from ladder.access import Act, Actor
+from ladder.accounts.api import user_of
+from ladder.accounts.models import User
 from ladder.api.bodies import valid
 from ladder.api.paging import OldestFirst, whole_list
 from ladder.api.spreadsheets import csv_response
 from ladder.api.views import Visible
 from ladder.bots.api import FoundByBot
 from ladder.matches.serializers import MatchSerializer
-from ladder.tournaments import serializers, services
+from ladder.rulings import api as rulings_api
+from ladder.rulings.models import Ruling
+from ladder.rulings.serializers import ReasonSerializer, RulingSerializer
+from ladder.tournaments import rulings, serializers, services
 from ladder.tournaments.models import Entry, Round, Tournament
 from ladder.tournaments.standings import standings
 
@@ -87,7 +92,9 @@ class Tournaments(Visible):
     def replay_match(self, request: Request, slug: str) -> Response:
         """Strike a match from its table and play it again. Answers with the new match."""
         given = valid(serializers.ReplayMatchSerializer(data=request.data))
-        match = services.play_again(request.user, self.get_object(), given["match"])
+        match = rulings.play_again(
+            user_of(request), self.get_object(), given["match"], given["reason"]
+        )
         return Response(MatchSerializer(match, context={"request": request}).data, status=201)
 
     @extend_schema(responses=serializers.TournamentStandingSerializer(many=True), filters=False)
@@ -143,7 +150,7 @@ class Entries(PartOfTournament, FoundByBot):
     )
     serializer_class = serializers.TournamentEntrySerializer
     pagination_class = OldestFirst
-    acts = {"create": Act.ENTER, "destroy": Act.ENTER}
+    acts = {"create": Act.ENTER, "destroy": Act.ENTER, "disqualify": Act.RULE}
 
     def filter_queryset(self, queryset: Any) -> QuerySet:
         tournament = self.tournament()
@@ -158,15 +165,36 @@ class Entries(PartOfTournament, FoundByBot):
         return Response(self.get_serializer(entry).data, status=201)
 
     def destroy(self, request: Request, slug: str, bot: str) -> Response:
-        """Withdraw your bot. After the draw, it ranks last at each table that has not begun."""
+        """Withdraw your bot. After the draw, it ranks last, and starts no further table."""
         services.withdraw(
             request.user, get_object_or_404(self.tournament().entries, bot=self.bot())
         )
         return Response(status=204)
+
+    @extend_schema(request=ReasonSerializer, responses=RulingSerializer)
+    @action(["post"], detail=True)
+    def disqualify(self, request: Request, slug: str, bot: str) -> Response:
+        """Put the bot out, and last in every match that it has played."""
+        reason = rulings_api.reason_in(request)
+        ruling = rulings.disqualify(user_of(request), self.get_object(), reason)
+        return Response(RulingSerializer(ruling).data)
+
+
+@extend_schema(parameters=IN_A_TOURNAMENT)
+class Rulings(rulings_api.Rulings):
+    """Bots disqualified and matches played again, with the reasons."""
+
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        tournament = Tournament.objects.find(self.request.user, self.kwargs["slug"])
+        return queryset.filter(contest=tournament.contest_id)
+
+    def undo(self, user: User, ruling: Ruling, reason: str) -> None:
+        rulings.reverse(user, ruling, reason)
 
 
 router = routers.SimpleRouter()
 router.register("tournaments", Tournaments)
 router.register(r"tournaments/(?P<slug>[^/.]+)/entries", Entries, basename="tournament-entry")
 router.register(r"tournaments/(?P<slug>[^/.]+)/rounds", Rounds)
+router.register(r"tournaments/(?P<slug>[^/.]+)/rulings", Rulings, basename="tournament-ruling")
 urlpatterns = [*router.urls, path("tournaments/<str:slug>/standings.csv", standings_csv)]

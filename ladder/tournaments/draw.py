@@ -20,6 +20,10 @@ class NotYet(Exception):
     """The draw must wait, and this says for what."""
 
 
+def entered_bots(tournament: Tournament) -> list[Bot]:
+    return [entry.bot for entry in tournament.entries.active().select_related("bot").order_by("pk")]
+
+
 def check_field(tournament: Tournament, bots: Sequence[Bot]) -> None:
     """Refuse a list of entrants that breaks the tournament's rules."""
     if len(bots) + (tournament.qualify_top or 0) > tournament.most_entrants:
@@ -73,6 +77,8 @@ def _field(tournament: Tournament) -> list[Entry]:
     for earlier in (tournament.previous, tournament.source_tournament):
         if earlier and not earlier.is_over:
             raise NotYet(f"Waiting for {earlier} to end.")
+    if source := sources.being_corrected(tournament):
+        raise NotYet(f"Waiting for a ruling on {source} to take effect.")
     field = list(tournament.entries.active().select_related("bot__owner").order_by("pk"))
     for entry in field:
         entry.version = _version_to_play(tournament, entry.bot)

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
 from django.db.models.functions import Lower
 from django.utils import timezone
 
@@ -159,6 +159,14 @@ class Tournament(ContestTerms):
     def entry_deadline(self) -> datetime:
         return self.registration_closes_at or self.upload_deadline
 
+    @property
+    def is_being_corrected(self) -> bool:
+        return Table.objects.filter(outdated=True, round__tournament=self).exists()
+
+    def is_settled(self, played: "Round") -> bool:
+        """Whether later rounds hang on who went through from this one."""
+        return self.eliminates and self.paired_rounds.filter(number__gt=played.number).exists()
+
     def why_registration_is_closed(self, now: datetime) -> str:
         """Why owners cannot enter their bots; empty while they can."""
         opens, shown = self.registration_opens_at, "%Y-%m-%d %H:%M %Z"
@@ -243,12 +251,13 @@ class Entry(models.Model):
     class Status(models.TextChoices):
         ACTIVE = "active"
         WITHDRAWN = "withdrawn"
-        # Left out of the draw, for want of a validated version.
+        # Left out of the draw: it had no validated version, or was disqualified at the time.
         EXCLUDED = "excluded"
+        DISQUALIFIED = "disqualified"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="tournament_entries")
-    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
     qualified = models.BooleanField(default=False)
     # The draw sets these two.
     version = models.ForeignKey(BotVersion, models.PROTECT, null=True, blank=True, related_name="+")
@@ -306,6 +315,11 @@ class Table(models.Model):
         LOWER = knockout.LOWER
         FINAL = knockout.FINAL
 
+    class Decider(models.TextChoices):
+        TIE_BREAK = "tie-break", "Tied, and settled by further sets"
+        SEEDING = "seeding", "Tied, so the better seed went through"
+        DEPARTURE = "departure", "A bot that is out gave up its place"
+
     round = models.ForeignKey(Round, models.CASCADE, related_name="tables")
     number = models.PositiveIntegerField()
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
@@ -314,10 +328,15 @@ class Table(models.Model):
     advance = models.PositiveSmallIntegerField(default=0)
     # Decided without play, as all but one had withdrawn.
     walkover = models.BooleanField(default=False)
+    # What decided who goes through, if the points did not.
+    decided_by = models.CharField(max_length=10, choices=Decider, blank=True)
+    # One of its entrants has left or come back, and it has yet to be brought into line.
+    outdated = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint("round", "number", name="table_number")]
+        indexes = [models.Index(fields=["id"], condition=Q(outdated=True), name="table_outdated")]
 
     def __str__(self) -> str:
         return f"table {self.number} in {self.round}"
@@ -326,7 +345,7 @@ class Table(models.Model):
 class TableSeat(models.Model):
     table = models.ForeignKey(Table, models.CASCADE, related_name="seats")
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="seats")
-    # It had withdrawn before the table began, and ranks last.
+    # It was out before the table began, and ranks last.
     absent = models.BooleanField(default=False)
     # Set when the table ends. Places are never shared: equal points show a tie.
     place = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -347,11 +366,13 @@ class Fixture(models.Model):
     # 0 in the table's own set; then 1, 2 in the sets that settle a tie.
     tie_break = models.PositiveSmallIntegerField(default=0)
     deal = models.PositiveSmallIntegerField()
-    # It was played again, and no longer counts.
-    replaced = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return f"{self.match} at {self.table}"
+
+    @property
+    def replaced(self) -> bool:
+        return self.match.annulled == Match.Annulment.STRUCK

@@ -6,6 +6,8 @@ tournament's lock.
 
 from datetime import datetime
 
+from django.db.models import Case, QuerySet, When
+
 from ladder.accounts.services import notify
 from ladder.matches import services as matches
 from ladder.pairing import formats
@@ -14,12 +16,13 @@ from ladder.tournaments.models import Entry, Round, Table, TableSeat, Tournament
 
 # Tables begin only while fewer matches than this are open, which keeps each transaction short.
 OPEN_MATCHES = 200
+TABLES_REVISED_AT_ONCE = 20
 
 
 def has_work(tournament: Tournament) -> bool:
     """A look without the lock, so that an idle tick writes nothing."""
     pending = tournament.matches
-    if pending.to_take_up().exists():
+    if pending.to_take_up().exists() or tournament.is_being_corrected:
         return True
     if tournament.status != Tournament.Status.RUNNING or pending.open().exists():
         return False
@@ -28,15 +31,57 @@ def has_work(tournament: Tournament) -> bool:
 
 
 def advance(tournament: Tournament, now: datetime) -> None:
+    _revise_some(tournament)
     take_up(tournament)
-    if tournament.status != Tournament.Status.RUNNING:
+    if tournament.status != Tournament.Status.RUNNING or tournament.is_being_corrected:
         return
-    unfinished = tables.of_tournament(tournament).exclude(status=Table.Status.FINISHED)
-    if not unfinished.exists() and not _pair(tournament):
+    if _unfinished(tournament).exists() or _pair(tournament):
+        _begin_waiting(tournament)
+    else:
         _finish(tournament, now)
-        return
+
+
+def revise(tournament: Tournament, affected: QuerySet[Table]) -> None:
+    """An entrant of these tables has left or come back. The scheduler does what remains."""
+    begun = affected.exclude(status=Table.Status.WAITING)
+    if tournament.eliminates:
+        # The earlier rounds are settled.
+        begun = begun.filter(round=tournament.paired_rounds.last())
+    begun.update(outdated=True)
+    _revise_some(tournament)
+    if tournament.status == Tournament.Status.RUNNING:
+        _begin_waiting(tournament)
+
+
+def reopen_if_unfinished(tournament: Tournament) -> None:
+    if tournament.status == Tournament.Status.FINISHED and _unfinished(tournament).exists():
+        tournament.status, tournament.finished_at = Tournament.Status.RUNNING, None
+        tournament.save(update_fields=["status", "finished_at"])
+
+
+def _outdated(tournament: Tournament) -> QuerySet[Table]:
+    return tables.of_tournament(tournament).filter(outdated=True)
+
+
+def _unfinished(tournament: Tournament) -> QuerySet[Table]:
+    return tables.of_tournament(tournament).exclude(status=Table.Status.FINISHED)
+
+
+def _revise_some(tournament: Tournament) -> None:
+    # Those in play come first, as their matches are being started.
+    first = _outdated(tournament).order_by(
+        Case(When(status=Table.Status.FINISHED, then=1), default=0), "pk"
+    )
+    if some := list(first[:TABLES_REVISED_AT_ONCE]):
+        for table in some:
+            tables.revise(tournament, table)
+        Table.objects.filter(pk__in=[table.pk for table in some]).update(outdated=False)
+        reopen_if_unfinished(tournament)
+
+
+def _begin_waiting(tournament: Tournament) -> None:
     room = OPEN_MATCHES - tournament.matches.open().count()
-    for table in unfinished.filter(status=Table.Status.WAITING)[:OPEN_MATCHES]:
+    for table in _unfinished(tournament).filter(status=Table.Status.WAITING)[:OPEN_MATCHES]:
         if room <= 0:
             break
         room -= tables.begin(tournament, table)
@@ -53,7 +98,7 @@ def _pair(tournament: Tournament) -> bool:
     """Create whatever rounds come next. False if there are none."""
     entries = standings.drawn_entries(tournament)
     history = standings.history(tournament)
-    withdrawn = frozenset(s for s, e in entries.items() if e.status == Entry.Status.WITHDRAWN)
+    withdrawn = frozenset(s for s, e in entries.items() if e.status != Entry.Status.ACTIVE)
     rounds = formats.next_rounds(tournament.rules, len(entries), history, withdrawn)
     for number, paired in enumerate(rounds, start=len(history) + 1):
         new_round = Round.objects.create(tournament=tournament, number=number)
@@ -84,8 +129,8 @@ def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
     take_up(tournament)
     matches.discard(tournament.matches, "Its tournament was cancelled.")
     matches.publish(tournament.matches)
-    unfinished = tables.of_tournament(tournament).exclude(status=Table.Status.FINISHED)
-    unfinished.update(status=Table.Status.CANCELLED)
+    _unfinished(tournament).update(status=Table.Status.CANCELLED)
+    _outdated(tournament).update(outdated=False)
     tournament.status, tournament.note = Tournament.Status.CANCELLED, reason
     tournament.finished_at = now
     tournament.save(update_fields=["status", "note", "finished_at"])

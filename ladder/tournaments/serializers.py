@@ -10,6 +10,7 @@ from rest_framework.fields import empty
 
 from ladder.matches.models import Match
 from ladder.matches.serializers import BotByName, BotsByName, ContestSerializer
+from ladder.rulings.serializers import OptionalReasonSerializer
 from ladder.tournaments import editions, sources
 from ladder.tournaments.estimates import estimate
 from ladder.tournaments.models import (
@@ -117,9 +118,14 @@ class TournamentSerializer(ContestSerializer):
 
 class TournamentDetailSerializer(TournamentSerializer):
     estimate = serializers.SerializerMethodField()
+    correcting = serializers.BooleanField(
+        source="is_being_corrected",
+        read_only=True,
+        help_text="Whether a ruling is still working through the tables.",
+    )
 
     class Meta(TournamentSerializer.Meta):
-        fields = [*TournamentSerializer.Meta.fields, "estimate"]
+        fields = [*TournamentSerializer.Meta.fields, "estimate", "correcting"]
 
     @extend_schema_field(EstimateSerializer)
     def get_estimate(self, tournament: Tournament) -> dict[str, int]:
@@ -179,6 +185,7 @@ class TableSeatSerializer(serializers.ModelSerializer):
 class FixtureSerializer(serializers.ModelSerializer):
     id = serializers.IntegerField(source="match_id")
     status = serializers.ChoiceField(Match.Status.choices, source="match.status")
+    replaced = serializers.BooleanField(required=False)
 
     class Meta:
         model = Fixture
@@ -191,7 +198,16 @@ class TableSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Table
-        fields = ["number", "status", "bracket", "advance", "walkover", "seats", "matches"]
+        fields = [
+            "number",
+            "status",
+            "bracket",
+            "advance",
+            "walkover",
+            "decided_by",
+            "seats",
+            "matches",
+        ]
 
 
 class RoundSerializer(serializers.ModelSerializer):
@@ -223,7 +239,10 @@ class TournamentStandingSerializer(serializers.Serializer):
     head_to_head = serializers.IntegerField()
     sonneborn_berger = serializers.FloatField()
     out_in_round = serializers.IntegerField(allow_null=True)
+    split_by = serializers.CharField(
+        help_text="The tie-break that put it behind the entrant above; empty if none was needed."
+    )
 
 
-class ReplayMatchSerializer(serializers.Serializer):
+class ReplayMatchSerializer(OptionalReasonSerializer):
     match = serializers.IntegerField(min_value=1, max_value=2**63 - 1)

@@ -1,4 +1,4 @@
-"""Everything that changes a tournament. Each locks its row, which puts the changes in one order."""
+"""What changes a tournament, besides `rulings`. Each locks its row, so they have one order."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -11,13 +11,13 @@ from django.utils import timezone
 
 from ladder import access
 from ladder.access import Act, Actor
+from ladder.accounts.services import notify_organisers
 from ladder.api.errors import Conflict
 from ladder.bots.models import Bot
 from ladder.isolation import isolated
 from ladder.matches import services as matches
-from ladder.matches.models import Match
 from ladder.tournaments import draw, progress, tables
-from ladder.tournaments.models import Entry, Fixture, Table, Tournament, blaming
+from ladder.tournaments.models import Entry, Table, Tournament, blaming
 
 Status = Tournament.Status
 FIXED = frozenset({"slug", "game"})
@@ -55,7 +55,7 @@ def create_tournament(user: Actor, *, bots: Sequence[Bot] = (), **fields: Any) -
 
 def check_entrants_still_fit(tournament: Tournament) -> None:
     if not tournament.started_at:
-        draw.check_field(tournament, _entered_bots(tournament))
+        draw.check_field(tournament, draw.entered_bots(tournament))
 
 
 @transaction.atomic
@@ -76,16 +76,14 @@ def change_tournament(user: Actor, tournament: Tournament, **fields: Any) -> Tou
     return tournament
 
 
-def _entered_bots(tournament: Tournament) -> list[Bot]:
-    return [entry.bot for entry in tournament.entries.active().select_related("bot").order_by("pk")]
-
-
 def check_entry(user: Actor, tournament: Tournament, bot: Bot) -> None:
     """Owners enter their own bots during registration; organisers any bot, until the draw."""
     access.require(user, Act.ENTER, bot)
-    entered = _entered_bots(tournament)
+    entered = draw.entered_bots(tournament)
     if bot in entered and not tournament.is_over:
         return
+    if tournament.entries.filter(bot=bot, status=Entry.Status.DISQUALIFIED).exists():
+        raise Conflict(f"{bot} is disqualified from {tournament}.")
     closed = tournament.why_registration_is_closed(timezone.now())
     settled = tournament.started_at or tournament.is_over
     if closed and (settled or not access.may(user, Act.ENTER_UNINVITED)):
@@ -104,14 +102,28 @@ def enter(user: Actor, tournament: Tournament, bot: Bot) -> Entry:
     return tournament.entries.get_or_create(bot=bot)[0]
 
 
+def why_no_return(tournament: Tournament) -> str:
+    """Why an owner who withdraws a bot now could not enter it again; empty if they could."""
+    if tournament.started_at:
+        return f"The draw of {tournament} is made."
+    return tournament.why_registration_is_closed(timezone.now())
+
+
 @transaction.atomic
 def withdraw(user: Actor, entry: Entry) -> None:
-    """Safe to repeat. After the draw, the bot ranks last at each table not yet begun."""
+    """Safe to repeat. After the draw, it plays only at tables where a match has started."""
     access.require(user, Act.ENTER, entry.bot)
     tournament = entry.tournament.locked()
     if tournament.is_over:
         raise Conflict(f"{tournament} is {tournament.status}.")
-    tournament.entries.active().filter(pk=entry.pk).update(status=Entry.Status.WITHDRAWN)
+    progress.take_up(tournament)
+    if not tournament.entries.active().filter(pk=entry.pk).update(status=Entry.Status.WITHDRAWN):
+        return
+    its_tables = Table.objects.filter(seats__entry=entry)
+    progress.revise(tournament, its_tables.exclude(status=Table.Status.FINISHED))
+    if final := why_no_return(tournament):
+        text = f"{user} has withdrawn {entry.bot} from {tournament}. {final}"
+        notify_organisers(text, tournament.get_absolute_url())
 
 
 @transaction.atomic
@@ -152,31 +164,11 @@ def cancel(user: Actor, tournament: Tournament) -> None:
     progress.call_off(tournament, "An organiser cancelled it.", timezone.now())
 
 
-@transaction.atomic
-def play_again(user: Actor, tournament: Tournament, match_id: int) -> Match:
-    """Strike a match from its table and play it again. A finished tournament opens again."""
-    access.require(user, Act.RULE)
-    tournament = tournament.locked()
-    fixture = Fixture.objects.filter(table__round__tournament=tournament, match=match_id).first()
-    if fixture is None:
-        raise ValidationError({"match": f"Match {match_id} is not part of {tournament}."})
-    if tournament.status == Status.CANCELLED:
-        raise Conflict(f"{tournament} is cancelled.")
-    if fixture.replaced:
-        raise Conflict(f"Match {match_id} has been replaced already.")
-    later = tournament.paired_rounds.filter(number__gt=fixture.table.round.number)
-    if tournament.eliminates and later.exists():
-        raise Conflict(f"The next round was drawn from the result of {fixture.table}.")
-    if tournament.status == Status.FINISHED:
-        tournament.status, tournament.finished_at = Status.RUNNING, None
-        tournament.save(update_fields=["status", "finished_at"])
-    return tables.play_again(tournament, fixture)
-
-
 def tick(now: datetime) -> None:
     due = Q(status=Status.SCHEDULED, starts_at__lte=now)
     active = Q(status__in=[Status.RUNNING, Status.PAUSED])
-    for tournament in Tournament.objects.filter(due | active).order_by("pk"):
+    ruled_on = Q(pk__in=Table.objects.filter(outdated=True).values("round__tournament"))
+    for tournament in Tournament.objects.filter(due | active | ruled_on).order_by("pk"):
         with isolated(f"Moving the tournament {tournament} on"):
             if tournament.status == Status.SCHEDULED or progress.has_work(tournament):
                 _step(tournament, now)

@@ -24,6 +24,14 @@ def find(user: Actor, name: str | None) -> dict[str, Ladder | Tournament | None]
     return {"source_ladder": ladder, "source_tournament": tournament}
 
 
+def being_corrected(tournament: Tournament) -> Ladder | Tournament | None:
+    """The source, while its standings are part of the way through a correction."""
+    ladder, earlier = tournament.source_ladder, tournament.source_tournament
+    if earlier and earlier.is_being_corrected:
+        return earlier
+    return ladder if ladder and ladder.season.is_being_corrected else None
+
+
 def ranking(tournament: Tournament) -> list[Bot]:
     """The source's bots as they stand now, best first. A cancelled tournament ranks nobody."""
     ladder, earlier = tournament.source_ladder, tournament.source_tournament

@@ -1,6 +1,7 @@
 """What has been played so far, as the pairing functions read it and as people do."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
@@ -12,6 +13,7 @@ from ladder.tournaments.models import Entry, Round, Table, TableSeat, Tournament
 
 # Above the denominator of any table's points, so the stored float gives the fraction back exactly.
 FINEST_POINTS = 100_000
+DEMOTIONS: dict[str, int] = {Entry.Status.WITHDRAWN: 1, Entry.Status.DISQUALIFIED: 2}
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Standing:
     head_to_head: int
     sonneborn_berger: float
     out_in_round: int | None
+    split_by: str
 
 
 def drawn_entries(tournament: Tournament) -> dict[int, Entry]:
@@ -66,12 +69,13 @@ def history(tournament: Tournament) -> list[PlayedRound]:
 
 
 def standings(tournament: Tournament) -> list[Standing]:
-    """Best first, over the tables that have finished. Empty before the draw."""
+    """Best first, over the tables that have finished. Those who are out come last."""
     entries = drawn_entries(tournament)
     if not entries:
         return []
-    games, wins, forfeits = _match_counts(tournament)
-    ranked = formats.rank(tournament.rules, len(entries), history(tournament))
+    games, wins, forfeits = _match_counts(tournament, entries.values())
+    demoted = {seeding: DEMOTIONS.get(entry.status, 0) for seeding, entry in entries.items()}
+    ranked = formats.rank(tournament.rules, len(entries), history(tournament), demoted)
     rows = []
     for rank, merit in enumerate(ranked, start=1):
         entry = entries[merit.entrant]
@@ -94,16 +98,25 @@ def standings(tournament: Tournament) -> list[Standing]:
                 head_to_head=merit.head_to_head,
                 sonneborn_berger=_shown(merit.sonneborn_berger),
                 out_in_round=merit.out_in_round,
+                split_by=merit.split_by,
             )
         )
     return rows
+
+
+def winner(tournament: Tournament, rows: list[Standing]) -> Standing | None:
+    """Nobody, if every entrant withdrew or was disqualified."""
+    decided = tournament.status == Tournament.Status.FINISHED and not tournament.is_being_corrected
+    return rows[0] if decided and rows[0].status == Entry.Status.ACTIVE else None
 
 
 def _shown(exact: Fraction) -> float:
     return round(float(exact), 4)
 
 
-def _match_counts(tournament: Tournament) -> tuple[Counter[int], Counter[int], Counter[int]]:
+def _match_counts(
+    tournament: Tournament, entries: Iterable[Entry]
+) -> tuple[Counter[int], Counter[int], Counter[int]]:
     """Matches played, won and forfeited, by bot. A house bot's turns as a stand-in are left out."""
     entered = set(
         TableSeat.objects.filter(table__round__tournament=tournament, absent=False).values_list(
@@ -112,12 +125,18 @@ def _match_counts(tournament: Tournament) -> tuple[Counter[int], Counter[int], C
     )
     seats = Seat.objects.filter(
         match__fixture__table__round__tournament=tournament,
-        match__fixture__replaced=False,
+        match__annulled="",
         place__isnull=False,
-    ).values_list("match__fixture__table", "bot", "place", "fault")
-    counted = [(bot, place, fault) for table, bot, place, fault in seats if (table, bot) in entered]
-    return (
-        Counter(bot for bot, _, _ in counted),
-        Counter(bot for bot, place, fault in counted if place == 1 and not fault),
-        Counter(bot for bot, _, fault in counted if fault),
-    )
+    ).values_list("match__fixture__table", "match", "bot", "place", "fault")
+    cheats = {entry.bot_id for entry in entries if entry.status == Entry.Status.DISQUALIFIED}
+    best: dict[int, int] = {}
+    for _, match, bot, place, _ in seats:
+        if place and bot not in cheats:
+            best[match] = min(place, best.get(match, place))
+    games, wins, forfeits = Counter[int](), Counter[int](), Counter[int]()
+    for table, match, bot, place, fault in seats:
+        if (table, bot) in entered:
+            games[bot] += 1
+            wins[bot] += place == best.get(match) and not fault and bot not in cheats
+            forfeits[bot] += bool(fault)
+    return games, wins, forfeits

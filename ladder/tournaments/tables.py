@@ -1,9 +1,8 @@
-"""One table's life: its sets of matches, those played again, and its result.
+"""One table's life: its sets of matches, those played again, and its end.
 
 Callers hold the tournament's lock.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db.models import QuerySet
@@ -11,12 +10,11 @@ from django.db.models import QuerySet
 from ladder.accounts.services import notify_organisers
 from ladder.bots.models import Bot, BotVersion
 from ladder.matches import services as matches
-from ladder.matches.models import Match
+from ladder.matches.models import Match, MatchQuerySet
 from ladder.pairing import points
+from ladder.tournaments import scoring
 from ladder.tournaments.models import Entry, Fixture, Table, TableSeat, Tournament
 
-MOST_TIE_BREAKS = 2
-LAST_PLACE = 99
 NO_RESULT = (Match.Status.FAILED, Match.Status.CANCELLED)
 
 
@@ -26,57 +24,100 @@ def of_tournament(tournament: Tournament) -> QuerySet[Table]:
 
 def begin(tournament: Tournament, table: Table) -> int:
     """Queue the table's set, or decide it by walkover. Returns the number of matches queued."""
-    table.seats.filter(entry__status=Entry.Status.WITHDRAWN).update(absent=True)
+    table.seats.exclude(entry__status=Entry.Status.ACTIVE).update(absent=True)
     seats = _seats(table)
     if sum(not seat.absent for seat in seats.values()) < 2:
         table.walkover = True
-        places = {seeding: LAST_PLACE if seat.absent else 1 for seeding, seat in seats.items()}
-        _finish(table, seats, [points.match_points(places)])
+        _finish(table, seats, scoring.walkover(seats))
         return 0
     return _queue_set(tournament, table, seats, tie_break=0)
 
 
 def review(tournament: Tournament, table: Table) -> None:
-    """Move the table on, now that some of its matches have ended."""
-    counting = table.fixtures.filter(replaced=False)
-    statuses = set(counting.values_list("match__status", flat=True))
+    """Move the table on, now that some of its matches have ended, or count for something else."""
+    statuses = set(_counting(table).values_list("match__status", flat=True))
     if not statuses.isdisjoint(NO_RESULT):
         _pause(table)
     elif statuses == {Match.Status.FINISHED}:
-        matches.publish(Match.objects.filter(fixture__table=table))
+        matches.publish(_matches(table))
         seats = _seats(table)
-        sets = _points_by_set(counting, seats)
-        if _needs_tie_break(table, seats, sets):
+        sets = scoring.points_by_set(_counting(table).prefetch_related("match__seats"), seats)
+        if scoring.needs_tie_break(table, seats, sets):
             _queue_set(tournament, table, seats, tie_break=len(sets))
         else:
             _finish(table, seats, sets)
+    else:
+        _set_status(table, Table.Status.PLAYING)
+
+
+def revise(tournament: Tournament, table: Table) -> None:
+    """Bring a table that has begun into line with who is still in the tournament."""
+    seats = _seats(table)
+    changed = {
+        seat.entry.status: seat.entry.bot
+        for seat in seats.values()
+        if seat.absent == (seat.entry.status == Entry.Status.ACTIVE)
+    }
+    started = _counting(table).exclude(match__started_at=None).exists()
+    if bot := changed.get(Entry.Status.ACTIVE):
+        _start_over(table, f"{bot} is back at its table.")
+    elif table.walkover:
+        _finish(table, seats, scoring.walkover(seats))
+    elif table.status == Table.Status.FINISHED:
+        review(tournament, table)
+    elif bot := changed.get(Entry.Status.DISQUALIFIED):
+        _start_over(table, f"{bot} was disqualified.")
+    elif (bot := changed.get(Entry.Status.WITHDRAWN)) and not started:
+        _start_over(table, f"{bot} withdrew before play began at its table.")
 
 
 def play_again(tournament: Tournament, fixture: Fixture) -> Match:
     """Strike a match from its table, and queue it again with the same seating."""
     old = fixture.match
-    _strike([fixture], "An organiser had it played again.")
+    _strike(Match.objects.filter(pk=old.pk), "An organiser had it played again.")
     versions = [seat.version for seat in old.seats.select_related("version__bot")]
     # A pinned, hosted version cannot have learnt the deal, even if it has been published since.
     seed = None if _any_remote(versions) else old.seed
     new = _queue(tournament, fixture.table, versions, seed, fixture.tie_break, fixture.deal)
     if not old.withheld:
         matches.publish(Match.objects.filter(pk=new.pk))
-    fixture.table.seats.update(place=None, points=None)
     stuck = _without_result(fixture.table).exists()
     _set_status(fixture.table, Table.Status.PAUSED if stuck else Table.Status.PLAYING)
     return Match.objects.get(pk=new.pk)
 
 
+def put_back(tournament: Tournament, struck: Match, replacement: Fixture) -> None:
+    """Undo `play_again`."""
+    _strike(Match.objects.filter(pk=replacement.match_id), f"The result of {struck} stands.")
+    matches.reinstate(Match.objects.filter(pk=struck.pk))
+    review(tournament, replacement.table)
+
+
 def resume(tournament: Tournament, table: Table) -> None:
-    """Play again what has no result. If an entrant has withdrawn since, start over without it."""
-    if table.seats.filter(absent=False, entry__status=Entry.Status.WITHDRAWN).exists():
-        _strike(table.fixtures.filter(replaced=False), "Its table was started again.")
-        matches.publish(Match.objects.filter(fixture__table=table))
+    """Play again what has no result. If an entrant has left since, start over without it."""
+    if table.seats.filter(absent=False).exclude(entry__status=Entry.Status.ACTIVE).exists():
+        _start_over(table, "Its table was started again.")
         begin(tournament, table)
     else:
         for fixture in _without_result(table):
             play_again(tournament, fixture)
+
+
+def _start_over(table: Table, reason: str) -> None:
+    """Strike all that it has played, and leave it to begin with whoever is in by then."""
+    _strike(_matches(table), reason)
+    matches.publish(_matches(table))
+    table.seats.update(absent=False)
+    table.walkover = False
+    _set_status(table, Table.Status.WAITING)
+
+
+def _matches(table: Table) -> MatchQuerySet:
+    return Match.objects.filter(fixture__table=table)
+
+
+def _counting(table: Table) -> QuerySet[Fixture]:
+    return table.fixtures.filter(match__annulled="")
 
 
 def _seats(table: Table) -> dict[int, TableSeat]:
@@ -85,7 +126,7 @@ def _seats(table: Table) -> dict[int, TableSeat]:
 
 
 def _without_result(table: Table) -> QuerySet[Fixture]:
-    return table.fixtures.filter(replaced=False, match__status__in=NO_RESULT)
+    return _counting(table).filter(match__status__in=NO_RESULT)
 
 
 def _any_remote(versions: Iterable[BotVersion]) -> bool:
@@ -95,8 +136,8 @@ def _any_remote(versions: Iterable[BotVersion]) -> bool:
 def _queue_set(
     tournament: Tournament, table: Table, seats: dict[int, TableSeat], tie_break: int
 ) -> int:
-    present = [seat.entry.version for seat in seats.values() if not seat.absent]
-    versions = [version for version in present if version]
+    entries = [seat.entry for seat in seats.values() if seat.entry.status == Entry.Status.ACTIVE]
+    versions = [entry.version for entry in entries if entry.version]
     if (empty := tournament.rules.smallest - len(versions)) > 0:
         versions += _stand_ins(tournament, versions)[:empty]
     for deal in range(1, tournament.deals_per_table + 1):
@@ -136,41 +177,13 @@ def _queue(
     return match
 
 
-def _strike(fixtures: Iterable[Fixture], reason: str) -> None:
-    ids = [fixture.match_id for fixture in fixtures]
-    matches.discard(Match.objects.filter(pk__in=ids), reason)
-    Fixture.objects.filter(match__in=ids).update(replaced=True)
+def _strike(among: MatchQuerySet, reason: str) -> None:
+    matches.discard(among, reason)
+    matches.annul(among, Match.Annulment.STRUCK)
 
 
-def _points_by_set(
-    fixtures: QuerySet[Fixture], seats: dict[int, TableSeat]
-) -> list[points.SetPoints]:
-    sets = defaultdict(list)
-    for fixture in fixtures.prefetch_related("match__seats"):
-        places = {seat.bot_id: seat.place or LAST_PLACE for seat in fixture.match.seats.all()}
-        sets[fixture.tie_break].append(
-            {
-                seeding: LAST_PLACE if seat.absent else places[seat.entry.bot_id]
-                for seeding, seat in seats.items()
-            }
-        )
-    return [points.set_points(sets[number]) for number in sorted(sets)]
-
-
-def _needs_tie_break(
-    table: Table, seats: dict[int, TableSeat], sets: Sequence[points.SetPoints]
-) -> bool:
-    present = sum(not seat.absent for seat in seats.values())
-    return (
-        len(sets) <= MOST_TIE_BREAKS
-        and present > table.advance
-        and points.tied_at_the_cut(sets, table.advance)
-    )
-
-
-def _finish(table: Table, seats: dict[int, TableSeat], sets: Sequence[points.SetPoints]) -> None:
-    for place, seeding in enumerate(points.finishing_order(sets), start=1):
-        seats[seeding].place, seats[seeding].points = place, float(sets[0][seeding])
+def _finish(table: Table, seats: dict[int, TableSeat], sets: scoring.Sets) -> None:
+    scoring.settle(table, seats, sets)
     TableSeat.objects.bulk_update(seats.values(), ["place", "points"])
     _set_status(table, Table.Status.FINISHED)
 
@@ -187,5 +200,8 @@ def _pause(table: Table) -> None:
 
 
 def _set_status(table: Table, status: str) -> None:
+    if table.status == Table.Status.FINISHED != status:
+        table.seats.update(place=None, points=None)
+        table.decided_by = ""
     table.status = status
-    table.save(update_fields=["status", "walkover"])
+    table.save(update_fields=["status", "walkover", "decided_by"])

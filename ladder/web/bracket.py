@@ -1,15 +1,17 @@
 """Lays out a knockout's tables in columns, with a line along each bot's way through. In pixels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from statistics import fmean
 
-from ladder.tournaments.models import Table
+from ladder.tournaments.models import Entry, Table
 
 # The same as in site.css.
 WIDTH, CAPTION, ROW = 232, 24, 30
 COLUMN_GAP, GAP, HEADING = 48, 14, 32
+# The rest of a round's byes are listed with its tables.
+MOST_BYES = 32
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,21 @@ class Box:
 
 
 @dataclass(frozen=True)
+class Byes:
+    entries: list[Entry]
+    more: int
+    x: int
+    y: int
+
+    @property
+    def height(self) -> int:
+        return CAPTION + ROW * len(self.entries)
+
+
+@dataclass(frozen=True)
 class Bracket:
     boxes: list[Box]
+    byes: list[Byes]
     # Each with its x and y.
     headings: list[tuple[str, int, int]]
     paths: list[str]
@@ -33,8 +48,11 @@ class Bracket:
     height: int
 
 
-def lay_out(tables: Sequence[Table]) -> Bracket:
-    """`tables` come in the order of their rounds, with their rounds and seats loaded."""
+def lay_out(tables: Sequence[Table], byes: Mapping[int, list[Entry]]) -> Bracket:
+    """`tables` come in the order of their rounds, with their rounds and seats loaded.
+
+    `byes` are by round, and go under its tables.
+    """
     numbers = sorted({table.round.number for table in tables})
     columns = {number: n * (WIDTH + COLUMN_GAP) for n, number in enumerate(numbers)}
     headings = [(f"Round {number}", x, 0) for number, x in columns.items()]
@@ -44,14 +62,20 @@ def lay_out(tables: Sequence[Table]) -> Bracket:
         headings.append(("Lower bracket", columns[lower[0].round.number], top))
         boxes += _band(lower, columns, top + HEADING)
     boxes.sort(key=lambda box: (box.x, box.y))
-    return Bracket(boxes, headings, _paths(boxes), max(columns.values()) + WIDTH, _bottom(boxes))
+    resting = []
+    for number, x in columns.items():
+        if entries := byes.get(number):
+            y = _bottom([box for box in boxes if box.x == x]) + GAP
+            resting.append(Byes(entries[:MOST_BYES], len(entries[MOST_BYES:]), x, y))
+    width, height = max(columns.values()) + WIDTH, _bottom([*boxes, *resting])
+    return Bracket(boxes, resting, headings, _paths(boxes), width, height)
 
 
 def _height(table: Table) -> int:
     return CAPTION + ROW * len(table.seats.all())
 
 
-def _bottom(boxes: Sequence[Box]) -> int:
+def _bottom(boxes: Sequence[Box | Byes]) -> int:
     return max((box.y + box.height for box in boxes), default=0)
 
 

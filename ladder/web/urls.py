@@ -9,13 +9,14 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
-from ladder.web.views import account, bots, games, home, ladders, matches, tournaments
+from ladder.web.views import account, bots, games, home, ladders, matches, rulings, tournaments
 
 of_a_bot = [
     path("", bots.bot, name="bot"),
     path("describe/", bots.describe, name="bot_describe"),
     path("key/", bots.rotate_key, name="bot_key"),
-    path("unbench/", bots.unbench, name="bot_unbench"),
+    path("unbench/", rulings.unbench, name="bot_unbench"),
+    path("bench/", rulings.bench, name="bot_bench"),
     path("versions/", bots.upload, name="bot_upload"),
     path("versions/<int:number>/activate/", bots.roll_back, name="bot_roll_back"),
 ]
@@ -23,8 +24,8 @@ of_a_match = [
     path("", matches.match, name="match"),
     path("logs/", matches.logs, name="match_logs"),
     path("cancel/", matches.cancel, name="match_cancel"),
-    path("void/", matches.void, name="match_void"),
-    path("play-again/", matches.play_again, name="match_play_again"),
+    path("void/", rulings.void, name="match_void"),
+    path("play-again/", rulings.play_again, name="match_play_again"),
 ]
 of_a_ladder = [
     path("", ladders.ladder, name="ladder"),
@@ -33,7 +34,9 @@ of_a_ladder = [
     path("withdraw/", ladders.withdraw, name="ladder_withdraw"),
     path("seasons/<int:number>/", ladders.ladder, name="season"),
     path("seasons/<int:number>/rebuild/", ladders.rebuild, name="season_rebuild"),
-    path("seasons/<int:number>/disqualify/", ladders.disqualify, name="season_disqualify"),
+    path(
+        "seasons/<int:number>/disqualify/", rulings.disqualify_in_season, name="season_disqualify"
+    ),
     *(
         path(f"{step}/", ladders.step_season, {"step": step}, name=f"season_{step}")
         for step in ladders.SEASON_STEPS
@@ -44,6 +47,7 @@ of_a_tournament = [
     path("edit/", tournaments.edit, name="tournament_edit"),
     path("enter/", tournaments.enter, name="tournament_enter"),
     path("withdraw/", tournaments.withdraw, name="tournament_withdraw"),
+    path("disqualify/", rulings.disqualify_in_tournament, name="tournament_disqualify"),
     *(
         path(f"{step}/", tournaments.step, {"step": step}, name=f"tournament_{step}")
         for step in tournaments.STEPS
@@ -65,6 +69,7 @@ urlpatterns = [
     path("ladders/<slug:slug>/", include(of_a_ladder)),
     path("tournaments/", tournaments.tournaments, name="tournaments"),
     path("tournaments/<slug:slug>/", include(of_a_tournament)),
+    path("rulings/<int:ruling_id>/reverse/", rulings.reverse, name="ruling_reverse"),
     path("new/bot/", bots.new_bot, name="new_bot"),
     path("new/ladder/", ladders.edit, name="new_ladder"),
     path("new/tournament/", tournaments.edit, name="new_tournament"),

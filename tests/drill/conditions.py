@@ -12,7 +12,7 @@ from django.db.models import Count, Exists, OuterRef, Q
 from engines.replay import ReplayError
 from engines.verify import verify
 from ladder.bots.models import Bot
-from ladder.ladders import ledger
+from ladder.ladders import corrections
 from ladder.ladders.models import HeadToHead, Season
 from ladder.matches.models import OPEN, Attempt, Match, Seat, SeatLog
 from ladder.tournaments.models import Tournament
@@ -52,7 +52,9 @@ def ratings_equal_a_rebuild():
         with transaction.atomic():
             season.ladder.locked()
             kept = _ratings(season)
-            ledger.rebuild(season)
+            corrections.rebuild(season)
+            while season.is_being_corrected:
+                corrections.carry_on(season)
             rebuilt = _ratings(season)
             transaction.set_rollback(True)
         for row in kept ^ rebuilt:

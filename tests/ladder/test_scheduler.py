@@ -8,7 +8,7 @@ from tests.support.rows import GAME, client_of, hosted_bot
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_failing_step_stops_no_other_and_does_not_flood_the_log(caplog):
+def test_a_failing_step_stops_no_other_and_does_not_flood_the_log(isolated_failures):
     def fail(now):
         raise ConnectionRefusedError
 
@@ -16,10 +16,10 @@ def test_a_failing_step_stops_no_other_and_does_not_flood_the_log(caplog):
     for _ in range(3):
         scheduler.run_once([fail, ticks.append])
     assert len(ticks) == 3
-    assert [record.exc_info[0] for record in caplog.records] == [ConnectionRefusedError]
+    assert isolated_failures.pop() == "Step 1 of the scheduler failed"
 
 
-def test_a_broken_ladder_stops_no_other(ada, bob, organiser, caplog):
+def test_a_broken_ladder_stops_no_other(ada, bob, organiser, isolated_failures):
     api = client_of(organiser)
     for slug in ("broken", "sound"):
         api.post("/api/v1/ladders/", {"slug": slug, "game": GAME, "table_size": 2})
@@ -32,4 +32,4 @@ def test_a_broken_ladder_stops_no_other(ada, bob, organiser, caplog):
         ladders.tick(timezone.now())
 
     assert {match["ladder"] for match in api.get("/api/v1/matches/").json()["results"]} == {"sound"}
-    assert [record.message for record in caplog.records] == ["Moving the ladder broken on failed"]
+    assert isolated_failures.pop() == "Moving the ladder broken on failed"

@@ -1,5 +1,6 @@
 import pytest
 
+from ladder import isolation
 from tests.support.site import new_site
 
 
@@ -31,3 +32,15 @@ def organiser(db):
     from tests.support.rows import make_user
 
     return make_user("olive", organiser=True)
+
+
+@pytest.fixture(autouse=True)
+def isolated_failures(monkeypatch):
+    """The scheduler logs a failure and goes on. One that a test leaves in here fails it."""
+    failures = []
+    monkeypatch.setattr(isolation, "_logged_at", {})
+    monkeypatch.setattr(
+        isolation.logger, "filters", [lambda r: failures.append(r.getMessage()) or r]
+    )
+    yield failures
+    assert failures == []

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django import template
 from django.conf import settings
@@ -16,12 +17,21 @@ from ladder.access import Act
 from ladder.accounts.models import User
 from ladder.bots import availability
 from ladder.bots.models import Bot
-from ladder.ladders.models import LedgerLine
+from ladder.ladders import services as ladders
+from ladder.ladders.models import LedgerLine, Season
 from ladder.matches.models import Match, Seat
+from ladder.tournaments import services as tournaments
+from ladder.tournaments.models import Tournament
 from ladder.web.charts import Axis
 from ladder.web.standalone import STATIC
 
 register = template.Library()
+
+TIE_BREAKS = {
+    "buchholz": "Buchholz",
+    "sonneborn-berger": "Sonneborn-Berger",
+    "place": "place at the last table",
+}
 
 EMBLEMS = {path.stem for path in (STATIC / "emblems").glob("*.svg")}
 
@@ -56,8 +66,9 @@ def state(bot: Bot) -> str:
 
 
 @register.filter
-def medal(place: int) -> str:
-    return format_html('<span class="medal medal-{}">{}</span>', place, place)
+def medal(place: int, earned: object = True) -> str:
+    """A rank that no play has earned is a plain number."""
+    return format_html('<span class="medal medal-{}">{}</span>', place if earned else "none", place)
 
 
 @register.filter
@@ -65,6 +76,28 @@ def moment(when: datetime) -> str:
     """In UTC, until site.js puts it in the reader's time zone."""
     shown = f"{when.day} {when:%b %Y, %H:%M %Z}"
     return format_html('<time datetime="{}">{}</time>', when.isoformat(timespec="seconds"), shown)
+
+
+@register.filter
+def moment_in(when: datetime, zone: ZoneInfo) -> str:
+    """On the clocks of a named zone, whoever reads it."""
+    local = when.astimezone(zone)
+    return f"{local.day} {local:%b %Y, %H:%M} {zone.key.replace('_', ' ')}"
+
+
+@register.filter
+def withdrawal_warning(contest: Season | Tournament) -> str:
+    """What to ask before a withdrawal that its owner could not undo; empty for any other."""
+    if isinstance(contest, Season):
+        final = ladders.why_no_return(contest)
+    else:
+        final = tournaments.why_no_return(contest)
+    return final and f"{final} You cannot enter this bot again, and the organisers are told."
+
+
+@register.filter
+def tie_break(name: str) -> str:
+    return TIE_BREAKS.get(name, name)
 
 
 @register.filter

@@ -18,6 +18,7 @@ from ladder.tournaments.models import Tournament
 from ladder.web.charts import rating_chart
 from ladder.web.forms.bots import BotFilterForm, DescriptionForm, NewBotForm
 from ladder.web.match_pages import match_page
+from ladder.web.views import rulings
 from ladder.web.views.common import (
     button,
     is_poll,
@@ -65,6 +66,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "forfeits": match_page(request.user, 5, bot=bot, forfeited=True).matches,
         "tournaments": _tournaments(request.user, bot),
         "chosen": choices.last(bot),
+        **rulings.listed(request, bot=bot),
     }
     if entries := [entry for _, entry, _ in places if entry]:
         asked = request.GET.get("ladder")
@@ -159,13 +161,6 @@ def rotate_key(request: HttpRequest, name: str) -> HttpResponse:
         return render(
             request, "bots/key.html", {"bot": bot, "key": services.rotate_key(request.user, bot)}
         )
-    return redirect("bot", name)
-
-
-@button(Act.CHANGE_BOT)
-def unbench(request: HttpRequest, name: str) -> HttpResponse:
-    services.unbench(request.user, BOTS.find(request.user, name))
-    messages.success(request, f"{name} is off the bench.")
     return redirect("bot", name)
 
 

@@ -10,12 +10,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
 from ladder.access import Act
-from ladder.ladders import rulings, services, standings
+from ladder.ladders import services, standings
 from ladder.ladders.matchmaker import why_not_pairing
 from ladder.ladders.models import Entry, HeadToHead, Ladder, Season
+from ladder.ladders.rulings import rebuild as rebuild_season
 from ladder.web import charts
-from ladder.web.forms.contests import DisqualifyForm, LadderForm
+from ladder.web.forms.contests import LadderForm
 from ladder.web.match_pages import match_page
+from ladder.web.views import rulings
 from ladder.web.views.common import (
     back,
     button,
@@ -26,7 +28,6 @@ from ladder.web.views.common import (
     refusal_as_message,
     refusal_on,
     user_of,
-    valid,
 )
 
 LADDERS = Ladder.objects.order_by("pk").prefetch_related("seasons")
@@ -67,6 +68,7 @@ def ladder(request: HttpRequest, slug: str, number: int | None = None) -> HttpRe
     ladder = season.ladder
     page = page_of(request, standings.standings(season))
     ends = [end for row in page for end in (row.low, row.high) if end is not None]
+    of_season: dict[str, Any] = {"contest": ladder.contest_id, "season": season.number}
     context = {
         "ladder": ladder,
         "season": season,
@@ -74,19 +76,14 @@ def ladder(request: HttpRequest, slug: str, number: int | None = None) -> HttpRe
         "standings": page,
         "axis": charts.Axis.covering(ends, 8) if ends else None,
         "several_groups": len({row.fit_group for row in page} - {None}) > 1,
-        "matches": match_page(request.user, 8, contest=ladder.contest_id).matches,
-        "rulings": page_of(
-            request,
-            season.rulings.select_related("bot", "organiser").order_by("-pk"),
-            10,
-            "rulings",
-        ),
+        "matches": match_page(request.user, 8, **of_season).matches,
+        **rulings.listed(request, **of_season),
         **_comparisons(season, [row.bot for row in page if row.games]),
     }
     if not season.is_closed:
         context["waiting_for"] = why_not_pairing(ladder, timezone.now())
         if request.user.is_authenticated:
-            entered = season.entries.filter(status=Entry.Status.ACTIVE).values("bot")
+            entered = season.entries.exclude(status=Entry.Status.WITHDRAWN).values("bot")
             own = user_of(request).bots.filter(game=ladder.game, kind__in=ladder.kinds)
             context["to_enter"] = own.exclude(pk__in=entered).order_by("name")
     return render(request, "ladders/ladder.html", context)
@@ -156,19 +153,6 @@ def step_season(request: HttpRequest, slug: str, step: str) -> HttpResponse:
 
 @button(Act.RUN_CONTESTS)
 def rebuild(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    rulings.rebuild(request.user, _season(request, slug, number))
+    rebuild_season(request.user, _season(request, slug, number))
     messages.success(request, "The ratings are worked out again from the ledger.")
-    return redirect("season", slug, number)
-
-
-@button(Act.RULE)
-def disqualify(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    season = _season(request, slug, number)
-    with refusal_as_message(request):
-        given = valid(DisqualifyForm(request.POST, user=request.user))
-        if entry := season.entries.filter(bot=given["bot"]).first():
-            ruling = rulings.disqualify(user_of(request), entry, given["reason"])
-            messages.success(request, str(ruling))
-        else:
-            messages.error(request, f"{given['bot']} has no part in {season}.")
     return redirect("season", slug, number)

@@ -1,24 +1,24 @@
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django_htmx.http import HttpResponseClientRefresh
 
 from ladder import access
 from ladder.access import Act
 from ladder.bots.models import Bot
-from ladder.ladders import rulings
-from ladder.ladders.models import Ladder
 from ladder.matches import disclosure, services
 from ladder.matches.dispatch import why_waiting
 from ladder.matches.models import Match
-from ladder.tournaments import services as tournaments
+from ladder.rulings.models import Ruling
 from ladder.tournaments.models import Fixture
+from ladder.tournaments.rulings import why_not_play_again
 from ladder.web.forms.bots import ChallengeForm
-from ladder.web.forms.contests import ReasonForm
 from ladder.web.forms.matches import MatchFilterForm
 from ladder.web.match_pages import match_page
 from ladder.web.standalone import board_for
+from ladder.web.views import rulings
 from ladder.web.views.common import (
     button,
     is_poll,
@@ -27,7 +27,6 @@ from ladder.web.views.common import (
     refusal_as_message,
     refusal_on,
     user_of,
-    valid,
 )
 from ladder.web.views.games import require_game
 
@@ -49,6 +48,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         return HttpResponseClientRefresh()
     lines = {line.seat: line for line in match.ledger.all()}
     seats = sorted(match.seats.all(), key=lambda seat: seat.place or 0)
+    fixture = Fixture.objects.select_related("table__round__tournament").filter(match=match).first()
     context = {
         "match": match,
         "seats": [(seat, lines.get(seat.number)) for seat in seats],
@@ -56,11 +56,22 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "has_logs": any(access.may(request.user, Act.INSPECT_BOT, seat.bot) for seat in seats),
         "waiting_for": why_waiting(match, timezone.now()),
         "board": board_for(match.game),
-        "void": any(line.void for line in lines.values()),
-        "ruling": match.rulings.select_related("organiser").first(),
-        "fixture": Fixture.objects.select_related("table__round").filter(match=match).first(),
+        "fixture": fixture,
+        "may_play_again": fixture and not why_not_play_again(fixture),
+        "disqualified": _disqualified(match),
+        **rulings.listed(request, match=match),
     }
     return render(request, "matches/match.html", context)
+
+
+def _disqualified(match: Match) -> QuerySet[Ruling]:
+    """The disqualifications that bear on it."""
+    return Ruling.objects.in_force().filter(
+        kind=Ruling.Kind.DISQUALIFICATION,
+        contest=match.contest_id,
+        season=match.season,
+        bot__in=[seat.bot_id for seat in match.seats.all()],
+    )
 
 
 @needs(Act.INSPECT_BOT)
@@ -97,25 +108,4 @@ def cancel(request: HttpRequest, match_id: int) -> HttpResponse:
     with refusal_as_message(request):
         services.cancel(request.user, Match.objects.find(request.user, match_id))
         messages.success(request, f"Match {match_id} is cancelled.")
-    return redirect("match", match_id)
-
-
-@button(Act.RULE)
-def void(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = Match.objects.find(request.user, match_id)
-    ladder = get_object_or_404(Ladder, contest=match.contest_id)
-    with refusal_as_message(request):
-        reason = valid(ReasonForm(request.POST))["reason"]
-        rulings.void_match(user_of(request), ladder, match, reason)
-        messages.success(request, "The ratings now stand as if it had not been played.")
-    return redirect("match", match_id)
-
-
-@button(Act.RULE)
-def play_again(request: HttpRequest, match_id: int) -> HttpResponse:
-    fixture = get_object_or_404(Fixture, match=match_id)
-    with refusal_as_message(request):
-        again = tournaments.play_again(request.user, fixture.table.round.tournament, match_id)
-        messages.success(request, f"This match takes the place of match {match_id}.")
-        return redirect("match", again.pk)
     return redirect("match", match_id)

@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import permutations
 from typing import Any
 
@@ -14,9 +14,10 @@ from ladder.access import Act
 from ladder.bots.models import Bot
 from ladder.tournaments import estimates, services
 from ladder.tournaments.models import Entry, Fixture, Table, TableSeat, Tournament
-from ladder.tournaments.standings import standings
+from ladder.tournaments.standings import Standing, standings, winner
 from ladder.web import bracket, charts
 from ladder.web.forms.contests import EstimateForm, ScheduleForm
+from ladder.web.views import rulings
 from ladder.web.views.common import (
     back,
     button,
@@ -51,6 +52,7 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
     related = ["source_ladder", "source_tournament", "previous", "next_edition"]
     tournament = Tournament.objects.select_related(*related).find(request.user, slug)
     context: dict[str, Any] = {"tournament": tournament}
+    context |= rulings.listed(request, contest=tournament.contest_id)
     context |= (_play if tournament.started_at else _registration)(request, tournament)
     if not tournament.is_over:
         context["estimate"] = estimates.estimate(tournament)
@@ -61,7 +63,7 @@ def _registration(request: HttpRequest, tournament: Tournament) -> dict[str, Any
     entries = tournament.entries.listed().select_related("bot__owner").order_by("pk")
     closed = tournament.why_registration_is_closed(timezone.now())
     context = {
-        "entries": page_of(request, entries.with_choice(tournament)),
+        "entrants": page_of(request, entries.with_choice(tournament)),
         "closed": closed,
         "refresh_seconds": 5,
     }
@@ -90,10 +92,13 @@ def _play(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
     )
     context: dict[str, Any] = {
         "standings": page,
-        "winner": rows[0] if tournament.status == Tournament.Status.FINISHED else None,
+        "entrants": page,
+        "winner": winner(tournament, rows),
+        "any_result": any(one.done for one in rounds),
+        "may_withdraw": _may_withdraw(request, tournament, page),
         "rounds": rounds,
         "stuck": sum(one.stuck for one in rounds),
-        "left_out": tournament.entries.filter(status=Entry.Status.EXCLUDED).select_related("bot"),
+        "left_out": tournament.entries.listed().filter(seeding=None).select_related("bot"),
         "refresh_seconds": 30 if len(rows) > LARGE_FIELD else 3,
     }
     if not rounds:
@@ -110,16 +115,37 @@ def _play(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
     if tournament.eliminates:
         first = 1 + max((one.number for one in rounds if one.size > TALLEST_ROUND), default=0)
         drawn = _tables().filter(round__tournament=tournament, round__number__gte=first)
-        context["bracket"] = bracket.lay_out(list(drawn)) if drawn else None
+        context["bracket"] = (
+            bracket.lay_out(list(drawn), _byes(tournament, first)) if drawn else None
+        )
     else:
         context["matrix"] = _crosstable(tournament, [row.bot for row in page][:IN_THE_CROSSTABLE])
     return context
+
+
+def _may_withdraw(
+    request: HttpRequest, tournament: Tournament, rows: Iterable[Standing]
+) -> set[str]:
+    """Those of these bots that are still playing, and are the reader's to withdraw."""
+    if tournament.is_over or not access.might(request.user, Act.ENTER):
+        return set()
+    still_in = [
+        row.bot for row in rows if row.status == Entry.Status.ACTIVE and not row.out_in_round
+    ]
+    bots = Bot.objects.filter(name__in=still_in)
+    return {bot.name for bot in bots if access.may(request.user, Act.ENTER, bot)}
 
 
 def _tables() -> QuerySet[Table]:
     seats = Prefetch("seats", TableSeat.objects.select_related("entry__bot"))
     tables = Table.objects.select_related("round").prefetch_related(seats)
     return tables.order_by("round__number", "number")
+
+
+def _byes(tournament: Tournament, from_round: int) -> dict[int, list[Entry]]:
+    byes = Prefetch("byes", Entry.objects.select_related("bot").order_by("seeding"))
+    rounds = tournament.paired_rounds.filter(number__gte=from_round).prefetch_related(byes)
+    return {one.number: list(one.byes.all()) for one in rounds}
 
 
 def _crosstable(tournament: Tournament, names: Sequence[str]) -> Any:

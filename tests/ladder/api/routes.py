@@ -63,6 +63,7 @@ def client_with(token):
     return APIClient(headers={"Authorization": f"Bearer {token}"} if token else {})
 
 
+WHY = {"reason": "Why."}
 LADDER = {"slug": "new", "game": GAME, "table_size": 2}
 TOURNAMENT = LADDER | {"format": "swiss", "starts_at": "2130-01-01T00:00:00Z"}
 REPORT = Report(Outcome([1, 2], [9, 8], "goal"), [SeatReport(None, 1, 1, "")] * 2)
@@ -85,6 +86,10 @@ CALLS = [
     Call("PATCH bots/mine/", owner(), {"description": "Better."}),
     Call("POST bots/dialler/key/", owner()),
     Call("POST bots/mine/unbench/", owner()),
+    Call("POST bots/mine/bench/", organisers(), WHY),
+    Call("POST bots/idler/unbench/", organisers(), WHY),
+    Call("GET bots/idler/rulings/", anyone()),
+    Call("POST bots/idler/rulings/{bench}/reverse/", organisers(), WHY),
     Call("GET bots/mine/versions/", anyone()),
     Call("POST bots/mine/versions/", owner(201), files={"file": b"print(2)\n"}),
     Call("GET bots/mine/versions/1/", anyone()),
@@ -115,6 +120,7 @@ CALLS = [
     Call("GET ladders/main/standings.csv", anyone()),
     Call("GET ladders/main/ledger/", anyone()),
     Call("GET ladders/main/rulings/", anyone()),
+    Call("POST ladders/main/rulings/{void}/reverse/", organisers(), WHY),
     Call("GET ladders/main/entries/", anyone()),
     Call("POST ladders/main/entries/", owner(201), {"bot": "dialler"}),
     Call("POST ladders/main/entries/", owner(201), {"bot": "mine"}),
@@ -140,6 +146,9 @@ CALLS = [
     Call("POST tournaments/coming/entries/", owner(201), {"bot": "mine"}),
     Call("GET tournaments/cup/entries/mine/", anyone()),
     Call("DELETE tournaments/cup/entries/mine/", owner(204)),
+    Call("POST tournaments/cup/entries/mine/disqualify/", organisers(), WHY),
+    Call("GET tournaments/coming/rulings/", anyone()),
+    Call("POST tournaments/coming/rulings/{disqualification}/reverse/", organisers(), WHY),
     Call("POST /worker/v1/hello/", WORKERS, msgspec.to_builtins(hello())),
     Call(
         "POST /worker/v1/attempts/{fresh}/claim/",

@@ -15,7 +15,9 @@ from ladder.bots import uploads
 from ladder.ladders import rulings
 from ladder.ladders import services as ladders
 from ladder.matches.services import challenge
+from ladder.rulings import benching
 from ladder.tournaments import services as tournaments
+from ladder.tournaments.rulings import disqualify
 from tests.ladder.ladders.running import new_ladder, played, tick
 from tests.ladder.tournaments.playing import open_matches, schedule, started
 from tests.support.rows import (
@@ -47,13 +49,15 @@ def build():
         ladders.enter(SITE, ladder, bot)
     finished, void = (played(ladder, [mine, rival], log="Thinking.") for _ in range(2))
     tick()
-    rulings.void_match(users["organiser"], ladder, void, "A test.")
+    voiding = rulings.void_match(users["organiser"], ladder, void, "A test.")
     ladders.close_season(SITE, ladders.create_ladder(SITE, "past", GAME, 2))
 
     withheld, running = open_matches(started([mine, rival]))
     finish(withheld, [1, 2], log="My hand is…")
     begin(running)
-    schedule([mine], slug="coming", entries_per_owner=2)
+    coming = schedule([mine, rival], slug="coming", entries_per_owner=2)
+    disqualification = disqualify(users["organiser"], coming.entries.get(bot=rival), "A test.")
+    bench = benching.bench(users["organiser"], hosted_bot(owner, "idler"), "A test.")
     tournaments.pause(SITE, schedule(slug="halted"))
     watched, queued = (challenge(owner, GAME, [mine, house_bot("random")]) for _ in range(2))
 
@@ -69,6 +73,9 @@ def build():
             "running": watched.pk,
             "queued": queued.pk,
             "attempt": begin(watched),
+            "void": voiding.pk,
+            "bench": bench.pk,
+            "disqualification": disqualification.pk,
             "fresh": uuid4(),
             "sha256": version.sha256,
             "bot_id": mine.pk,

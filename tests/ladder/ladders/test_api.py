@@ -3,8 +3,9 @@ import csv
 import pytest
 
 from ladder.accounts.models import User
-from ladder.ladders.models import Ladder, Ruling
+from ladder.ladders.models import Ladder
 from ladder.matches.services import challenge
+from ladder.rulings.models import Ruling
 from tests.ladder.ladders.running import URL, entrants, entry_of, played, tick, unfinished
 from tests.support.rows import GAME, client_of, hosted_bot, house_bot, remote_bot
 
@@ -196,5 +197,9 @@ def test_the_admin_makes_rulings_and_runs_seasons(client, organiser, ladder, mat
     assert ": done." in act("season", "rebuild", ladder.season)
     assert ": done." in act("ladder", "close_season", ladder)
     assert (Ruling.objects.count(), ladder.season.status) == (2, "closed")
-    for page in ("ruling/", "ledgerline/?q=words", f"entry/{loser.pk}/change/"):
-        assert client.get(f"/admin/ladders/{page}").status_code == 200
+    for page in (
+        "rulings/ruling/",
+        "ladders/ledgerline/?q=words",
+        f"ladders/entry/{loser.pk}/change/",
+    ):
+        assert client.get(f"/admin/{page}").status_code == 200

@@ -10,7 +10,7 @@ from django.utils import timezone
 from engines.faults import Cause
 from ladder.access import SITE
 from ladder.bots import services as bots
-from ladder.ladders import fitting, ledger, rulings, services, standings
+from ladder.ladders import corrections, fitting, ledger, rulings, services, standings
 from ladder.ladders.models import Entry, Ladder, LedgerLine, Season
 from ladder.matches import services as matches
 from ladder.matches.models import Match
@@ -53,6 +53,8 @@ def assert_equals_a_rebuild():
     Entry.objects.update(elo=0, games=99)
     LedgerLine.objects.update(elo_before=0, elo_after=0)
     rulings.rebuild(SITE, Season.objects.get())
+    while Season.objects.get().is_being_corrected:
+        tick()
     assert (totals(), ledger_ratings(), Season.objects.get().rated_matches) == live
 
 
@@ -108,12 +110,13 @@ def test_schedulers_at_once_give_exactly_the_ratings_of_a_rebuild(monkeypatch):
 
 
 def test_voiding_leaves_the_ratings_as_if_the_match_had_not_been_played(organiser, monkeypatch):
-    monkeypatch.setattr(ledger, "LINES_PER_WRITE", 4)
+    monkeypatch.setattr(corrections, "LINES_PER_BATCH", 20)
     ladder = new_ladder(3, paused=True)
     results = random_results(ladder, entrants(ladder, "abcde"), 12)
     for index in (7, 2):
         voided = results.pop(index)
         rulings.void_match(organiser, ladder, voided, "The worker's clock was wrong.")
+    tick()
     assert live_elo() == elo_after(results)
     assert "clock was wrong" in voided.seats.first().bot.owner.notices.last().text
     assert_equals_a_rebuild()
@@ -156,7 +159,7 @@ def test_five_forfeits_in_a_row_bench_a_bot_until_its_owner_brings_it_back():
     assert entry_of(house).bot.benched == ""
     for _ in range(5):
         played(ladder, [bot, house], [2, 1], faults={0: Cause.TIMED_OUT})
-    bots.unbench(SITE, bot)
+    bots.unbench(bot)
     assert after("xxxx") == ""
 
 

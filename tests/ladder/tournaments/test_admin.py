@@ -51,7 +51,9 @@ def test_a_running_tournament_is_managed_by_actions(browser):
     def act(model, action):
         row, page = model.objects.first(), f"{ADMIN}/{model._meta.model_name}/"
         assert browser.get(f"{page}{row.pk}/change/").status_code == 200
-        browser.post(page, {"action": action, "_selected_action": row.pk}, follow=True)
+        browser.post(
+            page, {"action": action, "_selected_action": row.pk, "reason": "Why."}, follow=True
+        )
         row.refresh_from_db()
         return row
 

@@ -9,7 +9,7 @@ from ladder.access import SITE
 from ladder.api.errors import Conflict
 from ladder.matches import attempts
 from ladder.matches.models import Match
-from ladder.tournaments import progress, services, tables
+from ladder.tournaments import progress, rulings, services, tables
 from ladder.tournaments.estimates import estimate
 from ladder.tournaments.models import Table, Tournament
 from ladder.tournaments.standings import standings
@@ -89,11 +89,13 @@ def test_a_tied_knockout_table_plays_on_and_then_goes_by_seed(tie_break, winner,
     assert Match.objects.count() == matches
 
 
-def test_a_withdrawn_bot_finishes_its_table_and_then_loses_by_walkover():
+def test_a_bot_that_withdraws_between_tables_loses_the_next_by_walkover():
     tournament = started(entrants(4), format="knockout")
+    for match in open_matches(tournament):
+        finish(match, by_name(match))
     services.withdraw(SITE, tournament.entries.get(bot__name="b1"))
     rows = play_out(tournament)
-    assert [(row.bot, row.status) for row in rows[:2]] == [("b2", "active"), ("b1", "withdrawn")]
+    assert [(row.bot, row.status) for row in rows[::3]] == [("b2", "active"), ("b1", "withdrawn")]
     assert Table.objects.get(bracket="final").walkover
     assert Match.objects.count() == 4
 
@@ -109,13 +111,15 @@ def test_a_house_bot_makes_up_a_table_that_a_withdrawal_leaves_too_small(monkeyp
     monkeypatch.setattr(type(get_game("manila")), "player_counts", range(3, 6))
     stand_in = house_bot("random", "manila")
     tournament = started(entrants(4, "manila"), game="manila", format="knockout", table_size=3)
+    for match in open_matches(tournament):
+        finish(match, by_name(match))
     services.withdraw(SITE, tournament.entries.get(bot__name="b1"))
-    play_open(tournament)
+    tick(tournament)
     assert names(open_matches(tournament)[0]) == ["b2", "b3", stand_in.name]
-    assert order(play_out(tournament, by_name_reversed)) == ["b3", "b2", "b1", "b4"]
+    assert order(play_out(tournament, by_name_reversed)) == ["b3", "b2", "b4", "b1"]
 
 
-def test_a_pause_holds_matches_and_rounds_until_it_is_resumed():
+def test_a_pause_holds_matches_and_rounds_until_it_is_resumed(organiser):
     tournament = started(entrants(4), format="knockout")
     running, *waiting = open_matches(tournament)
     begin(running)
@@ -125,7 +129,7 @@ def test_a_pause_holds_matches_and_rounds_until_it_is_resumed():
     services.resume(SITE, tournament)
     for match in waiting:
         finish(match, by_name(match))
-    services.play_again(SITE, tournament, running.pk)
+    rulings.play_again(organiser, tournament, running.pk)
     finish(again := open_matches(tournament)[0], by_name(again))
     services.pause(SITE, tournament)
     tick(tournament)
@@ -174,25 +178,25 @@ def test_a_paused_table_starts_over_without_a_bot_that_has_been_withdrawn(settin
     assert [(row.bot, row.points) for row in rows] == [("b2", 1), ("b3", 0.5), ("b1", 0)]
 
 
-def test_replaying_a_match_opens_a_finished_tournament_again_and_replaces_the_result():
+def test_replaying_a_match_opens_a_finished_tournament_again_and_replaces_the_result(organiser):
     tournament = started(entrants(2))
     first = open_matches(tournament)[0]
     play_out(tournament)
-    services.play_again(SITE, tournament, first.pk)
+    rulings.play_again(organiser, tournament, first.pk)
     tick(tournament)
     assert tournament.status == "running"
     rows = play_out(tournament, by_name_reversed)
     assert [(row.points, row.games) for row in rows] == [(0.5, 2), (0.5, 2)]
     with pytest.raises(Conflict, match="replaced already"):
-        services.play_again(SITE, tournament, first.pk)
+        rulings.play_again(organiser, tournament, first.pk)
 
 
-def test_a_knockout_match_cannot_be_replayed_once_the_next_round_is_drawn():
+def test_a_knockout_match_cannot_be_replayed_once_the_next_round_is_drawn(organiser):
     tournament = started(entrants(3), format="knockout")
     first = open_matches(tournament)[0]
     play_open(tournament)
     with pytest.raises(Conflict, match="next round"):
-        services.play_again(SITE, tournament, first.pk)
+        rulings.play_again(organiser, tournament, first.pk)
 
 
 def test_tables_begin_a_bounded_number_of_matches_at_a_time(monkeypatch):
@@ -202,7 +206,9 @@ def test_tables_begin_a_bounded_number_of_matches_at_a_time(monkeypatch):
     assert [row.points for row in play_out(tournament)] == [3, 2, 1, 0]
 
 
-def test_a_scheduler_that_dies_in_the_middle_of_any_step_loses_nothing(monkeypatch):
+def test_a_scheduler_that_dies_in_the_middle_of_any_step_loses_nothing(
+    monkeypatch, isolated_failures
+):
     tournament = schedule(entrants(4), format="knockout")
     begin_table = tables.begin
 
@@ -214,6 +220,7 @@ def test_a_scheduler_that_dies_in_the_middle_of_any_step_loses_nothing(monkeypat
         with monkeypatch.context() as patch:
             patch.setattr(tables, "begin", die_after_one_table)
             play_open(tournament)
+        assert isolated_failures.pop() == "Moving the tournament cup on failed"
         assert tournament.paired_rounds.count() == rounds_before
         assert not open_matches(tournament)
         tick(tournament)
@@ -222,7 +229,7 @@ def test_a_scheduler_that_dies_in_the_middle_of_any_step_loses_nothing(monkeypat
 
 
 @pytest.mark.django_db(transaction=True)
-def test_two_schedulers_at_once_create_each_round_and_edition_once(caplog):
+def test_two_schedulers_at_once_create_each_round_and_edition_once():
     tournament = schedule(entrants(4), format="swiss", rounds=3, recurrence="0 0 1 1 *")
     together = threading.Barrier(2)
 
@@ -239,7 +246,6 @@ def test_two_schedulers_at_once_create_each_round_and_edition_once(caplog):
             thread.start()
         for thread in threads:
             thread.join()
-    assert "could not be moved on" not in caplog.text
     assert [row.points for row in standings(tournament)] == [3, 2, 1, 0]
     assert Match.objects.count() == 12
     assert list(Tournament.objects.order_by("pk").values_list("slug", "status")) == [

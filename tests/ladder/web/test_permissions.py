@@ -6,6 +6,7 @@ from django.urls import URLPattern, reverse
 
 from ladder.accounts.models import User
 from ladder.accounts.services import issue_token
+from ladder.rulings import benching
 from ladder.web import urls
 from tests.ladder.web.pages import visitor, words
 from tests.support.rows import GAME
@@ -13,6 +14,11 @@ from tests.support.rows import GAME
 # Each may do all that those before it may.
 STRANGER, USER, OWNER, ORGANISER = range(4)
 BOT = {"bot": "own", "reason": "Because."}
+
+
+@pytest.fixture(autouse=True)
+def ruling(world, organiser):
+    world.ruling = benching.bench(organiser, world.rival, "Because.")
 
 
 def routes(world):
@@ -42,6 +48,9 @@ def routes(world):
         "tournament_edit": ("post", ["coming"], ORGANISER),
         **{name: ("post", ["newcomer"], ORGANISER) for name in ["approve", "decline"]},
         "match_cancel": ("post", queued, ORGANISER),
+        "bot_bench": ("post", ["own"], ORGANISER),
+        "tournament_disqualify": ("post", ["cup"], ORGANISER),
+        "ruling_reverse": ("post", [world.ruling.pk], ORGANISER),
         "match_void": ("post", rated, ORGANISER),
         "match_play_again": ("post", [world.cup_match.pk], ORGANISER),
         **{f"season_{n}": ("post", ["main"], ORGANISER) for n in ["freeze", "close", "open"]},

@@ -11,8 +11,9 @@ from django.template.loader import render_to_string
 from engines import game_ids
 from ladder.accounts.models import Notice
 from ladder.bots.models import Bot, BotVersion
-from ladder.ladders.models import Ladder, Ruling
+from ladder.ladders.models import Ladder
 from ladder.matches.models import Match, SeatLog
+from ladder.rulings.models import Ruling
 from ladder.tournaments.models import Table, Tournament
 from ladder.web import bracket, charts, rules
 from tests.ladder.tournaments import playing
@@ -32,7 +33,15 @@ def test_hostile_text_stays_text(world, ada, organiser):
     Ladder.objects.update(title=HOSTILE, description=HOSTILE)
     Tournament.objects.update(title=HOSTILE, description=HOSTILE, note=HOSTILE)
     Ruling.objects.create(
-        season=world.ladder.season, bot=world.rival, reason=HOSTILE, organiser=organiser
+        kind="disqualification",
+        contest=world.ladder.contest,
+        season=1,
+        bot=world.rival,
+        reason=HOSTILE,
+        organiser=organiser,
+        reversal_reason=HOSTILE,
+        reversed_by=organiser,
+        reversed_at=world.rated.finished_at,
     )
     match = f"/matches/{world.rated.pk}/"
     pages = [
@@ -87,7 +96,7 @@ def test_a_round_robin_has_a_crosstable(client):
 def test_a_brackets_tables_fit_and_never_overlap(client, format, size):
     playing.play_out(playing.started(playing.entrants(7), format=format, table_size=size))
     tables = list(Table.objects.prefetch_related("seats"))
-    drawn = bracket.lay_out(tables)
+    drawn = bracket.lay_out(tables, {})
     for one, other in combinations(drawn.boxes, 2):
         assert one.x != other.x or one.y + one.height < other.y
     assert all(box.y + box.height <= drawn.height for box in drawn.boxes)

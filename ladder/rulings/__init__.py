@@ -1,0 +1,1 @@
+"""The public record of what organisers have ruled, and why. Benching is here too."""
