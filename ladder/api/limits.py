@@ -10,6 +10,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import parse_header_parameters
 
+from ladder.api.returning import to_login
+
 MB = 1024 * 1024
 MAX_BODY_MB = 1
 # A file of exactly the limit still fits, with the form's framing around it.
@@ -48,11 +50,11 @@ class RefuseUnfitRequests(MiddlewareMixin):
             return _refusal(400, "An address cannot hold a NUL character.")
         return None
 
-    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> JsonResponse | None:
+    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         """The CSRF check, which comes next, reads the whole form before a page asks who calls."""
         checked = not getattr(view, "csrf_exempt", False)
         if checked and _is_over(request, MAX_BODY_MB) and not request.user.is_authenticated:
-            return _refusal(403, "Log in before you upload.")
+            return to_login(request)
         return None
 
 

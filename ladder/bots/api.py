@@ -74,7 +74,9 @@ class Bots(Visible):
     @action(["post"], detail=True)
     def key(self, request: Request, name: str) -> Response:
         """Replace a remote bot's key."""
-        return Response({"key": services.rotate_key(request.user, self.get_object())})
+        bot = self.get_object()
+        key = services.rotate_key(request.user, bot)
+        return Response({"key": key, "warning": services.key_warning(bot)})
 
 
 @extend_schema(parameters=[OpenApiParameter("name", str, "path")])

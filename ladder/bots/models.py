@@ -9,6 +9,7 @@ from django.utils import timezone
 from engines import SetupError, get_game
 from ladder import access
 from ladder.accounts.models import User, plain_name
+from ladder.api.staleness import Watched
 
 
 def known_game(game_id: str) -> None:
@@ -24,7 +25,7 @@ class BotQuerySet(access.Listed["Bot"]):
         return self.alias(lowered=Lower("name")).filter(lowered=name.lower())
 
 
-class Bot(models.Model):
+class Bot(Watched):
     class Kind(models.TextChoices):
         HOUSE = "house"
         HOSTED = "hosted"
@@ -70,9 +71,14 @@ class Bot(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("bot", args=[self.name])
 
-    def locked(self) -> "Bot":
-        """A fresh copy, which no other transaction can lock until this one ends."""
-        return Bot.objects.select_for_update(no_key=True).get(pk=self.pk)
+    @property
+    def key_fingerprint(self) -> str:
+        return self.key_hash[:8]
+
+    @property
+    def in_a_match(self) -> bool:
+        unfinished = {"match__applied": False, "match__status__in": ["queued", "running"]}
+        return self.seats.filter(**unfinished).exists()
 
     @property
     def online(self) -> bool:

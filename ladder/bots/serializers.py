@@ -44,6 +44,7 @@ class NewBotSerializer(BotSerializer):
 
 class KeySerializer(serializers.Serializer):
     key = serializers.CharField(help_text="Shown only this once.")
+    warning = serializers.CharField(help_text="Set if the bot must reconnect to save a match.")
 
 
 class VersionSerializer(serializers.ModelSerializer):

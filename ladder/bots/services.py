@@ -70,19 +70,33 @@ def register_bot(
     return bot, rotate_key(owner, bot)
 
 
+def key_warning(bot: Bot) -> str:
+    """What replacing its key now would cost; empty if nothing."""
+    if not bot.in_a_match:
+        return ""
+    return (
+        f"{bot} is in a match. Unless it connects with the new key before its clock runs out, "
+        "it forfeits, and on a ladder that is rated."
+    )
+
+
+@transaction.atomic
 def rotate_key(user: Actor, bot: Bot) -> str:
     """A new key. The old one stops working, and a connection made with it is dropped."""
     access.require(user, Act.CHANGE_BOT, bot)
     if bot.kind != Bot.Kind.REMOTE:
         raise Conflict(f"{bot} is a {bot.kind} bot, and only remote bots have keys.")
+    bot.locked()
     key = f"bot_{secrets.token_urlsafe(32)}"
     bot.key_hash = hash_key(key)
     bot.save(update_fields=["key_hash"])
     return key
 
 
+@transaction.atomic
 def describe(user: Actor, bot: Bot, description: str) -> None:
     access.require(user, Act.CHANGE_BOT, bot)
+    bot.locked()
     bot.description = description
     bot.clean_fields()
     bot.save(update_fields=["description"])

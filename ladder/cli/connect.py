@@ -92,7 +92,10 @@ def _new_key(site: "Site", bot: str) -> str:
     from ladder.cli.site import route
 
     _say(f"This machine has no working key for {bot}, so a new one replaces the old.")
-    return _remember(site, bot, site.post(route("bots", bot, "key"))["key"])
+    replaced = site.post(route("bots", bot, "key"))
+    if warning := replaced.get("warning"):
+        _say(warning)
+    return _remember(site, bot, replaced["key"])
 
 
 def _remember(site: "Site", bot: str, key: str) -> str:

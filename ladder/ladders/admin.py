@@ -4,7 +4,8 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from ladder.accounts.models import User
-from ladder.api.admin import ReadOnly, WithReason, ruling_action, service_action
+from ladder.api.admin import ReadOnly, SavedByServices, WithReason, ruling_action, service_action
+from ladder.api.staleness import WatchedForm
 from ladder.ladders import rulings, services
 from ladder.ladders.models import Entry, Ladder, LedgerLine, Season
 
@@ -14,7 +15,8 @@ def void_match(user: User, line: LedgerLine, reason: str) -> None:
 
 
 @admin.register(Ladder)
-class Ladders(admin.ModelAdmin):
+class Ladders(SavedByServices):
+    form = WatchedForm
     list_display = ["slug", "game", "table_size", "season", "paused", "matches_per_hour"]
     list_filter = ["game"]
     actions = [
@@ -23,18 +25,11 @@ class Ladders(admin.ModelAdmin):
         service_action(services.open_season, "Open the next season"),
     ]
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
     def save_model(self, request: HttpRequest, obj: Ladder, form: Any, change: bool) -> None:
         if change:
-            services.change_ladder(
-                request.user, obj, **{name: getattr(obj, name) for name in form.changed_data}
-            )
+            services.change_ladder(request.user, obj, **form.chosen())
         else:
-            obj.pk = services.create_ladder(
-                request.user, **{name: getattr(obj, name) for name in form.fields}
-            ).pk
+            obj.pk = services.create_ladder(request.user, **form.chosen()).pk
 
 
 @admin.register(Season)

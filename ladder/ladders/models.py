@@ -74,6 +74,10 @@ class Ladder(ContestTerms):
         """The latest season, open or not. A ladder is created with its first."""
         return max(self.seasons.all(), key=lambda season: season.number)
 
+    @property
+    def latest_season(self) -> str:
+        return f"season {self.season.number}, {self.season.status}"
+
     def clean(self) -> None:
         super().clean()
         if isinstance(self.table_size, int):

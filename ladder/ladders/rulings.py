@@ -56,6 +56,7 @@ def reverse(user: User, ruling: Ruling, reason: str) -> None:
     access.require(user, Act.RULE)
     ladder = Ladder.objects.get(contest=ruling.contest_id).locked()
     record.reverse(user, ruling, reason)
+    assert ruling.season is not None
     season = ladder.seasons.get(number=ruling.season)
     if ruling.kind == Ruling.Kind.VOID:
         corrections.begin(season, ruling.match_id)

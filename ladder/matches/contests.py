@@ -1,11 +1,12 @@
 """What ladders and tournaments have in common."""
 
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, models
 
 from ladder.accounts.models import plain_name
+from ladder.api.staleness import Watched
 from ladder.bots.models import Bot
 from ladder.matches.models import Contest, Match, MatchQuerySet
 from ladder.matches.terms import Terms
@@ -15,7 +16,7 @@ def every_kind() -> list[str]:
     return list(Bot.Kind.values)
 
 
-class ContestTerms(Terms):
+class ContestTerms(Terms, Watched):
     KIND: ClassVar[Contest.Kind]
 
     contest = models.OneToOneField(Contest, models.PROTECT, editable=False, related_name="+")
@@ -36,10 +37,6 @@ class ContestTerms(Terms):
     @property
     def matches(self) -> MatchQuerySet:
         return Match.objects.filter(contest=self.contest_id)
-
-    def locked(self) -> Self:
-        """A fresh copy, which no other transaction can lock until this one ends."""
-        return type(self)._base_manager.select_for_update(no_key=True).get(pk=self.pk)
 
     def clean(self) -> None:
         super().clean()

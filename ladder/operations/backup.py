@@ -24,8 +24,8 @@ from django.db.migrations.executor import MigrationExecutor
 FORMAT = 1
 CONTENTS = "backup.json"
 BATCH = 500
-# Logins in progress, and who is connected just now.
-PASSING_TABLES = {"django_session", "bots_gateway", "bots_presence", "bots_worker"}
+# Logins in progress, forms just sent, and who is connected just now.
+PASSING_TABLES = {"django_session", "web_receipt", "bots_gateway", "bots_presence", "bots_worker"}
 
 
 class BackupError(Exception):

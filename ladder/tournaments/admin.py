@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from ladder.accounts.models import User
-from ladder.api.admin import ReadOnly, WithReason, ruling_action, service_action
+from ladder.api.admin import ReadOnly, SavedByServices, WithReason, ruling_action, service_action
 from ladder.tournaments import rulings, services
 from ladder.tournaments.estimates import estimate
 from ladder.tournaments.forms import TournamentForm
@@ -14,7 +14,7 @@ from ladder.tournaments.models import Entry, Fixture, Table, TableSeat, Tourname
 
 
 @admin.register(Tournament)
-class Tournaments(admin.ModelAdmin):
+class Tournaments(SavedByServices):
     form = TournamentForm
     list_display = ["slug", "game", "format", "table_size", "starts_at", "status", "note"]
     list_filter = ["status", "game", "format"]
@@ -40,9 +40,6 @@ class Tournaments(admin.ModelAdmin):
             still_open = services.OPEN_TO_CHANGE_AFTER_THE_DRAW
             fixed = [name for name in TournamentForm.Meta.fields if name not in still_open]
         return ["status", "note", "estimated", *fixed]
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def save_model(self, request: HttpRequest, obj: Tournament, form: Any, change: bool) -> None:
         obj.pk = form.commit(request.user).pk

@@ -1,5 +1,6 @@
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -7,9 +8,10 @@ from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
 from ladder.access import Actor
+from ladder.api.staleness import WatchedForm
 from ladder.bots.models import Bot
-from ladder.tournaments import editions, services
-from ladder.tournaments.models import TIMES, Tournament
+from ladder.tournaments import editions, services, times
+from ladder.tournaments.models import TIMES, Tournament, blaming
 
 
 class MomentField(forms.DateTimeField):
@@ -26,8 +28,13 @@ class MomentField(forms.DateTimeField):
         raise ValidationError("Give a date and a time, such as 2030-05-17 19:00.")
 
 
-class TournamentForm(forms.ModelForm):
+FIELDS = ["slug", *editions.SETTINGS, "source_ladder", "source_tournament", *TIMES]
+
+
+class TournamentForm(WatchedForm):
     """Creates or changes a tournament through the services, with times in its own zone."""
+
+    also_on = ["stage"]
 
     kinds = forms.MultipleChoiceField(
         label="Admits",
@@ -39,10 +46,11 @@ class TournamentForm(forms.ModelForm):
 
     class Meta:
         model = Tournament
-        fields = ["slug", *editions.SETTINGS, "source_ladder", "source_tournament", *TIMES]
+        fields = FIELDS
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self._stored = {name: getattr(self.instance, name) for name in (*TIMES, "time_zone")}
         for name in set(TIMES).intersection(self.fields):
             field = self.fields[name]
             self.fields[name] = MomentField(required=field.required, help_text=field.help_text)
@@ -51,6 +59,28 @@ class TournamentForm(forms.ModelForm):
 
     def clean_kinds(self) -> list[str]:
         return self.cleaned_data["kinds"] or Bot.Kind.values
+
+    def clean(self) -> None:
+        super().clean()
+        typed, stored = self.cleaned_data, self._stored
+        if not self.instance.pk or "time_zone" not in typed:
+            return
+        with blaming("time_zone"):
+            zone, old_zone = times.find_zone(typed["time_zone"]), ZoneInfo(stored["time_zone"])
+        for name in TIMES:
+            shown = stored[name] and timezone.make_naive(stored[name], old_zone)
+            if not shown or typed.get(name) not in (shown, shown.replace(second=0, microsecond=0)):
+                continue
+            if zone == old_zone:
+                # The input shows no seconds, nor which of two like hours is meant.
+                typed[name] = stored[name]
+            elif typed[name].replace(tzinfo=zone) < timezone.now() < stored[name]:
+                same = stored[name].astimezone(zone)
+                self.add_error(
+                    name,
+                    f"With the zone changed from {old_zone} to {zone}, {shown:%H:%M} on that day "
+                    f"has passed. The same moment there is {same:%d %b, %H:%M}.",
+                )
 
     def full_clean(self) -> None:
         super().full_clean()
@@ -65,7 +95,10 @@ class TournamentForm(forms.ModelForm):
 
     def commit(self, user: Actor) -> Tournament:
         """Use this in place of `save`."""
-        chosen = {name: getattr(self.instance, name) for name in self.fields}
+        chosen = self.chosen()
         if self.instance.pk:
+            if any(name in self.data for name in set(FIELDS) - services.FIXED - chosen.keys()):
+                # Only a page from before the draw has those fields.
+                self.instance.seen = {**self.instance.seen, "stage": Tournament.UNDRAWN}
             return services.change_tournament(user, self.instance, **chosen)
         return services.create_tournament(user, **chosen)

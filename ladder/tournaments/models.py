@@ -49,6 +49,7 @@ def blaming(field: str) -> Iterator[None]:
 
 class Tournament(ContestTerms):
     KIND = Contest.Kind.TOURNAMENT
+    UNDRAWN = "not drawn"
 
     class Format(models.TextChoices):
         ROUND_ROBIN = formats.ROUND_ROBIN
@@ -149,6 +150,14 @@ class Tournament(ContestTerms):
     @property
     def is_over(self) -> bool:
         return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+
+    @property
+    def stage(self) -> str:
+        return "over" if self.is_over else "under way" if self.started_at else self.UNDRAWN
+
+    @property
+    def registration(self) -> str:
+        return "closed" if self.why_registration_is_closed(timezone.now()) else "open"
 
     @property
     def upload_deadline(self) -> datetime:

@@ -9,7 +9,17 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
-from ladder.web.views import account, bots, games, home, ladders, matches, rulings, tournaments
+from ladder.web.views import (
+    account,
+    bots,
+    editing,
+    games,
+    home,
+    ladders,
+    matches,
+    rulings,
+    tournaments,
+)
 
 of_a_bot = [
     path("", bots.bot, name="bot"),
@@ -29,7 +39,7 @@ of_a_match = [
 ]
 of_a_ladder = [
     path("", ladders.ladder, name="ladder"),
-    path("edit/", ladders.edit, name="ladder_edit"),
+    path("edit/", editing.ladder, name="ladder_edit"),
     path("enter/", ladders.enter, name="ladder_enter"),
     path("withdraw/", ladders.withdraw, name="ladder_withdraw"),
     path("seasons/<int:number>/", ladders.ladder, name="season"),
@@ -44,7 +54,7 @@ of_a_ladder = [
 ]
 of_a_tournament = [
     path("", tournaments.tournament, name="tournament"),
-    path("edit/", tournaments.edit, name="tournament_edit"),
+    path("edit/", editing.tournament, name="tournament_edit"),
     path("enter/", tournaments.enter, name="tournament_enter"),
     path("withdraw/", tournaments.withdraw, name="tournament_withdraw"),
     path("disqualify/", rulings.disqualify_in_tournament, name="tournament_disqualify"),
@@ -71,9 +81,9 @@ urlpatterns = [
     path("tournaments/<slug:slug>/", include(of_a_tournament)),
     path("rulings/<int:ruling_id>/reverse/", rulings.reverse, name="ruling_reverse"),
     path("new/bot/", bots.new_bot, name="new_bot"),
-    path("new/ladder/", ladders.edit, name="new_ladder"),
-    path("new/tournament/", tournaments.edit, name="new_tournament"),
-    path("new/tournament/estimate/", tournaments.estimate, name="estimate"),
+    path("new/ladder/", editing.ladder, name="new_ladder"),
+    path("new/tournament/", editing.tournament, name="new_tournament"),
+    path("new/tournament/estimate/", editing.estimate, name="estimate"),
     path("account/", account.account, name="account"),
     path("account/notices/", account.notices, name="notices"),
     path("account/tokens/", account.new_token, name="new_token"),

@@ -1,9 +1,10 @@
-from django.apps.registry import Apps
+from typing import Any
+
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def move_rulings(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+def move_rulings(apps: Any, schema_editor: BaseDatabaseSchemaEditor) -> None:
     ruling = apps.get_model("rulings", "Ruling")
     for old in apps.get_model("ladders", "Ruling").objects.order_by("pk"):
         ruling.objects.create(
@@ -22,7 +23,7 @@ def move_rulings(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     schema_editor.connection.check_constraints()
 
 
-def recover_final_terms(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+def recover_final_terms(apps: Any, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """A closed season's last match shows what it was played on. Its kinds were not recorded."""
     matches = apps.get_model("matches", "Match").objects
     for season in apps.get_model("ladders", "Season").objects.filter(status="closed"):

@@ -1,18 +1,17 @@
 from typing import Any
 
-from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def mark_struck_matches(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+def mark_struck_matches(apps: Any, schema_editor: BaseDatabaseSchemaEditor) -> None:
     struck = apps.get_model("matches", "Match").objects.filter(fixture__replaced=True)
     struck.update(annulled="struck")
     # PostgreSQL alters no table while checks of its keys are pending.
     schema_editor.connection.check_constraints()
 
 
-def explain_ties(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+def explain_ties(apps: Any, schema_editor: BaseDatabaseSchemaEditor) -> None:
     tables = apps.get_model("tournaments", "Table").objects
     for table in tables.filter(status="finished", advance__gt=0).prefetch_related("seats__entry"):
         pair = [seat for seat in table.seats.all() if seat.place - table.advance in (0, 1)]

@@ -4,7 +4,10 @@ from typing import Any
 
 from django import forms
 
+from ladder.access import Actor
+from ladder.api.staleness import WatchedForm
 from ladder.bots.models import Bot
+from ladder.ladders import services as ladders
 from ladder.ladders.models import Ladder
 from ladder.tournaments import services as tournaments
 from ladder.tournaments.forms import TournamentForm
@@ -27,7 +30,7 @@ LABELS = {
 }
 
 
-class ContestForm(SiteForm, forms.ModelForm):
+class ContestForm(SiteForm, WatchedForm):
     """What the forms of a ladder and of a tournament have in common."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -65,6 +68,11 @@ class LadderForm(ContestForm):
             folded=True,
         ),
     ]
+
+    def commit(self, user: Actor) -> Ladder:
+        if self.instance.pk:
+            return ladders.change_ladder(user, self.instance, **self.chosen())
+        return ladders.create_ladder(user, **self.chosen())
 
     class Meta:
         model = Ladder
@@ -107,7 +115,7 @@ class ScheduleForm(ContestForm, TournamentForm):
         if not (self.is_bound or self.instance.pk):
             self.fields["time_zone"].widget.attrs["data-own-zone"] = True
         if self.instance.started_at or self.instance.is_over:
-            for name in self.fields.keys() - tournaments.OPEN_TO_CHANGE_AFTER_THE_DRAW:
+            for name in self.fields.keys() - {"seen", *tournaments.OPEN_TO_CHANGE_AFTER_THE_DRAW}:
                 del self.fields[name]
 
 

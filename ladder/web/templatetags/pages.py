@@ -15,6 +15,7 @@ from engines import game_ids, get_game
 from ladder import access
 from ladder.access import Act
 from ladder.accounts.models import User
+from ladder.api.staleness import Watched
 from ladder.bots import availability
 from ladder.bots.models import Bot
 from ladder.ladders import services as ladders
@@ -152,15 +153,25 @@ def site_setting(name: str) -> Any:
 
 
 @register.simple_tag(takes_context=True)
-def refreshing(context: Context, name: str, every_seconds: int) -> str:
-    """Attributes by which an element replaces itself with its part of a fresh copy of the page."""
+def refreshing(context: Context, name: str, every_seconds: int, along_with: str = "") -> str:
+    """Attributes by which an element replaces itself with its part of a fresh copy of the page.
+
+    `along_with` selects other elements to replace at the same time.
+    """
     return format_html(
         'id="{0}" hx-get="{1}" hx-select="#{0}" hx-swap="outerHTML" hx-trigger="every {2}s" '
-        "data-refreshing",
+        'hx-select-oob="{3}" data-refreshing',
         name,
         context["request"].get_full_path(),
         every_seconds,
+        along_with,
     )
+
+
+@register.filter
+def noting(row: Watched, facts: str) -> str:
+    """A form's `seen`: these facts about the row, as the page has them."""
+    return row.signed_facts(facts.split())
 
 
 @register.inclusion_tag("parts/action.html")

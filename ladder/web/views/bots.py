@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django_htmx.http import HttpResponseClientRefresh
 
 from ladder import access
 from ladder.access import Act, Actor
@@ -21,14 +20,12 @@ from ladder.web.match_pages import match_page
 from ladder.web.views import rulings
 from ladder.web.views.common import (
     button,
-    is_poll,
     needs,
     page_of,
     posted,
     refusal_as_message,
     refusal_on,
     user_of,
-    valid,
 )
 
 BOTS = Bot.objects.select_related("owner", "active_version", "presence")
@@ -53,9 +50,6 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     bot = BOTS.find(request.user, name)
     versions = page_of(request, bot.versions.order_by("-number"), 10)
     validating = any(version.status == BotVersion.Status.VALIDATING for version in versions)
-    # The page polls while an upload is validated, and the verdict changes much of it.
-    if is_poll(request) and not validating:
-        return HttpResponseClientRefresh()
     places = _places(request.user, bot)
     context = {
         "bot": bot,
@@ -73,6 +67,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         context |= _record(max(entries, key=lambda e: (e.season.ladder.slug == asked, e.games)))
     if access.may(request.user, Act.CHANGE_BOT, bot):
         context |= {"yours": True, "hosting": fleet.hosting()}
+        context["key_warning"] = bot.kind == Bot.Kind.REMOTE and services.key_warning(bot)
     return render(request, "bots/bot.html", context)
 
 
@@ -156,7 +151,7 @@ def roll_back(request: HttpRequest, name: str, number: int) -> HttpResponse:
 @button(Act.CHANGE_BOT)
 @never_cache
 def rotate_key(request: HttpRequest, name: str) -> HttpResponse:
-    bot = BOTS.find(request.user, name)
+    bot = BOTS.find(request.user, name).as_seen(request.POST)
     with refusal_as_message(request):
         return render(
             request, "bots/key.html", {"bot": bot, "key": services.rotate_key(request.user, bot)}
@@ -166,9 +161,13 @@ def rotate_key(request: HttpRequest, name: str) -> HttpResponse:
 
 @button(Act.CHANGE_BOT)
 def describe(request: HttpRequest, name: str) -> HttpResponse:
-    with refusal_as_message(request):
-        services.describe(
-            request.user, BOTS.find(request.user, name), **valid(DescriptionForm(request.POST))
-        )
-        messages.success(request, "The description is saved.")
-    return redirect("bot", name)
+    """A refused text comes back in a form of its own, so that it is not lost."""
+    found = BOTS.find(request.user, name).as_seen(request.POST)
+    form = DescriptionForm(request.POST)
+    access.require(request.user, Act.CHANGE_BOT, found)
+    if form.is_valid():
+        with refusal_on(form):
+            services.describe(request.user, found, **form.cleaned_data)
+            messages.success(request, "The description is saved.")
+            return redirect(found)
+    return render(request, "bots/describe.html", {"bot": found, "form": form})

@@ -7,17 +7,15 @@ from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import redirect
-from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_POST
+from django.shortcuts import render
 
 from ladder import access
 from ladder.access import Act
 from ladder.accounts.models import User
+from ladder.api.returning import page_behind, to_login
 from ladder.bots.models import Bot
 from ladder.web.forms.bots import ChosenBotForm
 
@@ -39,9 +37,10 @@ def needs(act: Act) -> Callable[[View], View]:
     """Turns away those who could not do it to anything. The service asks about its subject."""
 
     def decorate(view: View) -> View:
-        @login_required
         @wraps(view)
         def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+            if not request.user.is_authenticated:
+                return to_login(request)
             if not access.might(request.user, act):
                 raise PermissionDenied(access.refusal(act))
             return view(request, **kwargs)
@@ -53,7 +52,23 @@ def needs(act: Act) -> Callable[[View], View]:
 
 def button(act: Act) -> Callable[[View], View]:
     """For a view that a form posts to, and that has no page of its own."""
-    return lambda view: require_POST(needs(act)(view))
+
+    def decorate(view: View) -> View:
+        guarded = needs(act)(view)
+
+        @wraps(view)
+        def pressed(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+            if request.method == "POST":
+                return guarded(request, **kwargs)
+            response = render(request, "405.html", {"page": page_behind(request)}, status=405)
+            response["Allow"] = "POST"
+            return response
+
+        # For `page_behind`.
+        cast(Any, pressed).is_button = True
+        return pressed
+
+    return decorate
 
 
 def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE, key: str = "page") -> Page:
@@ -93,9 +108,6 @@ def refusal_on(form: forms.BaseForm) -> Iterator[None]:
         form.add_error(None, refusal)
 
 
-def back(request: HttpRequest, route: str, *arguments: object) -> HttpResponse:
-    """To the page that the button was on; failing that, to the route."""
-    page = request.headers.get("Referer", "")
-    if url_has_allowed_host_and_scheme(page, request.get_host()):
-        return HttpResponseRedirect(page)
-    return redirect(route, *arguments)
+def back(request: HttpRequest) -> HttpResponse:
+    """To the page that the button was on."""
+    return HttpResponseRedirect(page_behind(request))

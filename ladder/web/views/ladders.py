@@ -15,18 +15,14 @@ from ladder.ladders.matchmaker import why_not_pairing
 from ladder.ladders.models import Entry, HeadToHead, Ladder, Season
 from ladder.ladders.rulings import rebuild as rebuild_season
 from ladder.web import charts
-from ladder.web.forms.contests import LadderForm
 from ladder.web.match_pages import match_page
 from ladder.web.views import rulings
 from ladder.web.views.common import (
     back,
     button,
     chosen_bot,
-    needs,
     page_of,
-    posted,
     refusal_as_message,
-    refusal_on,
     user_of,
 )
 
@@ -108,45 +104,34 @@ def _comparisons(season: Season, names: Sequence[str]) -> dict[str, Any]:
     return {"chart": charts.rating_chart(histories), "matrix": charts.matrix(names, cells)}
 
 
-@needs(Act.RUN_CONTESTS)
-def edit(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    ladder = Ladder.objects.find(request.user, slug) if slug else None
-    form = LadderForm(posted(request), instance=ladder)
-    if form.is_valid():
-        with refusal_on(form):
-            if ladder:
-                saved = services.change_ladder(request.user, ladder, **form.cleaned_data)
-            else:
-                saved = services.create_ladder(request.user, **form.cleaned_data)
-            messages.success(request, f"The ladder {saved} is saved.")
-            return redirect("ladder", saved.slug)
-    return render(request, "ladders/edit.html", {"form": form, "slug": slug})
-
-
 @button(Act.ENTER)
 def enter(request: HttpRequest, slug: str) -> HttpResponse:
     with refusal_as_message(request):
         entry = services.enter(
-            request.user, Ladder.objects.find(request.user, slug), chosen_bot(request)
+            request.user,
+            Ladder.objects.find(request.user, slug).as_seen(request.POST),
+            chosen_bot(request),
         )
         messages.success(request, f"{entry.bot} is on the ladder {slug}.")
-    return back(request, "ladder", slug)
+    return back(request)
 
 
 @button(Act.ENTER)
 def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
     with refusal_as_message(request):
         bot = chosen_bot(request)
-        season = Ladder.objects.find(request.user, slug).season
+        season = Ladder.objects.find(request.user, slug).as_seen(request.POST).season
         services.withdraw(request.user, get_object_or_404(season.entries, bot=bot))
         messages.success(request, f"{bot} is withdrawn. Matches already paired still count.")
-    return back(request, "ladder", slug)
+    return back(request)
 
 
 @button(Act.RUN_CONTESTS)
 def step_season(request: HttpRequest, slug: str, step: str) -> HttpResponse:
     with refusal_as_message(request):
-        season = SEASON_STEPS[step](request.user, Ladder.objects.find(request.user, slug))
+        season = SEASON_STEPS[step](
+            request.user, Ladder.objects.find(request.user, slug).as_seen(request.POST)
+        )
         messages.success(request, f"Season {season.number} is {season.status}.")
     return redirect("ladder", slug)
 

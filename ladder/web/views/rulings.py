@@ -117,4 +117,4 @@ def reverse(request: HttpRequest, ruling_id: int) -> HttpResponse:
     with refusal_as_message(request):
         undo(user_of(request), ruling, _reason(request))
         messages.success(request, f"The ruling is reversed: {ruling.summary}.")
-    return back(request, ruling.get_absolute_url())
+    return back(request)

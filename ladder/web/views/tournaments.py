@@ -16,17 +16,13 @@ from ladder.tournaments import estimates, services
 from ladder.tournaments.models import Entry, Fixture, Table, TableSeat, Tournament
 from ladder.tournaments.standings import Standing, standings, winner
 from ladder.web import bracket, charts
-from ladder.web.forms.contests import EstimateForm, ScheduleForm
 from ladder.web.views import rulings
 from ladder.web.views.common import (
     back,
     button,
     chosen_bot,
-    needs,
     page_of,
-    posted,
     refusal_as_message,
-    refusal_on,
     user_of,
 )
 
@@ -172,29 +168,9 @@ def _crosstable(tournament: Tournament, names: Sequence[str]) -> Any:
     return charts.matrix(names, cells)
 
 
-@needs(Act.RUN_CONTESTS)
-def edit(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    tournament = Tournament.objects.find(request.user, slug) if slug else None
-    form = ScheduleForm(posted(request), instance=tournament)
-    if form.is_valid():
-        with refusal_on(form):
-            saved = form.commit(request.user)
-            messages.success(request, f"The tournament {saved} is saved.")
-            return redirect("tournament", saved.slug)
-    return render(request, "tournaments/edit.html", {"form": form, "slug": slug})
-
-
-@button(Act.RUN_CONTESTS)
-def estimate(request: HttpRequest) -> HttpResponse:
-    """Of a tournament whose form is still being filled in."""
-    form = EstimateForm(request.POST)
-    guess = estimates.estimate(form.instance) if form.is_valid() else None
-    return render(request, "tournaments/estimate.html", {"estimate": guess, "form": form})
-
-
 @button(Act.ENTER)
 def enter(request: HttpRequest, slug: str) -> HttpResponse:
-    tournament = Tournament.objects.find(request.user, slug)
+    tournament = Tournament.objects.find(request.user, slug).as_seen(request.POST)
     with refusal_as_message(request):
         entry = services.enter(user_of(request), tournament, chosen_bot(request))
         messages.success(request, f"{entry.bot} is entered.")
@@ -205,15 +181,15 @@ def enter(request: HttpRequest, slug: str) -> HttpResponse:
 def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
     with refusal_as_message(request):
         bot = chosen_bot(request)
-        tournament = Tournament.objects.find(request.user, slug)
+        tournament = Tournament.objects.find(request.user, slug).as_seen(request.POST)
         services.withdraw(request.user, get_object_or_404(tournament.entries, bot=bot))
         messages.success(request, f"{bot} is withdrawn.")
-    return back(request, "tournament", slug)
+    return back(request)
 
 
 @button(Act.RUN_CONTESTS)
 def step(request: HttpRequest, slug: str, step: str) -> HttpResponse:
-    tournament = Tournament.objects.find(request.user, slug)
+    tournament = Tournament.objects.find(request.user, slug).as_seen(request.POST)
     with refusal_as_message(request):
         STEPS[step](request.user, tournament)
         tournament.refresh_from_db()

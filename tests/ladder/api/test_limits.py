@@ -67,7 +67,7 @@ class Unread(io.RawIOBase):
         ("/api/v1/tokens/", 413),
         ("/account/login/", 413),
         ("/api/v1/bots/mine/versions/", 401),
-        ("/bots/mine/versions/", 403),
+        ("/bots/mine/versions/", 302),
         (f"/worker/v1/attempts/{uuid4()}/report/", 401),
     ],
     ids=["tokens", "login", "upload", "upload-form", "report"],

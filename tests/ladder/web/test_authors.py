@@ -41,9 +41,11 @@ def test_an_upload_is_refused_with_the_reason_or_goes_to_validation(world, ada):
     refused = client.post(address, {"file": SimpleUploadedFile("bot.zip", b"no zip")}, follow=True)
     assert "flash-error" in refused.text and world.own.versions.count() == 1
     assert "Version 2 validating" in post(client, address, file=SimpleUploadedFile("bot.py", b"1"))
-    assert "HX-Refresh" not in client.get("/bots/own/", headers=POLL)
+    assert "data-refreshing" in client.get("/bots/own/", headers=POLL).text
     bots.accept(world.own.versions.get(number=2))
-    assert client.get("/bots/own/", headers=POLL)["HX-Refresh"] == "true"
+    verdict = client.get("/bots/own/", headers=POLL)
+    assert "Version 2 active" in words(verdict) and "data-refreshing" not in verdict.text
+    assert "HX-Refresh" not in verdict
     assert "Version 1 active" in post(client, "/bots/own/versions/1/activate/")
 
 

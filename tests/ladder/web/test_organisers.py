@@ -33,7 +33,7 @@ def new_tournament(**changes):
 @pytest.mark.parametrize("form", [LadderForm, ScheduleForm])
 def test_every_field_has_a_place_on_its_form(db, form):
     placed = [field.name for section in form().sections() for field in section.fields]
-    assert sorted(placed) == sorted(form().fields)
+    assert sorted(placed) == sorted(field.name for field in form().visible_fields())
 
 
 def test_a_ladder_takes_the_chosen_games_options_and_a_clock_in_seconds(desk):
@@ -123,7 +123,8 @@ def test_the_estimate_needs_only_the_format(desk):
 
 
 def test_after_the_draw_only_a_tournaments_texts_are_edited(world, desk):
-    assert "Renamed finished" in post(desk, "/tournaments/cup/edit/", title="Renamed", table_size=3)
+    assert "Renamed finished" in post(desk, "/tournaments/cup/edit/", title="Renamed")
+    assert "Nothing was done" in post(desk, "/tournaments/cup/edit/", title="No", table_size=3)
     assert Tournament.objects.get(slug="cup").table_size == 2
 
 
@@ -131,6 +132,6 @@ def test_pausing_resuming_cancelling_and_playing_again(world, desk):
     for step, status in [("pause", "paused"), ("resume", "scheduled"), ("cancel", "cancelled")]:
         assert f"coming is {status}." in post(desk, f"/tournaments/coming/{step}/")
     assert "takes the place of" in post(desk, f"/matches/{world.cup_match.pk}/play-again/")
-    assert f"{world.cup_match.pk} replaced" in words(desk.get("/tournaments/cup/"))
+    assert f"{world.cup_match.pk} struck" in words(desk.get("/tournaments/cup/"))
     assert "No result." in post(desk, f"/matches/{world.queued.pk}/cancel/")
     assert Match.objects.get(pk=world.queued.pk).status == "cancelled"

@@ -55,13 +55,23 @@ document.addEventListener("submit", (event) => {
 // A browser cannot point at a wrong field that is folded away.
 document.addEventListener("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), true);
 
+const isTypedIn = (part) =>
+  all("textarea, input:not([type=hidden])", part).some((input) => input.value !== input.defaultValue);
+
 // A part of a page that refreshes itself holds still while it is in use, and keeps its scrolling.
 const inUse = (part) =>
-  part.querySelector(":focus-visible, select:focus") ||
+  part.querySelector(":focus-visible, select:focus, details[open] form") ||
+  isTypedIn(part) ||
   (!getSelection().isCollapsed && getSelection().containsNode(part, true));
 
 document.addEventListener("htmx:beforeRequest", (event) => {
   if (event.target.matches("[data-refreshing]") && (document.hidden || inUse(event.target))) event.preventDefault();
+});
+
+// Its reader may have begun since it asked. An answer can also ask for the whole page to be reloaded.
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const reloads = event.detail.xhr.getResponseHeader("HX-Refresh");
+  if (event.target.matches("[data-refreshing]") && (reloads ? isTypedIn(document) : inUse(event.target))) event.preventDefault();
 });
 
 document.addEventListener("htmx:beforeSwap", ({ target }) => {
