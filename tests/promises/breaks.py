@@ -143,3 +143,12 @@ def python(old, new):
             yield f"{name} is gone, or has other parameters"
         elif not set(new_value["required"]) <= set(value["required"]):
             yield f"{name} needs more arguments"
+
+
+def holds(new, old):
+    """Whether all of an old answer is in the new one, which may have more fields."""
+    if isinstance(old, dict):
+        return all(name in new and holds(new[name], value) for name, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old

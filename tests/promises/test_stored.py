@@ -8,6 +8,7 @@ from django.core.management import call_command
 from engines import get_game
 from engines.replay import Ending, ReplayError, read_lines
 from engines.verify import verify
+from tests.promises.breaks import holds
 from tests.promises.releases import RELEASES
 from tests.support.site import new_site, wait_for
 
@@ -23,15 +24,6 @@ def test_a_replay_opens_and_verifies_unless_its_rules_were_corrected(replay):
     else:
         with pytest.raises(ReplayError, match="rules version"):
             verify(replay)
-
-
-def holds(new, old):
-    """Whether all of an old answer is in the new one, which may have more fields."""
-    if isinstance(old, dict):
-        return all(name in new and holds(new[name], value) for name, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
 
 
 @pytest.mark.service
