@@ -16,13 +16,21 @@ if TYPE_CHECKING:
     from ladder.cli.site import Site
 
 PAGE_SIZE = 500
+# What the value of each of these filters names.
+NAMED = {"bot": "bot", "opponent": "bot", "ladder": "ladder", "tournament": "tournament"}
+
+Values = list[str] | None
 
 
 def download(
     matches: Annotated[list[int] | None, typer.Argument(metavar="[MATCH]...", min=1)] = None,
-    bot: Annotated[str | None, typer.Option(help="This bot's matches.")] = None,
-    ladder: Annotated[str | None, typer.Option(help="This ladder's matches.")] = None,
-    tournament: Annotated[str | None, typer.Option(help="This tournament's matches.")] = None,
+    bot: Annotated[Values, typer.Option(help="This bot's matches. Repeated: all sat.")] = None,
+    opponent: Annotated[Values, typer.Option(help="The first bot's, against this one.")] = None,
+    result: Annotated[Values, typer.Option(help="It won, lost, tied or forfeited.")] = None,
+    version: Annotated[Values, typer.Option(help="It played this version.")] = None,
+    ladder: Annotated[Values, typer.Option(help="This ladder's matches.")] = None,
+    season: Annotated[Values, typer.Option(help="The ladder's, in this season.")] = None,
+    tournament: Annotated[Values, typer.Option(help="This tournament's matches.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the latest so many.")] = None,
     to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to fill.")] = Path("replays"),
     as_json: JsonOption = False,
@@ -30,8 +38,11 @@ def download(
     """Download replays. Those already in the folder are kept, so running it again resumes."""
     from ladder.cli.site import current_site
 
-    given = {"bot": bot, "ladder": ladder, "tournament": tournament}
-    filters = {name: value for name, value in given.items() if value}
+    given = {"bot": bot, "opponent": opponent, "result": result, "version": version}
+    given |= {"ladder": ladder, "season": season, "tournament": tournament}
+    filters = {
+        name: list(filter(None, values)) for name, values in given.items() if values and any(values)
+    }
     if bool(matches) == bool(filters):
         raise WrongCall("Give either match numbers, or --bot, --ladder or --tournament.")
     site, folder = current_site(), to.expanduser()
@@ -66,12 +77,15 @@ def _find(site: "Site", match: int) -> dict[str, Any]:
     return site.find(route("matches", match)) or {"id": match}
 
 
-def _list_matches(site: "Site", filters: dict[str, str], limit: int | None) -> list[dict[str, Any]]:
+def _list_matches(
+    site: "Site", filters: dict[str, list[str]], limit: int | None
+) -> list[dict[str, Any]]:
     from ladder.cli.site import route
 
-    for kind, name in filters.items():
-        if site.find(route(f"{kind}s", name)) is None:
-            raise Refusal(f"{site.url} has no {kind} called {name!r}.")
+    for flag, kind in NAMED.items():
+        for name in filters.get(flag, []):
+            if site.find(route(f"{kind}s", name)) is None:
+                raise Refusal(f"{site.url} has no {kind} called {name!r}.")
     rows = site.each("matches/", status="finished", page_size=PAGE_SIZE, **filters)
     with console(stderr=True).status("Listing the matches"):
         return list(islice((row for row in rows if row["replay"]), limit))

@@ -100,7 +100,8 @@ class Site:
             yield from page["results"]
             if not page["next"]:
                 return
-            query = dict(httpx.URL(page["next"]).params)
+            following = httpx.URL(page["next"]).params
+            query = {name: following.get_list(name) for name in following}
 
     def _request(self, method: str, route: str, **request: Any) -> httpx.Response:
         try:

@@ -1,4 +1,3 @@
-import django_filters
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, inline_serializer
@@ -12,9 +11,9 @@ from ladder.access import Act
 from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
 from ladder.api.views import Visible
-from ladder.bots.models import Bot, known_game
 from ladder.matches import disclosure, services
-from ladder.matches.models import Contest, Match, MatchQuerySet
+from ladder.matches.filter_api import FilteredPages
+from ladder.matches.models import Match
 from ladder.matches.serializers import (
     ChallengeSerializer,
     LiveSerializer,
@@ -24,33 +23,9 @@ from ladder.matches.serializers import (
 )
 
 
-class MatchFilter(django_filters.FilterSet):
-    ladder = django_filters.CharFilter(method="by_contest")
-    tournament = django_filters.CharFilter(method="by_contest")
-    bot = django_filters.CharFilter(method="by_bot")
-    # Any other name would have the database read every match, to find none.
-    game = django_filters.CharFilter(validators=[known_game])
-
-    class Meta:
-        model = Match
-        fields = ["status", "game", "purpose"]
-
-    def by_contest(self, matches: MatchQuerySet, kind: str, slug: str) -> MatchQuerySet:
-        contests = Contest.objects.visible_to(self.request.user).filter(kind=kind)
-        contest = contests.called(slug).first()
-        return matches.filter(contest=contest) if contest else matches.none()
-
-    def by_bot(self, matches: MatchQuerySet, name: str, bot_name: str) -> MatchQuerySet:
-        # Looked up first, so that the planner knows how common the bot is.
-        bot = Bot.objects.visible_to(self.request.user).called(bot_name).first()
-        if bot is None:
-            return matches.none()
-        return matches.of_bot(bot)
-
-
 class Matches(Visible):
     queryset = Match.objects.with_seats()
-    filterset_class = MatchFilter
+    pagination_class = FilteredPages
     lookup_value_regex = "[0-9]{1,18}"
     acts = {"create": Act.CHALLENGE, "logs": Act.INSPECT_BOT, "cancel": Act.CANCEL_MATCH}
 

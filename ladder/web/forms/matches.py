@@ -1,36 +1,76 @@
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 
-from ladder.matches.models import Contest, Match
-from ladder.web.forms.base import BotField, SiteForm, game_choices
+from ladder.access import Actor
+from ladder.ladders.models import Ladder
+from ladder.matches.filters import MOST_REPEATS, ChoiceFilter, MatchFilters
+from ladder.matches.models import Contest
+from ladder.tournaments.models import Tournament
+from ladder.web.forms.base import game_choices
+
+CONTESTS: dict[str, type[Ladder | Tournament]] = {"ladder": Ladder, "tournament": Tournament}
+# The datalist that offers names to each of these fields.
+NAMES = {"bot": "bots", "opponent": "bots", "ladder": "ladders", "tournament": "tournaments"}
 
 
-class MatchFilterForm(SiteForm, forms.Form):
-    bot = BotField(required=False)
-    game = forms.ChoiceField(choices=lambda: [("", "Any"), *game_choices()], required=False)
-    status = forms.ChoiceField(choices=[("", "Any"), *Match.Status.choices], required=False)
-    purpose = forms.ChoiceField(
-        label="Kind", choices=[("", "Any"), *Match.Purpose.choices], required=False
-    )
-    ladder = forms.CharField(max_length=80, required=False)
-    tournament = forms.CharField(max_length=80, required=False)
-    forfeited = forms.BooleanField(label="Only the bot's forfeits", required=False)
+class Repeated(forms.Widget):
+    """A control for each value, so that sending the form again drops none of them."""
+
+    def __init__(self, control: forms.Widget) -> None:
+        super().__init__()
+        self.control = control
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return data.getlist(name)
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        first, *others = value[:MOST_REPEATS] or [""]
+        controls = [self.control.render(name, first, attrs, renderer)]
+        for number, other in enumerate(others, 2):
+            own = {"id": f"{attrs['id']}_{number}", "aria-label": f"{name} {number}"}
+            controls.append(self.control.render(name, other, attrs | own, renderer))
+        return format_html_join("", "{}", zip(controls))
+
+
+class MatchFilterForm(MatchFilters):
     before = forms.IntegerField(min_value=1, max_value=2**63 - 1, required=False)
 
-    def clean(self) -> None:
-        given = self.cleaned_data
-        kinds = {name for name in ("ladder", "tournament") if given.get(name)}
-        if len(kinds | {given.get("purpose")} - {"", None}) > 1:
-            raise forms.ValidationError("A match is of one kind. Clear one of these filters.")
-        if given.get("forfeited") and not given.get("bot") and "bot" not in self.errors:
-            self.add_error("bot", "Name the bot whose forfeits you want.")
+    def __init__(self, query: QueryDict, user: Actor) -> None:
+        super().__init__(query, user)
+        self.fields["purpose"].label = "Kind"
+        for name in MatchFilters.base_fields:
+            self.fields[name].widget = Repeated(self._control(name))
+            self.fields[name].help_text = ""
 
-    def filters(self) -> dict[str, Any]:
-        """As `match_page` takes them."""
-        given = {name: value for name, value in self.cleaned_data.items() if value}
-        for kind in Contest.Kind:
-            if slug := given.pop(kind, None):
-                found = Contest.objects.visible_to(self.user).filter(kind=kind).called(slug)
-                given["contest"] = found.values_list("pk", flat=True).first() or 0
-        return given
+    def _control(self, name: str) -> forms.Widget:
+        field = self.fields[name]
+        if name in NAMES:
+            return forms.TextInput({"list": NAMES[name], "autocomplete": "off"})
+        if name == "game":
+            return forms.Select(choices=[("", "Any"), *game_choices()])
+        if isinstance(field, ChoiceFilter):
+            choices = [(choice, choice.capitalize()) for choice in field.choices]
+            return forms.Select(choices=[("", "Any"), *choices])
+        return forms.TextInput({"inputmode": "numeric"})
+
+    def shown(self) -> list[forms.BoundField]:
+        """Result offers forfeits too, so `forfeited` shows only when a link has set it."""
+        filters = (self[name] for name in MatchFilters.base_fields)
+        return [field for field in filters if field.name != "forfeited" or field.value()]
+
+    def contest_called(self, kind: str, name: str) -> Contest | None:
+        """By its slug, or else by the title that pages show."""
+        if contest := super().contest_called(kind, name):
+            return contest
+        # Compared here, as SQLite knows the cases of ASCII letters only.
+        titles = CONTESTS[kind].objects.visible_to(self.user).values_list("slug", "title")
+        slugs = sorted(slug for slug, title in titles if title.casefold() == name.casefold())
+        if len(slugs) > 1:
+            choices = ", ".join(slugs)
+            raise ValidationError({kind: f"Several are called {name}. Give one of: {choices}."})
+        return super().contest_called(kind, slugs[0]) if slugs else None

@@ -72,7 +72,7 @@ def button(act: Act) -> Callable[[View], View]:
 
 
 def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE, key: str = "page") -> Page:
-    """Not for matches, which are too many to count: see `match_pages`."""
+    """Not for matches, which are too many to count: see `matches.search`."""
     return Paginator(rows, size).get_page(request.GET.get(key))
 
 

@@ -15,8 +15,6 @@ from ladder.rulings.models import Ruling
 from ladder.tournaments.models import Fixture
 from ladder.tournaments.rulings import why_not_play_again
 from ladder.web.forms.bots import ChallengeForm
-from ladder.web.forms.matches import MatchFilterForm
-from ladder.web.match_pages import match_page
 from ladder.web.standalone import board_for
 from ladder.web.views import rulings
 from ladder.web.views.common import (
@@ -30,14 +28,7 @@ from ladder.web.views.common import (
 )
 from ladder.web.views.games import require_game
 
-MATCHES_A_PAGE = 30
 NAMES_SUGGESTED = 500
-
-
-def matches(request: HttpRequest) -> HttpResponse:
-    form = MatchFilterForm(request.GET, user=request.user)
-    page = match_page(request.user, MATCHES_A_PAGE, **form.filters()) if form.is_valid() else None
-    return render(request, "matches/list.html", {"form": form, "page": page})
 
 
 def match(request: HttpRequest, match_id: int) -> HttpResponse:

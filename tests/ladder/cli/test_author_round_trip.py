@@ -150,6 +150,9 @@ def test_a_submitted_bot_is_ranked_and_its_replays_download(api, playing, tmp_pa
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("ladder.cli.replay_download.PAGE_SIZE", 1)
         everything = download("--bot", "climber")
+        results = [f"--result={result}" for result in ("won", "lost", "tied")]
+        assert download("--bot", "climber", *results)["files"] == everything["files"]
+    assert download("--bot", "climber", "--version", 9)["files"] == []
     assert len(everything["files"]) >= 3
     assert everything["kept"] >= 1
     assert everything["downloaded"] == len(everything["files"]) - everything["kept"]
@@ -199,6 +202,8 @@ def test_connect_plays_on_the_ladder_and_ctrl_c_forfeits_nothing(
         (["replay", "download"], "either match numbers"),
         (["replay", "download", "999999"], "Match 999999"),
         (["replay", "download", "--bot", "nobody"], "no bot called 'nobody'"),
+        (["replay", "download", "--bot=nobody", f"--bot={GAME}-greedy"], "no bot called 'nobody'"),
+        (["replay", "download", "--result", "won"], "Name the bot"),
         (["submit", "absent"], "no file or folder"),
         (["submit", "lone.py"], "which game"),
         (["submit", "lone.py", "--game", "chess"], "no game 'chess'"),

@@ -10,7 +10,6 @@ from ladder.bots import services as bots
 from ladder.ladders import services as ladders
 from ladder.matches.models import Match
 from ladder.matches.services import challenge
-from ladder.web import match_pages
 from tests.ladder.ladders import running
 from tests.ladder.tournaments import playing
 from tests.ladder.web.pages import match_numbers, visitor, words
@@ -74,8 +73,8 @@ def follow(client, query):
 def test_paging_finds_each_match_of_a_filter_once_however_rare(world, ada, client, monkeypatch):
     for _ in range(5):
         challenge(ada, GAME, [house_bot("random")] * 4 + [world.own])
-    monkeypatch.setattr(match_pages, "LOOK_BACK", 3)
-    monkeypatch.setattr("ladder.web.views.matches.MATCHES_A_PAGE", 2)
+    monkeypatch.setattr("ladder.matches.search.LOOK_BACK", 3)
+    monkeypatch.setattr("ladder.web.views.match_list.MATCHES_A_PAGE", 2)
     filters = {
         "?": {},
         "?bot=OWN": {"seats__bot": world.own},

@@ -1,0 +1,35 @@
+from django.db.models import Case, Q, When
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from ladder.bots.models import Bot
+from ladder.matches.models import Match
+from ladder.web.forms.matches import CONTESTS, MatchFilterForm
+from ladder.web.views.common import is_poll
+
+MATCHES_A_PAGE = 30
+NAMES_OFFERED = 500
+
+
+def matches(request: HttpRequest) -> HttpResponse:
+    form, page = MatchFilterForm(request.GET, request.user), None
+    if form.is_valid() and form.search:
+        among = Match.objects.visible_to(request.user).with_seats()
+        page = form.search.page(among, MATCHES_A_PAGE, form.cleaned_data["before"])
+    # A poll keeps only the list of matches.
+    names = {} if is_poll(request) else _names(request)
+    return render(request, "matches/list.html", {"form": form, "page": page, "names": names})
+
+
+def _names(request: HttpRequest) -> dict[str, list[tuple[str, str]]]:
+    """Values and labels, by datalist. Of too many, the newest, the user's own and the house's."""
+    familiar = Q(owner=request.user.pk) | Q(kind=Bot.Kind.HOUSE)
+    bots = Bot.objects.visible_to(request.user).order_by(
+        Case(When(familiar, then=0), default=1), "-pk"
+    )
+    offered = sorted(bots.values_list("name", flat=True)[:NAMES_OFFERED], key=str.lower)
+    names = {"bots": [(name, "") for name in offered]}
+    for kind, model in CONTESTS.items():
+        contests = model.objects.visible_to(request.user).order_by("-pk")
+        names[f"{kind}s"] = list(contests.values_list("slug", "title")[:NAMES_OFFERED])
+    return names
