@@ -31,6 +31,8 @@ from tests.support.rows import add_workers
 BOTS, SLUG = 2_000, "aged"
 # Far above the ids that the database gives to the matches of the ticks being timed.
 FIRST_ID = 10_000_000
+# bot1 sits in at one match in so many. At both ages, it has more than a search looks through.
+BUSY = 20
 # Some filters fit every match, and some fit none, which is the harder case for an index.
 FILTERS = (
     "",
@@ -39,12 +41,12 @@ FILTERS = (
     "bot=bot7&status=failed",
     f"bot=bot7&ladder={SLUG}",
     "bot=bot7&forfeited=true",
-    "bot=bot7&bot=bot8",
-    "bot=bot7&opponent=bot90",
-    "bot=bot7&result=won",
-    "bot=bot7&result=tied",
-    "bot=bot7&version=1",
-    f"bot=bot7&ladder={SLUG}&season=2",
+    "bot=bot1&bot=bot7",
+    "bot=bot1&opponent=bot7",
+    "bot=bot1&result=won",
+    "bot=bot1&result=tied",
+    "bot=bot1&version=1",
+    f"bot=bot1&ladder={SLUG}&season=2",
     f"ladder={SLUG}&season=1",
     f"ladder={SLUG}&season=2",
     "status=failed&status=cancelled",
@@ -179,7 +181,7 @@ def copy_row(model: type[Model], numbers: range, **columns: str) -> None:
 
 
 def add_history(matches: range) -> None:
-    """Rated matches, in rounds where each bot has each seat once."""
+    """Rated matches, in rounds where each bot has each seat once, but for bot1's extra seats."""
     with connection.cursor() as cursor:
         # The keys are right by construction, and checking millions of them takes minutes.
         cursor.execute("SET session_replication_role = replica")
@@ -187,10 +189,12 @@ def add_history(matches: range) -> None:
         copy_row(Match, matches, id=match)
         for seat in (0, 1):
             bot = f"1 + (n + {seat} * (1 + n / {BOTS} % 40)) % {BOTS}"
-            both = {"id": f"{FIRST_ID} + 2 * n + {seat}", "match_id": match, "version_id": bot}
-            copy_row(Seat, matches, **both, number=str(seat), bot_id=bot)
+            both = {"id": f"{FIRST_ID} + 2 * n + {seat}", "match_id": match}
+            sitter = bot if seat else f"CASE WHEN n % {BUSY} = 0 THEN 1 ELSE {bot} END"
+            copy_row(Seat, matches, **both, number=str(seat), bot_id=sitter, version_id=sitter)
             nth = f"101 + 2 * (n / {BOTS}) + {seat}"
-            copy_row(LedgerLine, matches, **both, seat=str(seat), entry_id=bot, nth=nth)
+            line = {"seat": str(seat), "entry_id": bot, "version_id": bot, "nth": nth}
+            copy_row(LedgerLine, matches, **both, **line)
         Entry.objects.update(history_length=100 + 2 * matches.stop // BOTS)
         cursor.execute("SET session_replication_role = origin")
         cursor.execute("VACUUM ANALYZE")

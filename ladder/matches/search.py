@@ -71,16 +71,12 @@ class Search:
         self, among: MatchQuerySet, size: int, past: int | None = None, backwards: bool = False
     ) -> MatchPage:
         """The matches older than `past`, or `backwards` the newer ones. Newest first either way."""
-        ids: list[int] = []
         # Most filters fit many matches, so a short run is tried first.
-        length, left = 4 * size, max(LOOK_BACK, 4 * size)
-        while True:
-            found, past = self._look(among, length, past, backwards)
-            ids += found
-            left -= length
-            if len(ids) > size or past is None or not left:
-                break
-            length = min(4 * length, left)
+        short = 4 * size
+        ids, past = self._look(among, short, past, backwards)
+        if len(ids) <= size and past is not None and short < LOOK_BACK:
+            more, past = self._look(among, LOOK_BACK - short, past, backwards)
+            ids += more
         matches = list(among.filter(pk__in=ids[:size]).order_by("-pk"))
         return MatchPage(matches, ids[size - 1] if len(ids) > size else past)
 
