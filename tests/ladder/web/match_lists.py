@@ -8,11 +8,13 @@ from django.test import Client
 from tests.ladder.web.pages import match_numbers
 
 API, PAGE = "/api/v1/matches/", "/matches/"
+# One for all, as each new client lists the static files afresh.
+STRANGER = Client()
 
 
 def api_pages(address, link="next"):
     while address:
-        response = Client().get(address)
+        response = STRANGER.get(address)
         assert response.status_code == 200, (address, response.text)
         yield response.json()
         address = response.json()[link]
@@ -25,7 +27,7 @@ def ids_of(pages):
 def on_the_page(query):
     found, query = [], f"?{query}"
     while query:
-        response = Client().get(PAGE + query)
+        response = STRANGER.get(PAGE + query)
         found += match_numbers(response)
         older = re.search(r'rel="next" href="([^"]+)"', response.text)
         query = older and unescape(older[1])
