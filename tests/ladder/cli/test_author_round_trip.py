@@ -151,7 +151,8 @@ def test_a_submitted_bot_is_ranked_and_its_replays_download(api, playing, tmp_pa
         patch.setattr("ladder.cli.replay_download.PAGE_SIZE", 1)
         everything = download("--bot", "climber")
         results = [f"--result={result}" for result in ("won", "lost", "tied")]
-        assert download("--bot", "climber", *results)["files"] == everything["files"]
+        # A match that was under way may have finished since.
+        assert set(download("--bot", "climber", *results)["files"]) >= set(everything["files"])
     assert download("--bot", "climber", "--version", 9)["files"] == []
     assert len(everything["files"]) >= 3
     assert everything["kept"] >= 1
