@@ -167,3 +167,33 @@ def test_pages_fit_a_phone_and_load_nothing_from_elsewhere(site, olive, browser)
         page.keyboard.press("Tab")
         expect(page.get_by_role("link", name="Skip to the content")).to_be_focused()
     assert all(url.startswith((site.url, "data:")) for url in requested)
+
+
+def test_double_clicks_reloads_and_refreshes_repeat_nothing_and_lose_nothing(
+    site, olive, browser, tmp_path
+):
+    with open_page(browser, viewport=PHONE) as page, site.api(olive["token"]) as api:
+        page.goto(f"{site.url}/new/bot/")
+        log_in(page, olive)
+        page.get_by_label("Name").fill("twice")
+        page.get_by_label("Remote:").check()
+        page.get_by_label("Enter it").uncheck()
+        page.get_by_role("button", name="Register").dblclick(delay=30)
+        key = page.locator("#secret").inner_text()
+        page.reload()
+        expect(page.locator("#secret")).to_have_text(key)
+
+        api.post("bots/", json={"name": "typist", "game": GAME, "kind": "hosted"})
+        (tmp_path / "hold").touch()
+        (tmp_path / "bot.py").write_text(BOT.format(greeting="", hold=str(tmp_path / "hold")))
+        page.goto(f"{site.url}/bots/typist/")
+        page.get_by_label("New version").set_input_files(tmp_path / "bot.py")
+        page.get_by_role("button", name="Upload").dblclick(delay=30)
+        expect(page.locator("#versions")).to_contain_text("Version 1 validating")
+        page.get_by_text("Edit the description").click()
+        page.get_by_label("Description").fill("Half a thou")
+        (tmp_path / "hold").unlink()
+        expect(page.locator("#about")).to_contain_text("ready")
+        expect(page.get_by_label("Description")).to_have_value("Half a thou")
+        expect(page.get_by_label("Description")).to_be_focused()
+        assert len(api.get("bots/typist/versions/").json()["results"]) == 1
