@@ -22,7 +22,7 @@ def page_behind(request: HttpRequest) -> str:
 
 def _is_page(path: str) -> bool:
     found = is_valid_path(path)
-    return bool(found) and not getattr(found.func, "is_button", False)
+    return found is not False and not getattr(found.func, "is_button", False)
 
 
 def to_login(request: HttpRequest) -> HttpResponse:
