@@ -167,14 +167,22 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("LADDER_EMAIL_FROM", "") or f"ladder@{urlsplit(SITE_URL).hostname}"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 LOGIN_URL, LOGIN_REDIRECT_URL = "account_login", "account"
-ACCOUNT_ADAPTER = "ladder.web.signup.Adapter"
+ACCOUNT_ADAPTER = "ladder.accounts.adapter.Adapter"
 ACCOUNT_CHANGE_EMAIL = ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(SITE_URL).scheme
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Tabletop Ladder] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_VERIFICATION = "none"
-# A class or a club may sign up and log in at once, from one address.
-ACCOUNT_RATE_LIMITS = {"signup": "60/m/ip", "login": "120/m/ip"}
+# Each limit on an IP address leaves room for a class of 100 behind it, typos and all.
+LOGINS_A_MINUTE = 600
+ACCOUNT_RATE_LIMITS = {
+    "login": f"{LOGINS_A_MINUTE}/m/ip",
+    "login_failed": "5/5m/key",
+    "login_failed_from_network": "500/30m/ip",
+    "signup": "600/10m/ip",
+    "reset_password": "5/5m/key,300/10m/ip",
+    "reset_password_from_key": "600/10m/ip",
+}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXY_COUNT
@@ -196,7 +204,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "ladder.api.paging.NewestFirst",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_SCHEMA_CLASS": "ladder.api.views.Schema",
-    "DEFAULT_THROTTLE_RATES": {"login": "30/min"},
+    "DEFAULT_THROTTLE_RATES": {"login": f"{LOGINS_A_MINUTE}/min"},
     "EXCEPTION_HANDLER": "ladder.api.errors.explain",
     "NUM_PROXIES": PROXY_COUNT,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

@@ -1,36 +1,13 @@
 """Who may join the site: anyone, those whom an organiser approves, or nobody."""
 
-from typing import Any
-
-from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.core.mail import send_mail
 from django.db.models import QuerySet
-from django.http import HttpRequest
 from django.urls import reverse
 
 from ladder.access import Actor
 from ladder.accounts import services
 from ladder.accounts.models import User
-
-
-class Adapter(DefaultAccountAdapter):
-    error_messages = DefaultAccountAdapter.error_messages | {
-        "username_password_mismatch": "The name or the password is wrong.",
-        "too_many_login_attempts": "Too many failed logins. Try again in five minutes.",
-    }
-
-    def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return settings.SIGNUP != "closed"
-
-    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
-        user.is_active = settings.SIGNUP == "open"
-        super().save_user(request, user, form, commit)
-        if not user.is_active:
-            services.notify_organisers(
-                f"{user} has signed up, and waits for approval.", reverse("organise")
-            )
-        return user
 
 
 def waiting() -> QuerySet[User]:

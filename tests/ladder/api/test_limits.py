@@ -127,5 +127,5 @@ def test_guesses_at_one_account_are_cut_off_from_whatever_address(ada):
 
 
 def test_one_address_can_ask_for_only_so_many_tokens(db):
-    statuses = [client_of(None).post("/api/v1/tokens/", {}).status_code for _ in range(31)]
-    assert statuses == [400] * 30 + [429]
+    statuses = [client_of(None).post("/api/v1/tokens/", {}).status_code for _ in range(601)]
+    assert statuses == [400] * 600 + [429]

@@ -67,6 +67,7 @@ def test_guessing_a_password_locks_the_name_for_a_while(client, ada):
 
 def test_failed_logins_count_against_the_address_that_the_proxy_saw(client, settings, ada):
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = 1
+    settings.ACCOUNT_RATE_LIMITS = {"login_failed_from_network": "10/m/ip"}
     for number in range(10):
         client.defaults["HTTP_X_FORWARDED_FOR"] = f"198.51.100.{number}, 192.0.2.1"
         log_in(client, f"nobody{number}")
