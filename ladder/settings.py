@@ -164,32 +164,44 @@ if SIGNUP not in ("open", "approval", "closed"):
     raise environment.CannotServe(f"LADDER_SIGNUP is open, approval or closed, not {SIGNUP!r}.")
 vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://"))
 EMAIL_TIMEOUT = 10
+SITE_NAME = "Tabletop Ladder"
 DEFAULT_FROM_EMAIL = env.str("LADDER_EMAIL_FROM", "") or f"ladder@{urlsplit(SITE_URL).hostname}"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 LOGIN_URL, LOGIN_REDIRECT_URL = "account_login", "account"
 ACCOUNT_ADAPTER = "ladder.accounts.adapter.Adapter"
 ACCOUNT_CHANGE_EMAIL = ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(SITE_URL).scheme
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Tabletop Ladder] "
-ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
+# A reset mails whichever address it is given, so that neither a mail server's refusal nor its
+# delay shows which have accounts.
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = True
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_FORMS = {
+    "change_password": "ladder.accounts.forms.ChangePassword",
+    "set_password": "ladder.accounts.forms.SetPassword",
+    "reset_password": "ladder.accounts.forms.AskForReset",
+    "reset_password_from_key": "ladder.accounts.forms.ResetPassword",
+}
+ACCOUNT_PREVENT_ENUMERATION = "strict"
 # Each limit on an IP address leaves room for a class of 100 behind it, typos and all.
 LOGINS_A_MINUTE = 600
 ACCOUNT_RATE_LIMITS = {
     "login": f"{LOGINS_A_MINUTE}/m/ip",
     "login_failed": "5/5m/key",
     "login_failed_from_network": "500/30m/ip",
+    "confirm_email": "5/5m/key",
     "signup": "600/10m/ip",
     "reset_password": "5/5m/key,300/10m/ip",
     "reset_password_from_key": "600/10m/ip",
 }
+ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXY_COUNT
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "ladder.api.authentication.BearerAuthentication",
+        "ladder.accounts.authentication.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["ladder.api.permissions.AskThePolicy"],
@@ -214,7 +226,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Tabletop Ladder",
     "DESCRIPTION": "Bots, ladders, tournaments and matches. Results are public to read.",
     "VERSION": "1",
-    "AUTHENTICATION_WHITELIST": ["ladder.api.authentication.BearerAuthentication"],
+    "AUTHENTICATION_WHITELIST": ["ladder.accounts.authentication.BearerAuthentication"],
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enums",
         "ladder.api.schema.add_refusals",

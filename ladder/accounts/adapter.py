@@ -1,14 +1,17 @@
-"""Where django-allauth asks this site: who may join, and who may try a password."""
+"""Where django-allauth asks this site: who may join, who may try a password, how mail goes."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
 from allauth.core import ratelimit
 from django.conf import settings
+from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
-from ladder.accounts import services
+from ladder.accounts import addresses, mail, services
 from ladder.accounts.models import User
 
 
@@ -48,3 +51,25 @@ class Adapter(DefaultAccountAdapter):
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         """allauth's own key includes the Host header, which a guesser can vary."""
         return credentials.get("username", "").lower()
+
+    def clean_email(self, email: str) -> str:
+        return addresses.clean(email)
+
+    @transaction.atomic
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        services.lock(email_address.user)
+        return super().confirm_email(request, email_address)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        mail.send(template_prefix, email, context)
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        return _on_this_site(super().get_email_confirmation_url(request, emailconfirmation))
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return _on_this_site(super().get_reset_password_from_key_url(key))
+
+
+def _on_this_site(link: str) -> str:
+    """allauth links to whichever host the request named."""
+    return settings.SITE_URL + urlsplit(link).path

@@ -1,13 +1,20 @@
-from django.contrib import admin
+from collections.abc import Iterable
+from typing import Any
+
+from allauth.account.admin import EmailAddress
+from django.conf import settings
+from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
+from django.http import HttpRequest
 
-from ladder.accounts import services
+from ladder.accounts import addresses, services
+from ladder.accounts.forms import AdminPassword
 from ladder.accounts.models import User
-from ladder.api.admin import service_action
 
-admin.site.site_header = admin.site.site_title = "Tabletop Ladder"
-admin.site.unregister(Group)
+admin.site.site_header = admin.site.site_title = settings.SITE_NAME
+# An address is set on its user's page, which keeps allauth's row in step.
+admin.site.unregister([Group, EmailAddress])
 
 
 @admin.register(User)
@@ -16,7 +23,18 @@ class Users(UserAdmin):
     list_filter = ["is_active", "is_organiser"]
     search_fields = ["username", "email"]
     filter_horizontal = []
-    # Users change their own. Password resets go by a second record, which this would leave stale.
-    readonly_fields = ["email"]
     fieldsets = [(None, {"fields": ["username", "password", "email", "is_active", "is_organiser"]})]
-    actions = [service_action(services.approve, "Approve the chosen sign-ups")]
+    actions = ["approve"]
+    change_password_form = AdminPassword
+    change_user_password_template = "accounts/admin_password.html"
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "email" in form.changed_data:
+            obj.email = form.initial["email"]
+            addresses.set_email(request.user, obj, form.cleaned_data["email"])
+
+    @admin.action(description="Approve the chosen sign-ups")
+    def approve(self, request: HttpRequest, newcomers: Iterable[User]) -> None:
+        for newcomer in newcomers:
+            messages.success(request, services.approve(request.user, newcomer))

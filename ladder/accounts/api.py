@@ -4,6 +4,7 @@ from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from knox.models import AuthToken
@@ -15,8 +16,8 @@ from rest_framework.throttling import BaseThrottle, SimpleRateThrottle
 
 from ladder import access
 from ladder.access import Act
-from ladder.accounts import services
-from ladder.accounts.models import Notice, User
+from ladder.accounts import addresses, services
+from ladder.accounts.models import TOKEN_NAME_LENGTH, Notice, User, printable
 from ladder.api.bodies import valid
 from ladder.api.paging import whole_list
 
@@ -49,16 +50,38 @@ class NoticeSerializer(serializers.ModelSerializer):
 class LoginSerializer(serializers.Serializer):
     name = serializers.CharField(max_length=40, write_only=True)
     password = serializers.CharField(max_length=1000, write_only=True, trim_whitespace=False)
+    token_name = serializers.CharField(
+        max_length=TOKEN_NAME_LENGTH,
+        validators=[printable],
+        required=False,
+        allow_blank=True,
+        write_only=True,
+        help_text="What the token is for, to tell it from your others.",
+    )
     token = serializers.CharField(read_only=True, help_text="Shown only this once.")
 
 
 class TokenSerializer(serializers.ModelSerializer):
     prefix = serializers.CharField(source="token_key")
     created_at = serializers.DateTimeField(source="created")
+    name = serializers.SerializerMethodField()
+    last_used_at = serializers.DateTimeField(
+        source="details.last_used_at", allow_null=True, help_text="Up to five minutes behind."
+    )
 
     class Meta:
         model = AuthToken
-        fields = ["prefix", "created_at"]
+        fields = ["prefix", "name", "created_at", "last_used_at"]
+
+    def get_name(self, token: AuthToken) -> str:
+        return token.details.name if hasattr(token, "details") else ""
+
+
+class EmailSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = User
+        fields = ["email"]
+        extra_kwargs = {"email": {"required": True, "help_text": "Empty for none."}}
 
 
 class LoginThrottle(SimpleRateThrottle):
@@ -76,6 +99,22 @@ class Me(generics.RetrieveAPIView):
         return user_of(self.request)
 
 
+class Email(generics.RetrieveAPIView):
+    serializer_class = EmailSerializer
+    acts = dict.fromkeys(["GET", "HEAD", "PUT"], Act.MANAGE_USERS)
+
+    def get_object(self) -> User:
+        return get_object_or_404(User, username__iexact=self.kwargs["name"])
+
+    def put(self, request: Request, name: str) -> Response:
+        """Set where a user's password resets go. It needs no confirmation."""
+        person = self.get_object()
+        addresses.set_email(
+            request.user, person, valid(EmailSerializer(data=request.data))["email"]
+        )
+        return Response(EmailSerializer(person).data)
+
+
 class Notices(mixins.ListModelMixin, viewsets.GenericViewSet):
     queryset = Notice.objects.all()
     serializer_class = NoticeSerializer
@@ -86,7 +125,7 @@ class Notices(mixins.ListModelMixin, viewsets.GenericViewSet):
 
 
 class Tokens(mixins.DestroyModelMixin, viewsets.GenericViewSet):
-    queryset = AuthToken.objects.order_by("-created")
+    queryset = AuthToken.objects.select_related("details").order_by("-created")
     serializer_class = TokenSerializer
     lookup_field = "token_key"
     lookup_url_kwarg = "prefix"
@@ -114,10 +153,15 @@ class Tokens(mixins.DestroyModelMixin, viewsets.GenericViewSet):
             raise Throttled(detail=refusal.messages[0]) from None
         if not isinstance(user, User) or not user.is_active:
             raise AuthenticationFailed("The name or the password is wrong.")
-        return Response({"token": services.issue_token(user)}, status=201)
+        token = services.issue_token(user, given.get("token_name", ""))
+        return Response({"token": token}, status=201)
 
 
 router = routers.SimpleRouter()
 router.register("notices", Notices)
 router.register("tokens", Tokens)
-urlpatterns = [path("me/", Me.as_view()), *router.urls]
+urlpatterns = [
+    path("me/", Me.as_view()),
+    path("users/<str:name>/email/", Email.as_view()),
+    *router.urls,
+]

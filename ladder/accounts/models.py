@@ -1,8 +1,10 @@
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from knox.models import AuthToken
 
 from ladder import access
 from ladder.access import Act
@@ -12,6 +14,12 @@ plain_name = RegexValidator(
     r"\A[A-Za-z0-9][A-Za-z0-9_-]*\Z",
     "Use letters, digits, hyphens and underscores, and start with a letter or a digit.",
 )
+TOKEN_NAME_LENGTH = 60
+
+
+def printable(text: str) -> None:
+    if not text.isprintable():
+        raise ValidationError("Use one line of printable characters.")
 
 
 class UserManager(BaseUserManager["User"]):
@@ -53,6 +61,22 @@ class User(AbstractBaseUser):
 
     def has_module_perms(self, app_label: str) -> bool:
         return self.is_staff
+
+
+class TokenDetails(models.Model):
+    """What knox's row has no place for. A token without one gets it when it is next used."""
+
+    token = models.OneToOneField(
+        AuthToken, models.CASCADE, primary_key=True, related_name="details"
+    )
+    name = models.CharField(max_length=TOKEN_NAME_LENGTH, blank=True, validators=[printable])
+    last_used_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "token details"
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Notice(models.Model):

@@ -4,7 +4,8 @@ from knox.models import AuthToken
 
 from ladder import access
 from ladder.access import Act, Actor
-from ladder.accounts.models import Notice, User
+from ladder.accounts import mail
+from ladder.accounts.models import Notice, TokenDetails, User
 from ladder.api.errors import QuotaExceeded
 
 NOTICES_KEPT = 200
@@ -25,14 +26,18 @@ def lock(user: User) -> None:
 
 
 @transaction.atomic
-def issue_token(user: User) -> str:
+def issue_token(user: User, name: str = "") -> str:
     """A new API token. Only its hash is kept, so this is the one chance to read it."""
     lock(user)
     if AuthToken.objects.filter(user=user).count() >= settings.TOKENS_PER_USER:
         raise QuotaExceeded(
             f"You have {settings.TOKENS_PER_USER} API tokens, the most allowed. Revoke one first."
         )
-    return AuthToken.objects.create(user=user)[1]
+    token, secret = AuthToken.objects.create(user=user)
+    details = TokenDetails(token=token, name=name)
+    details.full_clean()
+    details.save()
+    return secret
 
 
 def notify(user: User | None, text: str, link: str = "") -> None:
@@ -49,6 +54,15 @@ def notify_organisers(text: str, link: str) -> None:
         notify(organiser, text, link)
 
 
-def approve(user: Actor, newcomer: User) -> None:
+def approve(user: Actor, newcomer: User) -> str:
+    """Says whether the newcomer has been told. The approval stands either way."""
     access.require(user, Act.MANAGE_USERS)
-    User.objects.filter(pk=newcomer.pk).update(is_active=True)
+    if not User.objects.filter(pk=newcomer.pk, is_active=False).update(is_active=True):
+        return f"{newcomer} can log in already."
+    if not newcomer.email:
+        return f"{newcomer} can log in now. They gave no email address, so tell them yourself."
+    try:
+        mail.send("account/email/approved", newcomer.email, {"user": newcomer})
+    except mail.NotSent as failure:
+        return f"{newcomer} can log in now. {failure.message} Tell them yourself."
+    return f"{newcomer} can log in now, and has been told by email."

@@ -21,7 +21,7 @@ REFUSAL = {
 
 
 class BearerScheme(OpenApiAuthenticationExtension):
-    target_class = "ladder.api.authentication.BearerAuthentication"
+    target_class = "ladder.accounts.authentication.BearerAuthentication"
     name = "bearerAuth"
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:

@@ -1,12 +1,14 @@
 """`ladder login`: choose a site, and keep an API token for it."""
 
 import os
+import socket
 import sys
 from typing import Annotated
 
 import typer
 
 from ladder.cli import credentials
+from ladder.cli.errors import Refusal
 from ladder.cli.local_play import printable
 
 app = typer.Typer(add_completion=False)
@@ -21,6 +23,9 @@ def login(
     name: Annotated[
         str | None, typer.Option(help="Your name. The password is asked for, or read from stdin.")
     ] = None,
+    token_name: Annotated[
+        str | None, typer.Option(help="What to call the new token. By default, after this machine.")
+    ] = None,
 ) -> None:
     """Log in to a site, for the other commands. LADDER_URL and LADDER_TOKEN override it."""
     from ladder.cli.site import Site, current_url, site_url
@@ -30,7 +35,14 @@ def login(
         name = typer.prompt(f"Your name on {url} (or Enter, to give an API token)", "", err=True)
     if not token and name:
         given = {"name": name.strip(), "password": _secret("Password")}
-        token = Site(url).post("tokens/", json=given)["token"]
+        label = token_name or f"ladder login on {socket.gethostname():.40}"
+        try:
+            token = Site(url).post("tokens/", json=given | {"token_name": label})["token"]
+        except Refusal as refusal:
+            # A 1.0.0 site says so before it tries the password.
+            if "no field 'token_name'" not in str(refusal):
+                raise
+            token = Site(url).post("tokens/", json=given)["token"]
     token = (token or _secret("API token")).strip()
     user = Site(url, token).user()
     with credentials.editing() as stored:

@@ -13,6 +13,7 @@ from ladder.web.views import (
     account,
     bots,
     editing,
+    email,
     games,
     home,
     ladders,
@@ -89,6 +90,10 @@ urlpatterns = [
     path("account/notices/", account.notices, name="notices"),
     path("account/tokens/", account.new_token, name="new_token"),
     path("account/tokens/<slug:prefix>/revoke/", account.revoke_token, name="revoke_token"),
+    path("account/email/", email.email, name="account_email"),
+    path("account/password/reset/", email.ResetPassword.as_view(), name="account_reset_password"),
+    # allauth's page here says that an email was sent, whether or not one was.
+    path("account/confirm-email/", RedirectView.as_view(pattern_name="account_email")),
     path("account/", include("allauth.account.urls")),
     path("organise/", account.organise, name="organise"),
     path("organise/sign-ups/<slug:name>/approve/", account.approve, name="approve"),
@@ -96,4 +101,5 @@ urlpatterns = [
     path("api/docs/", TemplateView.as_view(template_name="api.html"), name="api_docs"),
     # In place of the admin's own login, which has no rate limit.
     path("admin/login/", secure_admin_login(admin.site.login)),
+    path("admin/password_change/", RedirectView.as_view(pattern_name="account_change_password")),
 ]

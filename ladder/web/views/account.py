@@ -1,6 +1,7 @@
 """A user's own pages, and the organisers' desk. django-allauth has the logins and passwords."""
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -9,14 +10,15 @@ from knox.models import AuthToken
 from ladder import access
 from ladder.access import Act
 from ladder.accounts import services
-from ladder.accounts.models import Notice
-from ladder.web import signup
+from ladder.accounts.models import Notice, User
+from ladder.web.forms.accounts import TokenForm
 from ladder.web.views.common import (
     button,
     needs,
     page_of,
     refusal_as_message,
     user_of,
+    valid,
 )
 
 
@@ -28,15 +30,17 @@ def account(request: HttpRequest) -> HttpResponse:
         .select_related("owner", "active_version", "presence")
         .order_by("name")
     )
-    tokens = access.visible(user, AuthToken.objects.all()).order_by("-created")
-    return render(request, "you/account.html", {"bots": page_of(request, bots), "tokens": tokens})
+    tokens = access.visible(user, AuthToken.objects.select_related("details")).order_by("-created")
+    context = {"bots": page_of(request, bots), "tokens": tokens, "token_form": TokenForm()}
+    return render(request, "you/account.html", context)
 
 
 @button(Act.USE_ACCOUNT)
 @never_cache
 def new_token(request: HttpRequest) -> HttpResponse:
     with refusal_as_message(request):
-        return render(request, "you/token.html", {"token": services.issue_token(user_of(request))})
+        token = services.issue_token(user_of(request), valid(TokenForm(request.POST))["name"])
+        return render(request, "you/token.html", {"token": token})
     return redirect("account")
 
 
@@ -58,21 +62,28 @@ def notices(request: HttpRequest) -> HttpResponse:
     return render(request, "you/notices.html", {"notices": page_of(request, own.order_by("-pk"))})
 
 
+def _waiting() -> QuerySet[User]:
+    """Leaves out accounts that were in use and have been switched off."""
+    return User.objects.filter(
+        is_active=False, is_organiser=False, last_login=None, bots=None, auth_token_set=None
+    )
+
+
 @needs(Act.MANAGE_USERS)
 def organise(request: HttpRequest) -> HttpResponse:
-    waiting = page_of(request, signup.waiting().order_by("pk"))
+    waiting = page_of(request, _waiting().order_by("pk"))
     return render(request, "you/organise.html", {"waiting": waiting})
 
 
 @button(Act.MANAGE_USERS)
 def approve(request: HttpRequest, name: str) -> HttpResponse:
-    signup.approve(request.user, get_object_or_404(signup.waiting(), username=name))
-    messages.success(request, f"{name} can log in now.")
+    newcomer = get_object_or_404(_waiting(), username=name)
+    messages.success(request, services.approve(request.user, newcomer))
     return redirect("organise")
 
 
 @button(Act.MANAGE_USERS)
 def decline(request: HttpRequest, name: str) -> HttpResponse:
-    get_object_or_404(signup.waiting(), username=name).delete()
+    get_object_or_404(_waiting(), username=name).delete()
     messages.success(request, f"The sign-up of {name} is deleted.")
     return redirect("organise")

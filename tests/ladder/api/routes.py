@@ -80,6 +80,8 @@ CALLS = [
     Call("GET tokens/", users()),
     Call("POST tokens/", anyone(201), {"name": "owner", "password": PASSWORD}),
     Call("DELETE tokens/{prefix}/", (401, 404, 204, 404, 401)),
+    Call("GET users/owner/email/", organisers()),
+    Call("PUT users/owner/email/", organisers(), {"email": "owner@example.org"}),
     Call("GET bots/", anyone()),
     Call("POST bots/", users(201), {"name": "new", "game": GAME, "kind": "remote"}),
     Call("GET bots/mine/", anyone()),

@@ -69,8 +69,7 @@ def admin_pages():
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         yield reverse(f"{name}_changelist")
         rows = model.objects.all()
-        # Nothing makes a row of an e-mail address but the account pages.
-        assert rows or model._meta.app_label == "account", f"The world has no {model.__name__}."
+        assert rows, f"The world has no {model.__name__}."
         shown = rows if model._meta.model_name == "match" else rows[:1]
         yield from (reverse(f"{name}_change", args=[row.pk]) for row in shown)
 

@@ -35,6 +35,8 @@ def routes(world):
         "tournament": ("get", ["cup"], STRANGER),
         **{name: ("get", [], USER) for name in ["account", "notices", "new_bot"]},
         "challenge": ("get", [GAME], USER),
+        "account_email": ("get", [], USER),
+        "account_reset_password": ("get", [], STRANGER),
         "new_token": ("post", [], USER),
         "match_logs": ("get", queued, OWNER),
         **{f"bot_{name}": ("post", ["own"], OWNER) for name in ["describe", "unbench", "upload"]},
