@@ -54,6 +54,9 @@ class RefuseUnfitRequests(MiddlewareMixin):
         """The CSRF check, which comes next, reads the whole form before a page asks who calls."""
         checked = not getattr(view, "csrf_exempt", False)
         if checked and _is_over(request, MAX_BODY_MB) and not request.user.is_authenticated:
+            # A browser shows no answer that comes before it has sent everything.
+            while "Referer" in request.headers and request.read(MB):
+                pass
             return to_login(request)
         return None
 

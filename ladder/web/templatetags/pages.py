@@ -32,6 +32,7 @@ TIE_BREAKS = {
     "buchholz": "Buchholz",
     "sonneborn-berger": "Sonneborn-Berger",
     "place": "place at the last table",
+    "points": "points at the last table",
 }
 
 EMBLEMS = {path.stem for path in (STATIC / "emblems").glob("*.svg")}
@@ -83,7 +84,7 @@ def moment(when: datetime) -> str:
 def moment_in(when: datetime, zone: ZoneInfo) -> str:
     """On the clocks of a named zone, whoever reads it."""
     local = when.astimezone(zone)
-    return f"{local.day} {local:%b %Y, %H:%M} {zone.key.replace('_', ' ')}"
+    return f"{local.day} {local:%b %Y, %H:%M} {zone.key}"
 
 
 @register.filter

@@ -197,3 +197,11 @@ def test_double_clicks_reloads_and_refreshes_repeat_nothing_and_lose_nothing(
         expect(page.get_by_label("Description")).to_have_value("Half a thou")
         expect(page.get_by_label("Description")).to_be_focused()
         assert len(api.get("bots/typist/versions/").json()["results"]) == 1
+
+        page.context.clear_cookies(name="sessionid")
+        (tmp_path / "bot.py").write_bytes(b"#" * 20_000_000)
+        page.get_by_label("New version").set_input_files(tmp_path / "bot.py")
+        press(page, "Upload")
+        expect(page.get_by_text("so nothing was done")).to_be_visible()
+        log_in(page, olive)
+        expect(page).to_have_url(f"{site.url}/bots/typist/")
