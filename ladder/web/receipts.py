@@ -36,6 +36,7 @@ LOOK_EVERY_SECONDS = 0.1
 
 
 class Answer(msgspec.Struct):
+    user: int | None
     status: int
     headers: dict[str, str]
     cookies: list[str]
@@ -83,22 +84,27 @@ class Sending:
             time.sleep(LOOK_EVERY_SECONDS)
         return answer
 
-    def keep(self, response: HttpResponse) -> None:
+    def keep(self, user: int | None, response: HttpResponse) -> None:
         cookies = [cookie.OutputString() for cookie in response.cookies.values()]
-        answer = Answer(response.status_code, dict(response.items()), cookies, response.content)
+        answer = Answer(
+            user, response.status_code, dict(response.items()), cookies, response.content
+        )
         self._receipt.update(answer=self._cipher.encrypt(msgspec.json.encode(answer)).decode())
 
     def forget(self) -> None:
         self._receipt.delete()
 
-    def answer_again(self, kept: str) -> HttpResponse | None:
-        """None once it is too late for that."""
+    def answer_again(self, user: int | None, kept: str) -> HttpResponse | None:
+        """None once it is too late for that, or for someone else."""
         with suppress(InvalidToken):
             answer = msgspec.json.decode(
                 self._cipher.decrypt(kept, SHOWN_AGAIN_SECONDS), type=Answer
             )
             age = time.time() - self._cipher.extract_timestamp(kept)
             response = answer.as_response()
+            # The next person at a shared computer can go back and reload.
+            if answer.status == 200 and answer.user != user:
+                return None
             if age <= DOUBLE_CLICK_SECONDS:
                 response.cookies = SimpleCookie("; ".join(answer.cookies))
                 return response
@@ -118,14 +124,14 @@ class ActOnce(MiddlewareMixin):
         while not sending.is_first():
             kept = sending.wait_for_answer()
             if kept is not None:
-                return sending.answer_again(kept) or _sent_already(request)
+                return sending.answer_again(request.user.pk, kept) or _sent_already(request)
         request.sending = sending
         return None
 
     def process_response(self, request: Any, response: HttpResponse) -> HttpResponse:
         if sending := getattr(request, "sending", None):
             if _has_acted(request, response):
-                sending.keep(response)
+                sending.keep(request.user.pk, response)
             else:
                 sending.forget()
         return response

@@ -128,3 +128,10 @@ def test_with_no_referrer_the_login_leads_to_the_page_above(client, workshop):
 def test_opening_a_buttons_address_explains_itself(workshop):
     answer = workshop.client.get("/bots/own/versions/")
     assert answer.status_code == 405 and 'href="/bots/own/"' in answer.text
+
+
+def test_a_token_is_not_shown_again_after_logging_out(ada):
+    tab = Tab(ada, "/account/")
+    token = secret(tab.send("/account/tokens/"))
+    tab.send("/account/logout/")
+    assert token not in tab.send("/account/tokens/").text
