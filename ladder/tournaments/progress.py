@@ -11,6 +11,7 @@ from django.db.models import Case, QuerySet, When
 from ladder.accounts.services import notify
 from ladder.matches import services as matches
 from ladder.pairing import formats
+from ladder.pairing import rounds as pairing
 from ladder.tournaments import standings, tables
 from ladder.tournaments.models import Entry, Round, Table, TableSeat, Tournament
 
@@ -31,7 +32,9 @@ def has_work(tournament: Tournament) -> bool:
 
 
 def advance(tournament: Tournament, now: datetime) -> None:
-    _revise_some(tournament)
+    if tournament.is_being_corrected:
+        _revise_some(tournament)
+        reopen_if_unfinished(tournament)
     take_up(tournament)
     if tournament.status != Tournament.Status.RUNNING or tournament.is_being_corrected:
         return
@@ -49,14 +52,35 @@ def revise(tournament: Tournament, affected: QuerySet[Table]) -> None:
         begun = begun.filter(round=tournament.paired_rounds.last())
     begun.update(outdated=True)
     _revise_some(tournament)
+    reopen_if_unfinished(tournament)
     if tournament.status == Tournament.Status.RUNNING:
         _begin_waiting(tournament)
 
 
 def reopen_if_unfinished(tournament: Tournament) -> None:
-    if tournament.status == Tournament.Status.FINISHED and _unfinished(tournament).exists():
+    if tournament.status != Tournament.Status.FINISHED:
+        return
+    if _unfinished(tournament).exists() or _owes_a_round(tournament):
         tournament.status, tournament.finished_at = Tournament.Status.RUNNING, None
         tournament.save(update_fields=["status", "finished_at"])
+
+
+def _owes_a_round(tournament: Tournament) -> bool:
+    """Such as a second final. A walkover is not worth opening it for."""
+    if tournament.is_being_corrected:
+        return False
+    entries = standings.drawn_entries(tournament)
+    tables_due = (table for due in _next_rounds(tournament, entries) for table in due.tables)
+    return any(len(set(table.seats) - _gone(entries)) > 1 for table in tables_due)
+
+
+def _gone(entries: dict[int, Entry]) -> frozenset[int]:
+    return frozenset(n for n, entry in entries.items() if entry.status != Entry.Status.ACTIVE)
+
+
+def _next_rounds(tournament: Tournament, entries: dict[int, Entry]) -> list[pairing.Round]:
+    history = standings.history(tournament)
+    return formats.next_rounds(tournament.rules, len(entries), history, _gone(entries))
 
 
 def _outdated(tournament: Tournament) -> QuerySet[Table]:
@@ -72,11 +96,9 @@ def _revise_some(tournament: Tournament) -> None:
     first = _outdated(tournament).order_by(
         Case(When(status=Table.Status.FINISHED, then=1), default=0), "pk"
     )
-    if some := list(first[:TABLES_REVISED_AT_ONCE]):
-        for table in some:
-            tables.revise(tournament, table)
-        Table.objects.filter(pk__in=[table.pk for table in some]).update(outdated=False)
-        reopen_if_unfinished(tournament)
+    for table in first[:TABLES_REVISED_AT_ONCE]:
+        tables.revise(tournament, table)
+        Table.objects.filter(pk=table.pk).update(outdated=False)
 
 
 def _begin_waiting(tournament: Tournament) -> None:
@@ -97,10 +119,8 @@ def take_up(tournament: Tournament) -> None:
 def _pair(tournament: Tournament) -> bool:
     """Create whatever rounds come next. False if there are none."""
     entries = standings.drawn_entries(tournament)
-    history = standings.history(tournament)
-    withdrawn = frozenset(s for s, e in entries.items() if e.status != Entry.Status.ACTIVE)
-    rounds = formats.next_rounds(tournament.rules, len(entries), history, withdrawn)
-    for number, paired in enumerate(rounds, start=len(history) + 1):
+    rounds = _next_rounds(tournament, entries)
+    for number, paired in enumerate(rounds, start=tournament.paired_rounds.count() + 1):
         new_round = Round.objects.create(tournament=tournament, number=number)
         new_round.byes.add(*(entries[seeding] for seeding in paired.byes))
         created = Table.objects.bulk_create(

@@ -23,8 +23,8 @@ def why_not_play_again(fixture: Fixture) -> str:
         return f"Match {fixture.match_id} has been replaced already."
     if tournament.is_settled(fixture.table.round):
         return f"The next round was drawn from the result of {fixture.table}."
-    cheats = fixture.table.seats.filter(absent=False, entry__status=Entry.Status.DISQUALIFIED)
-    if seat := cheats.first():
+    seats = tables.playing_in(fixture.table, Match.objects.filter(pk=fixture.match_id))
+    if seat := seats.filter(entry__status=Entry.Status.DISQUALIFIED).first():
         return f"{seat.entry.bot} is disqualified, and plays no more."
     return ""
 

@@ -29,7 +29,12 @@ def being_corrected(tournament: Tournament) -> Ladder | Tournament | None:
     ladder, earlier = tournament.source_ladder, tournament.source_tournament
     if earlier and earlier.is_being_corrected:
         return earlier
-    return ladder if ladder and ladder.season.is_being_corrected else None
+    if ladder is None:
+        return None
+    season = ladder.season
+    # A closed season is ranked by its fit.
+    awaits_fit = season.is_closed and season.fitted_revision < season.revision
+    return ladder if season.is_being_corrected or awaits_fit else None
 
 
 def ranking(tournament: Tournament) -> list[Bot]:

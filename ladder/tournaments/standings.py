@@ -1,10 +1,11 @@
 """What has been played so far, as the pairing functions read it and as people do."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
+
+from django.db.models import F
 
 from ladder.matches.models import Seat
 from ladder.pairing import formats
@@ -73,7 +74,7 @@ def standings(tournament: Tournament) -> list[Standing]:
     entries = drawn_entries(tournament)
     if not entries:
         return []
-    games, wins, forfeits = _match_counts(tournament, entries.values())
+    games, wins, forfeits = _match_counts(tournament)
     demoted = {seeding: DEMOTIONS.get(entry.status, 0) for seeding, entry in entries.items()}
     ranked = formats.rank(tournament.rules, len(entries), history(tournament), demoted)
     rows = []
@@ -114,9 +115,7 @@ def _shown(exact: Fraction) -> float:
     return round(float(exact), 4)
 
 
-def _match_counts(
-    tournament: Tournament, entries: Iterable[Entry]
-) -> tuple[Counter[int], Counter[int], Counter[int]]:
+def _match_counts(tournament: Tournament) -> tuple[Counter[int], Counter[int], Counter[int]]:
     """Matches played, won and forfeited, by bot. A house bot's turns as a stand-in are left out."""
     entered = set(
         TableSeat.objects.filter(table__round__tournament=tournament, absent=False).values_list(
@@ -128,15 +127,21 @@ def _match_counts(
         match__annulled="",
         place__isnull=False,
     ).values_list("match__fixture__table", "match", "bot", "place", "fault")
-    cheats = {entry.bot_id for entry in entries if entry.status == Entry.Status.DISQUALIFIED}
+    # A table that a cheat went through from was settled, and stays as played.
+    disqualified = TableSeat.objects.filter(
+        entry__tournament=tournament, entry__status=Entry.Status.DISQUALIFIED
+    )
+    cheats = set(
+        disqualified.exclude(place__lte=F("table__advance")).values_list("table", "entry__bot")
+    )
     best: dict[int, int] = {}
-    for _, match, bot, place, _ in seats:
-        if place and bot not in cheats:
+    for table, match, bot, place, _ in seats:
+        if place and (table, bot) not in cheats:
             best[match] = min(place, best.get(match, place))
     games, wins, forfeits = Counter[int](), Counter[int](), Counter[int]()
     for table, match, bot, place, fault in seats:
         if (table, bot) in entered:
             games[bot] += 1
-            wins[bot] += place == best.get(match) and not fault and bot not in cheats
+            wins[bot] += place == best.get(match) and not fault and (table, bot) not in cheats
             forfeits[bot] += bool(fault)
     return games, wins, forfeits

@@ -65,8 +65,8 @@ def revise(tournament: Tournament, table: Table) -> None:
         _finish(table, seats, scoring.walkover(seats))
     elif table.status == Table.Status.FINISHED:
         review(tournament, table)
-    elif bot := changed.get(Entry.Status.DISQUALIFIED):
-        _start_over(table, f"{bot} was disqualified.")
+    elif seat := _owing(table).filter(entry__status=Entry.Status.DISQUALIFIED).first():
+        _start_over(table, f"{seat.entry.bot} was disqualified.")
     elif (bot := changed.get(Entry.Status.WITHDRAWN)) and not started:
         _start_over(table, f"{bot} withdrew before play began at its table.")
 
@@ -95,12 +95,23 @@ def put_back(tournament: Tournament, struck: Match, replacement: Fixture) -> Non
 
 def resume(tournament: Tournament, table: Table) -> None:
     """Play again what has no result. If an entrant has left since, start over without it."""
-    if table.seats.filter(absent=False).exclude(entry__status=Entry.Status.ACTIVE).exists():
+    if _owing(table).exclude(entry__status=Entry.Status.ACTIVE).exists():
         _start_over(table, "Its table was started again.")
         begin(tournament, table)
     else:
         for fixture in _without_result(table):
             play_again(tournament, fixture)
+
+
+def playing_in(table: Table, among: QuerySet[Match]) -> QuerySet[TableSeat]:
+    """A set that settles a tie leaves out those who have left."""
+    return table.seats.filter(absent=False, entry__bot__in=among.values("seats__bot"))
+
+
+def _owing(table: Table) -> QuerySet[TableSeat]:
+    """Those who have a match still to play."""
+    unfinished = _matches(table).filter(annulled="").exclude(status=Match.Status.FINISHED)
+    return playing_in(table, unfinished)
 
 
 def _start_over(table: Table, reason: str) -> None:

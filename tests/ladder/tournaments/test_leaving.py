@@ -5,6 +5,7 @@ import pytest
 from ladder.tournaments import progress
 from tests.ladder.tournaments.playing import (
     by_name,
+    by_name_reversed,
     by_seat,
     entrants,
     names,
@@ -134,6 +135,7 @@ def test_a_knockouts_settled_rounds_stay_as_played(api):
     disqualify(api, "b1")
     play_out(cup)
     assert table("out_in_round") == [("b2", None), ("b3", 1), ("b4", 1), ("b1", 2)]
+    assert table("wins") == [("b2", 2), ("b3", 0), ("b4", 0), ("b1", 2)]
 
 
 def test_a_tie_that_a_disqualification_leaves_at_the_top_is_played_off(api):
@@ -142,6 +144,11 @@ def test_a_tie_that_a_disqualification_leaves_at_the_top_is_played_off(api):
     disqualify(api, "b1")
     tick(cup)
     assert cup.status == "running"
+    one, other = open_matches(cup)
+    assert api.post(f"{CUP}replay-match/", {"match": one.pk}).status_code == 201
+    api.post(f"/api/v1/matches/{other.pk}/cancel/")
+    api.post(f"{CUP}resume/")
+    assert cup.matches.filter(annulled="", status="finished").count() == 3
     assert play_out(cup, lambda match: [1 if n == "b3" else 2 for n in names(match)])[0].bot == "b3"
 
 
@@ -196,3 +203,27 @@ def test_a_match_played_again_is_not_put_back_once_the_next_round_hangs_on_it(ap
     assert "next round" in reverse(api, ruling["id"]).json()["detail"]
     assert api.get(f"{CUP}rulings/").json()["results"] == [ruling]
     assert "Reverse it" not in visitor(organiser).get("/tournaments/cup/").text
+
+
+def test_a_reversal_that_leaves_the_finalists_level_brings_a_second_final(api):
+    cup = started(entrants(2), format="double-elimination")
+    play_open(cup)
+    final = open_matches(cup)
+    for match in final:
+        finish(match, by_name_reversed(match))
+    api.post(f"{CUP}replay-match/", {"match": final[0].pk})
+    assert play_out(cup)[0].bot == "b1"
+
+    reverse(api, api.get(f"{CUP}rulings/").json()["results"][0]["id"])
+    tick(cup)
+    assert (cup.status, cup.paired_rounds.count()) == ("running", 3)
+    assert play_out(cup, by_name_reversed)[0].bot == "b2"
+
+
+def test_a_swiss_that_ran_out_of_entrants_goes_on_after_a_reversal(api):
+    cup = started(entrants(2), format="swiss", rounds=3)
+    ruling = disqualify(api, "b1")
+    play_out(cup)
+    reverse(api, ruling)
+    tick(cup)
+    assert [(row.bot, row.points) for row in play_out(cup)] == [("b1", 3), ("b2", 0)]
