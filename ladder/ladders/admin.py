@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.contrib import admin
@@ -10,6 +12,17 @@ from ladder.ladders import rulings, services
 from ladder.ladders.models import Entry, Ladder, LedgerLine, Season
 
 
+def _season_step(step: Callable[[User, Ladder], Season], description: str) -> Any:
+    """It is refused unless the chosen season is its ladder's latest."""
+
+    @wraps(step)
+    def on_season(user: User, season: Season) -> None:
+        season.ladder.seen = {"latest_season": season.described}
+        step(user, season.ladder)
+
+    return service_action(on_season, description)
+
+
 def void_match(user: User, line: LedgerLine, reason: str) -> None:
     rulings.void_match(user, line.season.ladder, line.match, reason)
 
@@ -19,11 +32,6 @@ class Ladders(SavedByServices):
     form = WatchedForm
     list_display = ["slug", "game", "table_size", "season", "paused", "matches_per_hour"]
     list_filter = ["game"]
-    actions = [
-        service_action(services.freeze_season, "Freeze submissions"),
-        service_action(services.close_season, "Close the season"),
-        service_action(services.open_season, "Open the next season"),
-    ]
 
     def save_model(self, request: HttpRequest, obj: Ladder, form: Any, change: bool) -> None:
         if change:
@@ -36,7 +44,12 @@ class Ladders(SavedByServices):
 class Seasons(ReadOnly, admin.ModelAdmin):
     list_display = ["ladder", "number", "status", "rated_matches", "opened_at", "closed_at"]
     list_filter = ["status", "ladder"]
-    actions = [service_action(rulings.rebuild, "Rebuild the ratings from the ledger")]
+    actions = [
+        _season_step(services.freeze_season, "Freeze submissions"),
+        _season_step(services.close_season, "Close the season"),
+        _season_step(services.open_season, "Open the season after this one"),
+        service_action(rulings.rebuild, "Rebuild the ratings from the ledger"),
+    ]
 
 
 @admin.register(Entry)

@@ -76,7 +76,7 @@ class Ladder(ContestTerms):
 
     @property
     def latest_season(self) -> str:
-        return f"season {self.season.number}, {self.season.status}"
+        return self.season.described
 
     def clean(self) -> None:
         super().clean()
@@ -136,6 +136,10 @@ class Season(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("season", args=[self.ladder.slug, self.number])
+
+    @property
+    def described(self) -> str:
+        return f"season {self.number}, {self.status}"
 
     @property
     def is_closed(self) -> bool:

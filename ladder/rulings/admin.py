@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from ladder.api.admin import ReadOnly, WithReason, ruling_action, service_action
+from ladder.api.admin import ReadOnly, WithReason, ruling_action
 from ladder.bots.admin import Bots
 from ladder.bots.models import Bot
 from ladder.rulings import benching
@@ -12,7 +12,7 @@ class BenchedBots(Bots):
     action_form = WithReason
     actions = [
         ruling_action(benching.bench, "Bench the chosen bots"),
-        service_action(benching.unbench, "Bring the chosen bots off the bench"),
+        ruling_action(benching.unbench, "Bring the chosen bots off the bench"),
     ]
 
 

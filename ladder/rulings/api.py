@@ -1,9 +1,11 @@
+from contextlib import suppress
 from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, routers, viewsets
 from rest_framework.decorators import action
+from rest_framework.exceptions import ParseError, UnsupportedMediaType
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -73,8 +75,10 @@ class Benches(viewsets.GenericViewSet):
     def unbench(self, request: Request, name: str) -> Response:
         """Let the ladders pair it again. Only an organiser lifts an organiser's bench."""
         bot = Bot.objects.find(request.user, name)
+        reason = NO_REASON
         # 1.0.0 ignored any body.
-        reason = reason_in(request) if "reason" in request.data else NO_REASON
+        with suppress(ParseError, UnsupportedMediaType):
+            reason = reason_in(request) if request.data.get("reason") else NO_REASON
         benching.unbench(user_of(request), bot, reason)
         bot.refresh_from_db()
         return Response(BotSerializer(bot).data)

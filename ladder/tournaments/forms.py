@@ -10,7 +10,7 @@ from django.utils.dateparse import parse_datetime
 from ladder.access import Actor
 from ladder.api.staleness import WatchedForm
 from ladder.bots.models import Bot
-from ladder.tournaments import editions, services, times
+from ladder.tournaments import draw, editions, services, times
 from ladder.tournaments.models import TIMES, Tournament, blaming
 
 
@@ -88,6 +88,8 @@ class TournamentForm(WatchedForm):
             try:
                 if self.instance.pk:
                     services.check_entrants_still_fit(self.instance)
+                    if self.instance.starts_at != self._stored["starts_at"]:
+                        services.check_start(self.instance, draw.entered_bots(self.instance))
                 else:
                     services.check_new(self.instance, bots=[])
             except ValidationError as refusal:

@@ -30,10 +30,10 @@ def check_new(tournament: Tournament, bots: Sequence[Bot]) -> None:
     """What a new tournament must satisfy besides its own `full_clean`."""
     with blaming("bots"):
         draw.check_field(tournament, bots)
-    _check_start(tournament, bots)
+    check_start(tournament, bots)
 
 
-def _check_start(tournament: Tournament, bots: Sequence[Bot]) -> None:
+def check_start(tournament: Tournament, bots: Sequence[Bot]) -> None:
     """Or the next tick would cancel it."""
     entrants = len(bots) + (tournament.qualify_top or 0)
     has_passed = tournament.starts_at < timezone.now() - STILL_NOW
@@ -77,8 +77,6 @@ def change_tournament(user: Actor, tournament: Tournament, **fields: Any) -> Tou
         setattr(tournament, name, value)
     tournament.full_clean()
     check_entrants_still_fit(tournament)
-    if "starts_at" in changes:
-        _check_start(tournament, draw.entered_bots(tournament))
     tournament.save()
     return tournament
 

@@ -103,7 +103,7 @@ def bench(request: HttpRequest, name: str) -> HttpResponse:
 
 @button(Act.CHANGE_BOT)
 def unbench(request: HttpRequest, name: str) -> HttpResponse:
-    bot = Bot.objects.find(request.user, name)
+    bot = Bot.objects.find(request.user, name).as_seen(request.POST)
     with refusal_as_message(request):
         benching.unbench(user_of(request), bot, _reason(request, optional=True))
         messages.success(request, f"{bot} is off the bench.")

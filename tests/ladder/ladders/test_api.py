@@ -195,8 +195,12 @@ def test_the_admin_makes_rulings_and_runs_seasons(client, organiser, ladder, mat
     assert ": done." in act("entry", "disqualify", loser, "Copied.")
     assert ": done." in act("entry", "withdraw", winner)
     assert ": done." in act("season", "rebuild", ladder.season)
-    assert ": done." in act("ladder", "close_season", ladder)
+    first = ladder.season
+    assert ": done." in act("season", "close_season", first)
     assert (Ruling.objects.count(), ladder.season.status) == (2, "closed")
+    assert ": done." in act("season", "open_season", first)
+    assert "Nothing was done" in act("season", "close_season", first)
+    assert ladder.season.status == "open"
     for page in (
         "rulings/ruling/",
         "ladders/ledgerline/?q=words",

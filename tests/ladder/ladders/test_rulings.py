@@ -17,6 +17,7 @@ from tests.ladder.ladders.running import (
     totals,
     unfinished,
 )
+from tests.ladder.tournaments import playing
 from tests.ladder.web.pages import post, visitor, words
 from tests.support.rows import client_of
 
@@ -146,3 +147,27 @@ def test_rulings_and_results_in_the_middle_of_a_correction_all_count_once(
     monkeypatch.setattr("ladder.ladders.corrections.LINES_PER_BATCH", 1000)
     api.post(f"{URL}rebuild/")
     assert figures() == in_batches
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [("x", "text/plain"), ("null", "application/json"), ('{"reason": ""}', "application/json")],
+)
+def test_unbench_takes_whatever_body_it_always_has(ladder, body, kind):
+    (bot,) = entrants(ladder, "a")
+    bots.bench(bot, "It forfeited.")
+    answer = client_of(bot.owner).generic("POST", "/api/v1/bots/a/unbench/", body, kind)
+    assert answer.json()["benched"] == ""
+
+
+def test_a_draw_waits_for_the_ranking_that_a_ruling_leaves(api):
+    ladder = new_ladder(paused=True, kinds=["hosted"])
+    a, b, c = entrants(ladder, "abc")
+    only_win, _ = played(ladder, [c, a]), played(ladder, [a, b])
+    api.post(f"{URL}close/")
+    api.post(f"{URL}void/", WHY | {"match": only_win.pk})
+    cup = playing.started([a, b, c], source_ladder=ladder)
+    assert cup.note == "Waiting for a ruling on main to take effect."
+    tick(60)
+    playing.tick(cup)
+    assert cup.entries.get(seeding=1).bot == a

@@ -1,10 +1,8 @@
 """A form from a page that no longer tells the truth is refused, with what has changed."""
 
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
+from ladder.bots import services as bots
 from ladder.bots.models import Bot
 from ladder.ladders.models import Ladder
 from ladder.matches.services import challenge
@@ -86,10 +84,18 @@ def test_an_edit_leaves_the_times_that_it_did_not_touch_to_the_second(organiser)
     assert Tournament.objects.values_list("title", "starts_at").get() == ("The cup", cup.starts_at)
 
 
-def test_no_door_moves_a_start_into_the_past_where_that_would_cancel_it(api):
+def test_a_form_does_not_move_a_start_into_the_past_where_that_would_cancel_it(organiser):
     schedule(entrants(1))
-    answer = api.patch(CUP, {"starts_at": timezone.now() - timedelta(hours=1)})
-    assert "That time has passed" in answer.json()["detail"]
+    answer = Tab(organiser, "/tournaments/cup/edit/").send(starts_at="2020-01-01T09:00")
+    assert "That time has passed" in words(answer)
+
+
+def test_an_old_tab_does_not_lift_a_bench_that_was_ruled_since(api, ada, organiser):
+    bots.bench(hosted_bot(ada, "own"), "It forfeited.")
+    tab = Tab(organiser, "/bots/own/")
+    api.post("/api/v1/bots/own/bench/", {"reason": "It cheats."})
+    assert "Nothing was done" in words(tab.send("/bots/own/unbench/"))
+    assert Bot.objects.get().benched == "It cheats."
 
 
 def test_a_withdrawal_that_has_become_final_is_not_made_unasked(api):
