@@ -33,6 +33,10 @@ class Plan(msgspec.Struct):
     seats: list[SeatInfo]
 
 
+def checksum(plan: Plan, times: list[int | None]) -> str:
+    return sha256(msgspec.json.encode([plan, times])).hexdigest()
+
+
 class Match:
     """Hands each line of the replay to `write` as it comes about."""
 
@@ -114,8 +118,8 @@ class Match:
         if not self._snapshot_is_current:
             self._write_snapshot()
         outcome = self.outcome()
-        checksum = sha256(msgspec.json.encode([self.plan, self._times])).hexdigest()
-        self._write(Ending(outcome.places, outcome.scores, outcome.reason, self.faults, checksum))
+        digest = checksum(self.plan, self._times)
+        self._write(Ending(outcome.places, outcome.scores, outcome.reason, self.faults, digest))
 
     def _tell(self, seat: int) -> list[Event]:
         events, self._untold[seat] = self._untold[seat], []

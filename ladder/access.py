@@ -46,6 +46,7 @@ class Act(Enum):
     CONNECT_BOT     = OWNER,             "connect {}"
     CHANGE_BOT      = OWNER | ORGANISER, "change {}"
     INSPECT_BOT     = OWNER | ORGANISER, "read the source and the logs of {}"
+    REMOVE          = OWNER | ORGANISER, "remove {}"
     ENTER           = OWNER | ORGANISER, "enter or withdraw {}"
 
     ENTER_UNINVITED = ORGANISER,         "enter a bot while registration is closed"

@@ -13,6 +13,7 @@ from ladder.isolation import isolated
 from ladder.ladders import services as ladders
 from ladder.matches import dispatch, recovery, services, validation
 from ladder.operations import retention
+from ladder.removal import leftovers
 from ladder.tournaments import services as tournaments
 from workers.broker import celery_app, send_match
 
@@ -30,6 +31,7 @@ def steps(send: dispatch.Send) -> list[Step]:
         tournaments.tick,
         partial(dispatch.release, send=send),
         retention.tick,
+        leftovers.tick,
     ]
 
 

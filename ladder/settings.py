@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "ladder.rulings",
     "ladder.ladders",
     "ladder.tournaments",
+    "ladder.removal",
     "ladder.web",
     "allauth",
     "allauth.account",

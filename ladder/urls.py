@@ -14,7 +14,7 @@ def no_such_route(request: HttpRequest) -> JsonResponse:
 api: list[URLPattern | URLResolver] = [
     path("", include("ladder.accounts.api")),
     path("", include("ladder.bots.catalogue")),
-    path("", include("ladder.bots.api")),
+    path("", include("ladder.removal.api")),
     path("", include("ladder.matches.api")),
     path("", include("ladder.rulings.api")),
     path("", include("ladder.ladders.api")),

@@ -6,7 +6,7 @@ from django.http import FileResponse, Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import mixins, routers, viewsets
+from rest_framework import mixins, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -48,27 +48,22 @@ class BotFilter(django_filters.FilterSet):
         fields = ["game", "kind"]
 
 
+# `ladder.removal.api` adds to this and to `Versions`, and routes both.
 class Bots(Visible):
     queryset = Bot.objects.select_related("owner", "active_version", "presence")
     serializer_class = BotSerializer
     filterset_class = BotFilter
     lookup_field = "name"
-    acts = {
-        "create": Act.REGISTER_BOT,
-        **dict.fromkeys(["partial_update", "key"], Act.CHANGE_BOT),
-    }
+    acts = {"create": Act.REGISTER_BOT, "key": Act.CHANGE_BOT}
+
+    def filter_queryset(self, queryset: Any) -> QuerySet:
+        return super().filter_queryset(queryset.listed().prefetch_related("former_names"))
 
     @extend_schema(request=NewBotSerializer, responses={201: NewBotSerializer})
     def create(self, request: Request) -> Response:
         given = valid(NewBotSerializer(data=request.data))
         bot, key = services.register_bot(user_of(request), **given)
         return Response({**BotSerializer(bot).data, "key": key}, status=201)
-
-    def partial_update(self, request: Request, name: str) -> Response:
-        bot = self.get_object()
-        changes = valid(BotSerializer(bot, data=request.data, partial=True))
-        services.describe(request.user, bot, changes.get("description", bot.description))
-        return Response(BotSerializer(bot).data)
 
     @extend_schema(request=None, responses=KeySerializer)
     @action(["post"], detail=True)
@@ -118,13 +113,9 @@ class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generi
     def source(self, request: Request, **kwargs: Any) -> FileResponse:
         version = self.get_object()
         access.require(request.user, Act.INSPECT_BOT, version.bot)
+        if version.is_removed:
+            raise Http404(f"{version} is removed.")
         if not version.file:
             raise Http404(f"{version.bot} is a {version.bot.kind} bot: we hold no source of it.")
         name = f"{version.bot}-v{version.number}.zip"
         return FileResponse(version.file.open(), as_attachment=True, filename=name)
-
-
-router = routers.SimpleRouter()
-router.register("bots", Bots)
-router.register(r"bots/(?P<name>[^/.]+)/versions", Versions)
-urlpatterns = router.urls

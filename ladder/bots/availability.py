@@ -44,6 +44,13 @@ def is_draining(bot: Bot) -> bool:
 
 OBSTACLES = [
     Obstacle(
+        "deleted",
+        Play.LADDER | Play.CHALLENGE,
+        "is deleted.",
+        lambda bot: bot.deleted_at is not None,
+        lambda now: Q(deleted_at=None),
+    ),
+    Obstacle(
         "switched-off",
         Play.LADDER,
         "has an owner whose account is not active.",

@@ -21,8 +21,14 @@ def known_game(game_id: str) -> None:
 
 class BotQuerySet(access.Listed["Bot"]):
     def called(self, name: str) -> Self:
+        """By its name, or by one that it had."""
         # As `bot_name_in_any_case` has it, so that its index answers.
-        return self.alias(lowered=Lower("name")).filter(lowered=name.lower())
+        now = Bot.objects.alias(lowered=Lower("name")).filter(lowered=name.lower())
+        return self.filter(pk__in=now.values("pk").union(FormerName.held(name).values("bot")))
+
+    def listed(self) -> Self:
+        """Not the deleted, which only results lead to."""
+        return self.filter(deleted_at=None)
 
 
 class Bot(Watched):
@@ -53,6 +59,12 @@ class Bot(Watched):
     # Rises with each aborted attempt that it sat in, and falls with each finished match.
     demerits = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
+    # A deleted bot keeps its row, which others' results rest on: see `ladder.removal`.
+    deleted_at = models.DateTimeField(null=True, blank=True)
+    # Whether its owner was erased, so that no replay may give the name that it played under.
+    erased = models.BooleanField(default=False)
+    # While that name leaves the stored replays, the id of the first match yet to be reached.
+    rewrite_from = models.PositiveBigIntegerField(null=True, blank=True, db_index=True)
 
     objects = BotQuerySet.as_manager()
 
@@ -89,14 +101,36 @@ class Bot(Watched):
         return presence is not None and presence.expires_at > timezone.now()
 
 
+class FormerName(models.Model):
+    """It leads to its bot, and no other may take it, until the bot is deleted."""
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="former_names")
+    name = models.CharField(max_length=60)
+    until = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(Lower("name"), name="former_name_in_any_case")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def held(cls, name: str) -> models.QuerySet["FormerName"]:
+        rows = cls.objects.alias(lowered=Lower("name")).order_by()
+        return rows.filter(lowered=name.lower(), bot__deleted_at=None)
+
+
 class BotVersion(models.Model):
-    """What a match pins. Only its status, its cause and its log ever change."""
+    """What a match pins. Its code never changes, but may be removed."""
 
     class Status(models.TextChoices):
         VALIDATING = "validating"
         ACTIVE = "active"
         REJECTED = "rejected"
         RETIRED = "retired"
+        # It takes no new match. Its file goes once those that it has are over.
+        REMOVED = "removed"
 
     # Its validation had no result, which is no fault of the bot's.
     NOT_PLAYED = "not-played"
@@ -116,9 +150,20 @@ class BotVersion(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("bot", "number", name="version_number")]
+        indexes = [
+            models.Index(
+                fields=["id"],
+                condition=models.Q(status="removed") & ~models.Q(file=""),
+                name="version_file_to_delete",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.bot} v{self.number}"
+
+    @property
+    def is_removed(self) -> bool:
+        return self.status == BotVersion.Status.REMOVED
 
 
 class Choice(models.Model):

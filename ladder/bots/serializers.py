@@ -4,6 +4,8 @@ from ladder import access
 from ladder.access import Act
 from ladder.bots.models import Bot, BotVersion
 
+SET_BY_THE_SITE = ["benched", "benched_by_ruling", "created_at", "deleted_at"]
+
 
 class BotSerializer(serializers.ModelSerializer):
     owner = serializers.CharField(
@@ -13,6 +15,9 @@ class BotSerializer(serializers.ModelSerializer):
         source="active_version.number", read_only=True, allow_null=True
     )
     online = serializers.BooleanField(read_only=True)
+    former_names: serializers.Field = serializers.StringRelatedField(
+        many=True, help_text="Oldest first. They lead to it, until it is deleted."
+    )
 
     class Meta:
         model = Bot
@@ -27,8 +32,14 @@ class BotSerializer(serializers.ModelSerializer):
             "benched",
             "benched_by_ruling",
             "created_at",
+            "former_names",
+            "deleted_at",
         ]
-        read_only_fields = ["name", "game", "kind", "benched", "benched_by_ruling", "created_at"]
+        read_only_fields = ["name", "game", "kind", *SET_BY_THE_SITE]
+
+
+class BotChangeSerializer(BotSerializer):
+    name = serializers.CharField(max_length=60, help_text="The old one still leads to it.")
 
 
 class NewBotSerializer(BotSerializer):
@@ -39,7 +50,7 @@ class NewBotSerializer(BotSerializer):
 
     class Meta(BotSerializer.Meta):
         fields = [*BotSerializer.Meta.fields, "key"]
-        read_only_fields = ["benched", "benched_by_ruling", "created_at"]
+        read_only_fields = SET_BY_THE_SITE
 
 
 class KeySerializer(serializers.Serializer):

@@ -1,5 +1,6 @@
 import hashlib
 import secrets
+from datetime import timedelta
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -14,7 +15,10 @@ from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded
 from ladder.bots import choices
-from ladder.bots.models import Bot, BotVersion
+from ladder.bots.models import Bot, BotVersion, FormerName
+
+# For each bot that an owner may have. Deleting one gives back its place, but not its turn.
+REGISTRATIONS_PER_HOUR = 2
 
 
 def hash_key(key: str) -> str:
@@ -49,20 +53,14 @@ def register_bot(
     access.require(owner, Act.REGISTER_BOT)
     if kind == Bot.Kind.HOUSE:
         raise ValidationError({"kind": "A bot is hosted or remote."})
-    if name.lower() in house_names():
-        raise ValidationError({"name": "That name belongs to a house bot."})
     accounts.lock(owner)
-    if not access.may(owner, Act.EXCEED_QUOTAS) and owner.bots.count() >= settings.BOTS_PER_OWNER:
-        raise QuotaExceeded(
-            f"You have {settings.BOTS_PER_OWNER} bots, the most allowed. "
-            "Upload a new version of one of them instead."
-        )
+    # The owner may have been erased while this waited.
+    owner.refresh_from_db(fields=["is_active"])
+    access.require(owner, Act.REGISTER_BOT)
+    if not access.may(owner, Act.EXCEED_QUOTAS):
+        _check_room(owner)
     bot = Bot(owner=owner, name=name, game=game, kind=kind, description=description)
-    bot.full_clean(validate_constraints=False, validate_unique=False)
-    try:
-        bot.save()
-    except IntegrityError:
-        raise ValidationError({"name": "Another bot has that name."}) from None
+    save_named(bot)
     if kind == Bot.Kind.HOSTED:
         return bot, None
     activate(add_version(bot))
@@ -80,6 +78,42 @@ def key_warning(bot: Bot) -> str:
     )
 
 
+def _check_room(owner: User) -> None:
+    if owner.bots.listed().count() >= settings.BOTS_PER_OWNER:
+        raise QuotaExceeded(
+            f"You have {settings.BOTS_PER_OWNER} bots, the most allowed. "
+            "Upload a new version of one of them instead, or delete one."
+        )
+    most = settings.BOTS_PER_OWNER * REGISTRATIONS_PER_HOUR
+    if owner.bots.filter(created_at__gt=timezone.now() - timedelta(hours=1)).count() >= most:
+        raise QuotaExceeded(
+            f"You have registered {most} bots within the hour, the most allowed, counting those "
+            "deleted."
+        )
+
+
+def save_named(bot: Bot) -> None:
+    """Save a bot that is new, or locked, if it may have its name. Call it in a transaction."""
+    if bot.name.lower() in house_names():
+        raise ValidationError({"name": "That name belongs to a house bot."})
+    bot.full_clean(validate_constraints=False, validate_unique=False)
+    try:
+        bot.save()
+    except IntegrityError:
+        raise ValidationError({"name": "Another bot has that name."}) from None
+    # After the save, which waits for a bot that is giving the name up just now.
+    if FormerName.held(bot.name).exclude(bot=bot).exists():
+        raise ValidationError({"name": "Another bot had that name, and it still leads there."})
+
+
+def lock_to_change(bot: Bot) -> Bot:
+    """`bot.locked()`, unless it is deleted."""
+    bot = bot.locked()
+    if bot.deleted_at:
+        raise Conflict(f"{bot} is deleted.")
+    return bot
+
+
 @transaction.atomic
 def rotate_key(user: Actor, bot: Bot) -> str:
     """A new key. The old one stops working, and a connection made with it is dropped."""
@@ -87,6 +121,7 @@ def rotate_key(user: Actor, bot: Bot) -> str:
     if bot.kind != Bot.Kind.REMOTE:
         raise Conflict(f"{bot} is a {bot.kind} bot, and only remote bots have keys.")
     bot.locked()
+    lock_to_change(bot)
     key = f"bot_{secrets.token_urlsafe(32)}"
     bot.key_hash = hash_key(key)
     bot.save(update_fields=["key_hash"])
@@ -94,8 +129,10 @@ def rotate_key(user: Actor, bot: Bot) -> str:
 
 
 @transaction.atomic
+@transaction.atomic
 def describe(user: Actor, bot: Bot, description: str) -> None:
     access.require(user, Act.CHANGE_BOT, bot)
+    lock_to_change(bot)
     bot.locked()
     bot.description = description
     bot.clean_fields()
@@ -104,7 +141,7 @@ def describe(user: Actor, bot: Bot, description: str) -> None:
 
 @transaction.atomic
 def add_version(bot: Bot, **fields: object) -> BotVersion:
-    number = bot.locked().versions.count() + 1
+    number = lock_to_change(bot).versions.count() + 1
     version = bot.versions.create(number=number, status=BotVersion.Status.VALIDATING, **fields)
     bot.choices.create(version=version, made_at=version.created_at)
     return version
@@ -139,6 +176,8 @@ def roll_back(user: Actor, version: BotVersion) -> None:
 def accept(version: BotVersion) -> None:
     """It passed validation. It takes over, unless its owner has chosen another since."""
     bot = version.bot.locked()
+    if bot.deleted_at:
+        return
     version.status = BotVersion.Status.RETIRED
     version.save(update_fields=["status"])
     chosen = choices.last(bot, among=choices.VALIDATED)
@@ -151,6 +190,8 @@ def accept(version: BotVersion) -> None:
 
 @transaction.atomic
 def reject(version: BotVersion, cause: str, log: str) -> None:
+    if version.bot.locked().deleted_at:
+        return
     version.status, version.cause, version.log = BotVersion.Status.REJECTED, cause, log
     version.save(update_fields=["status", "cause", "log"])
     accounts.notify(
@@ -163,7 +204,7 @@ def reject(version: BotVersion, cause: str, log: str) -> None:
 @transaction.atomic
 def bench(bot: Bot, reason: str) -> None:
     """Keep the bot off the ladders until its owner brings it back."""
-    if Bot.objects.filter(pk=bot.pk, benched="").update(benched=reason):
+    if Bot.objects.listed().filter(pk=bot.pk, benched="").update(benched=reason):
         accounts.notify(
             bot.owner,
             f"{bot} is benched: {reason} Submit a new version, or bring it back from its page.",

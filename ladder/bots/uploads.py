@@ -1,5 +1,6 @@
 """Takes in a new version of a bot."""
 
+import secrets
 import shutil
 import tempfile
 from datetime import timedelta
@@ -47,7 +48,7 @@ def submit_version(user: Actor, bot: Bot, upload: File | None) -> BotVersion:
         stored = _store(upload)
     try:
         return _add(bot, stored)
-    except QuotaExceeded:
+    except (Conflict, QuotaExceeded):
         if stored:
             default_storage.delete(stored["file"])
         raise
@@ -85,13 +86,11 @@ def _check_quota(bot: Bot, size: int) -> None:
         return
     accounts.lock(bot.owner)
     owned = BotVersion.objects.filter(bot__owner=bot.owner)
-    if (
-        size
-        and size + sum(owned.values_list("size", flat=True)) > settings.STORED_MB_PER_OWNER * MB
-    ):
+    kept = owned.exclude(status=BotVersion.Status.REMOVED).values_list("size", flat=True)
+    if size and size + sum(kept) > settings.STORED_MB_PER_OWNER * MB:
         raise QuotaExceeded(
             f"Your versions would take more than {settings.STORED_MB_PER_OWNER} MB in all, the "
-            "most allowed. Send a smaller bot, play it remotely, or ask an organiser for more."
+            "most allowed. Remove an old version, send a smaller bot, or play it remotely."
         )
     if owned.filter(created_at__gt=timezone.now() - HOUR).count() >= settings.UPLOADS_PER_HOUR:
         raise QuotaExceeded(
@@ -120,7 +119,9 @@ def _store(upload: File) -> dict[str, object]:
                 {"file": f"This bot is in {packed.language}, and this site runs only {offered}."}
             )
         with target.open("rb") as archive:
-            stored = default_storage.save(f"bots/{packed.sha256}.zip", File(archive))
+            # A name is never used twice, so deleting a removed version's file is safe to repeat.
+            unique = f"bots/{packed.sha256}-{secrets.token_hex(6)}.zip"
+            stored = default_storage.save(unique, File(archive))
     return {
         "file": stored,
         "sha256": packed.sha256,

@@ -85,7 +85,10 @@ def connect(
 def _key(site: "Site", bot: dict[str, Any]) -> str:
     if "key" in bot:
         return _remember(site, bot["name"], bot["key"])
-    return credentials.load().account(site.url).keys.get(bot["name"]) or _new_key(site, bot["name"])
+    keys = credentials.load().account(site.url).keys
+    # It may have been renamed since its key was stored.
+    names = [bot["name"], *reversed(bot.get("former_names", []))]
+    return next((keys[name] for name in names if name in keys), "") or _new_key(site, bot["name"])
 
 
 def _new_key(site: "Site", bot: str) -> str:

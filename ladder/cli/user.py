@@ -82,6 +82,26 @@ def replace_password(
         print(tokens if revoke_tokens else f"{tokens} To end that, repeat with --revoke-tokens.")
 
 
+@app.command()
+def erase(
+    name: str, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
+) -> None:
+    """Erase a person and their bots, for good. Results stay, under other names."""
+    person = _find(name)
+    from django.core.exceptions import ValidationError
+
+    from ladder.access import SITE
+    from ladder.removal import people
+
+    if not yes and not typer.confirm(f"Erase {person} and their bots, for good?"):
+        raise Refusal("Nobody is erased.")
+    try:
+        people.erase(SITE, person)
+    except ValidationError as error:
+        raise Refusal(f"Cannot erase {person}. {error.messages[0]}") from None
+    print(f"{person} is erased. The site rewrites the stored replays while it runs.")
+
+
 def _find(name: str) -> "User":
     boot.load_django()
     boot.prepare_site()

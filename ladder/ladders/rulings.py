@@ -61,7 +61,9 @@ def reverse(user: User, ruling: Ruling, reason: str) -> None:
     if ruling.kind == Ruling.Kind.VOID:
         corrections.begin(season, ruling.match_id)
     else:
-        _set_status(season.entries.get(bot=ruling.bot_id), ruling.status_before)
+        entry = season.entries.get(bot=ruling.bot_id)
+        has_left = entry.bot.deleted_at and not season.is_closed
+        _set_status(entry, Entry.Status.WITHDRAWN if has_left else ruling.status_before)
 
 
 @transaction.atomic

@@ -151,10 +151,11 @@ def open_season(user: Actor, ladder: Ladder) -> Season:
     if not last.is_closed:
         raise Conflict(f"Season {last.number} of {ladder} is still {last.status}. Close it first.")
     season = last.ladder.seasons.create(number=last.number + 1)
+    staying = last.entries.filter(bot__deleted_at=None).exclude(status=Entry.Status.DISQUALIFIED)
     # A house bot that was withdrawn stays so, or it would be taken for a new one.
     Entry.objects.bulk_create(
         Entry(season=season, bot=old.bot, version_id=old.bot.active_version_id, status=old.status)
-        for old in last.entries.exclude(status=Entry.Status.DISQUALIFIED).select_related("bot")
+        for old in staying.select_related("bot")
         if old.status == Entry.Status.ACTIVE or old.bot.kind == Bot.Kind.HOUSE
     )
     _enter_house_bots(season)

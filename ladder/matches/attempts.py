@@ -25,7 +25,7 @@ from ladder.api.errors import Conflict
 from ladder.bots import availability, presence
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Worker
-from ladder.matches import demerits
+from ladder.matches import demerits, replays
 from ladder.matches.models import OPEN, Attempt, Match, Seat, SeatLog
 from ladder.matches.services import new_seed
 from workers.tickets import Live, Report, SeatReport, Ticket, TicketSeat
@@ -155,7 +155,8 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
     seats = list(match.seats.select_related("bot__owner"))
     if not len(seats) == len(result.seats) == len(outcome.places) == len(outcome.scores):
         raise Conflict(f"Match {match.pk} has {len(seats)} seats.")
-    stored = _store_replay(match, replay)
+    fit_to_keep = replays.without_erased_names(replay, seats)
+    stored = "" if fit_to_keep is None else _store_replay(match, fit_to_keep)
     demerits.forgive_one(match)
     # By owner, so that two reports never wait for each other's notices.
     for seat in sorted(seats, key=lambda seat: seat.bot.owner_id or 0):
@@ -164,6 +165,8 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
         seat.fault = given.fault.cause if given.fault else ""
         seat.decisions, seat.time_ms = given.decisions, given.time_ms
         seat.save(update_fields=["place", "score", "fault", "decisions", "time_ms"])
+        if seat.bot.deleted_at:
+            continue
         if given.fault or given.log:
             _store_log(seat, given)
         if given.fault and match.purpose != Match.Purpose.VALIDATION:
@@ -211,6 +214,8 @@ def abort(attempt_id: UUID, detail: str, *, excused: bool = False) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.RUNNING:
         attempt.excused |= excused or _cut_off_from_bots(attempt.match)
+        if attempt.match.seats.filter(bot__erased=True).exists():
+            detail = "The worker's account is not kept, as it may name a bot that was erased."
         drop(attempt, Attempt.Status.ABORTED, _text(detail))
 
 

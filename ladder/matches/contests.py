@@ -46,6 +46,8 @@ class ContestTerms(Terms, Watched):
 
     def why_not_admitted(self, bot: Bot) -> str:
         """Empty if a bot of its game and kind may take part."""
+        if bot.deleted_at:
+            return f"{bot} is deleted."
         if bot.game != self.game:
             return f"{bot} plays {bot.game}, and {self} is for {self.game}."
         if bot.kind not in self.kinds:

@@ -8,6 +8,7 @@ from django.http import Http404
 
 from ladder import access
 from ladder.access import Act, Actor
+from ladder.matches import replays
 from ladder.matches.models import Attempt, Match, SeatLog
 
 
@@ -23,6 +24,7 @@ def replay_file(match: Match) -> FieldFile:
     _require_disclosed(match)
     if match.status != Match.Status.FINISHED:
         raise Http404(f"Match {match.pk} is {match.status}, so it has no replay.")
+    replays.drop_erased_names(match)
     if not match.replay:
         raise Http404(f"The replay of {match} is past this site's retention period.")
     return match.replay

@@ -42,6 +42,8 @@ def _schedule(version_id: int) -> None:
 
 def _judge(match: Match) -> None:
     seat = match.seats.all()[0]
+    if seat.version.is_removed:
+        return
     if match.status != Match.Status.FINISHED:
         log = f"It was not validated. {match.reason} Submit it again."
         bots.reject(seat.version, BotVersion.NOT_PLAYED, log)

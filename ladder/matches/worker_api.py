@@ -92,7 +92,7 @@ def archive(request: HttpRequest, sha256: str) -> FileResponse:
     playing = BotVersion.objects.filter(
         sha256=sha256, seats__match__applied=False, seats__match__status__in=OPEN
     )
-    return FileResponse(playing[:1].get().file.open())
+    return FileResponse(playing.exclude(file="")[:1].get().file.open())
 
 
 @for_workers

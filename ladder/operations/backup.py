@@ -24,12 +24,17 @@ from django.db.migrations.executor import MigrationExecutor
 FORMAT = 1
 CONTENTS = "backup.json"
 BATCH = 500
+MOST_TRIES = 5
 # Logins in progress, forms just sent, and who is connected just now.
 PASSING_TABLES = {"django_session", "web_receipt", "bots_gateway", "bots_presence", "bots_worker"}
 
 
 class BackupError(Exception):
     pass
+
+
+class SourceGone(Exception):
+    """The snapshot needs a file that is no longer there."""
 
 
 class Contents(msgspec.Struct):
@@ -66,20 +71,35 @@ def back_up(target: Path) -> Contents:
     applied = sorted(set(loader.applied_migrations) & set(loader.graph.nodes))
     if not applied:
         raise BackupError("There is no site here. Check LADDER_DATA and DATABASE_URL.")
-    contents = Contents(FORMAT, applied, rows={}, files=0)
     draft = target.with_name(f"{target.name}.part")
     draft.touch(mode=0o600)
     try:
-        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            stored: set[str] = set()
-            with _snapshot():
-                for model in _kept(loader.project_state(applied).apps):
-                    contents.rows[model._meta.db_table] = _write_table(archive, model, stored)
-            contents.files = sum(_write_file(archive, name) for name in sorted(stored))
-            archive.writestr(CONTENTS, msgspec.json.encode(contents))
-        draft.replace(target)
+        for _ in range(MOST_TRIES):
+            try:
+                contents = _write(draft, applied, loader.project_state(applied).apps)
+            except SourceGone as gone:
+                # A version that was removed meanwhile is marked so in the next snapshot.
+                missing = gone
+            else:
+                draft.replace(target)
+                return contents
+        raise BackupError(f"The stored file {missing} is missing.")
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _write(draft: Path, applied: list[tuple[str, str]], apps: Apps) -> Contents:
+    contents = Contents(FORMAT, applied, rows={}, files=0)
+    with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        stored: set[str] = set()
+        with _snapshot():
+            for model in _kept(apps):
+                contents.rows[model._meta.db_table] = _write_table(archive, model, stored)
+            removed = apps.get_model("bots", "BotVersion")._base_manager.filter(status="removed")
+            going = set(removed.values_list("file", flat=True))
+        # Sources sort before replays, so a try that fails has cost little.
+        contents.files = sum(_write_file(archive, name, going) for name in sorted(stored))
+        archive.writestr(CONTENTS, msgspec.json.encode(contents))
     return contents
 
 
@@ -95,14 +115,14 @@ def _write_table(archive: ZipFile, model: type[models.Model], stored: set[str]) 
     return count
 
 
-def _write_file(archive: ZipFile, name: str) -> bool:
+def _write_file(archive: ZipFile, name: str, going: set[str]) -> bool:
     try:
         file = default_storage.open(name)
     except FileNotFoundError:
-        if name.startswith("replays/"):
-            # Retention took it after the snapshot, and will clear the restored row too.
+        if name.startswith("replays/") or name in going:
+            # The scheduler took it after the snapshot, and will clear the restored row too.
             return False
-        raise
+        raise SourceGone(name) from None
     with file, archive.open(f"files/{name}", "w") as copy:
         shutil.copyfileobj(file, copy)
     return True

@@ -34,7 +34,7 @@ def prepare_demo() -> dict[str, str]:
 
 
 def _example_bot(owner: User, game: str) -> Bot:
-    bot = owner.bots.filter(game=game).first()
+    bot = owner.bots.listed().filter(game=game).first()
     if bot is None:
         description = "An example that dials in over gRPC, as your own bot can."
         bot, _ = bots.register_bot(owner, f"{game}-example", game, Bot.Kind.REMOTE, description)

@@ -282,6 +282,11 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return f"{self.bot} in {self.tournament}"
 
+    @property
+    def has_lost_its_version(self) -> bool:
+        """It may be removed once the tournament is over, which a ruling can open again."""
+        return self.version is not None and self.version.is_removed
+
 
 class RoundQuerySet(models.QuerySet["Round"]):
     def with_tables(self) -> "RoundQuerySet":

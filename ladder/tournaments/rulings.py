@@ -7,6 +7,7 @@ from ladder import access
 from ladder.access import Act
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict
+from ladder.bots.models import BotVersion
 from ladder.matches.models import Match
 from ladder.rulings import record
 from ladder.rulings.models import Ruling
@@ -14,8 +15,7 @@ from ladder.tournaments import draw, progress, tables
 from ladder.tournaments.models import Entry, Fixture, Table, Tournament
 
 
-def why_not_play_again(fixture: Fixture) -> str:
-    """Empty if it can be."""
+def _why_not_strike(fixture: Fixture) -> str:
     tournament = fixture.table.round.tournament
     if tournament.status == Tournament.Status.CANCELLED:
         return f"{tournament} is cancelled."
@@ -26,6 +26,15 @@ def why_not_play_again(fixture: Fixture) -> str:
     seats = tables.playing_in(fixture.table, Match.objects.filter(pk=fixture.match_id))
     if seat := seats.filter(entry__status=Entry.Status.DISQUALIFIED).first():
         return f"{seat.entry.bot} is disqualified, and plays no more."
+    return ""
+
+
+def why_not_play_again(fixture: Fixture) -> str:
+    """Empty if it can be."""
+    if refusal := _why_not_strike(fixture):
+        return refusal
+    if seat := fixture.match.seats.filter(version__status=BotVersion.Status.REMOVED).first():
+        return f"{seat.version} is removed, and plays no more."
     return ""
 
 
@@ -72,7 +81,7 @@ def why_not_reverse(ruling: Ruling) -> str:
         return ""
     if ruling.match is None or ruling.match.status != Match.Status.FINISHED:
         return f"Match {ruling.match_id} has no result to put back."
-    return why_not_play_again(Fixture.objects.get(match=ruling.replacement_id))
+    return _why_not_strike(Fixture.objects.get(match=ruling.replacement_id))
 
 
 @transaction.atomic
@@ -98,7 +107,10 @@ def _open_to_rulings(tournament: Tournament) -> Tournament:
 
 
 def _readmit(tournament: Tournament, entry: Entry, status: str) -> None:
-    if status == Entry.Status.ACTIVE and not tournament.started_at:
+    has_left = entry.bot.deleted_at or entry.has_lost_its_version
+    if status == Entry.Status.ACTIVE and has_left:
+        status = Entry.Status.WITHDRAWN
+    elif status == Entry.Status.ACTIVE and not tournament.started_at:
         # Its owner may have entered another bot in its place.
         draw.check_field(tournament, [*draw.entered_bots(tournament), entry.bot])
     elif status == Entry.Status.ACTIVE and entry.seeding is None:

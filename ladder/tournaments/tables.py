@@ -5,7 +5,7 @@ Callers hold the tournament's lock.
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from ladder.accounts.services import notify_organisers
 from ladder.bots.models import Bot, BotVersion
@@ -16,6 +16,10 @@ from ladder.tournaments import scoring
 from ladder.tournaments.models import Entry, Fixture, Table, TableSeat, Tournament
 
 NO_RESULT = (Match.Status.FAILED, Match.Status.CANCELLED)
+# Of a table's seats.
+ABLE_TO_PLAY = Q(entry__status=Entry.Status.ACTIVE) & ~Q(
+    entry__version__status=BotVersion.Status.REMOVED
+)
 
 
 def of_tournament(tournament: Tournament) -> QuerySet[Table]:
@@ -24,7 +28,7 @@ def of_tournament(tournament: Tournament) -> QuerySet[Table]:
 
 def begin(tournament: Tournament, table: Table) -> int:
     """Queue the table's set, or decide it by walkover. Returns the number of matches queued."""
-    table.seats.exclude(entry__status=Entry.Status.ACTIVE).update(absent=True)
+    table.seats.exclude(ABLE_TO_PLAY).update(absent=True)
     seats = _seats(table)
     if sum(not seat.absent for seat in seats.values()) < 2:
         table.walkover = True
@@ -42,7 +46,7 @@ def review(tournament: Tournament, table: Table) -> None:
         matches.publish(_matches(table))
         seats = _seats(table)
         sets = scoring.points_by_set(_counting(table).prefetch_related("match__seats"), seats)
-        if scoring.needs_tie_break(table, seats, sets):
+        if scoring.needs_tie_break(table, seats, sets) and _can_play_on(seats):
             _queue_set(tournament, table, seats, tie_break=len(sets))
         else:
             _finish(table, seats, sets)
@@ -57,6 +61,7 @@ def revise(tournament: Tournament, table: Table) -> None:
         seat.entry.status: seat.entry.bot
         for seat in seats.values()
         if seat.absent == (seat.entry.status == Entry.Status.ACTIVE)
+        and not (seat.absent and seat.entry.has_lost_its_version)
     }
     started = _counting(table).exclude(match__started_at=None).exists()
     if bot := changed.get(Entry.Status.ACTIVE):
@@ -95,7 +100,7 @@ def put_back(tournament: Tournament, struck: Match, replacement: Fixture) -> Non
 
 def resume(tournament: Tournament, table: Table) -> None:
     """Play again what has no result. If an entrant has left since, start over without it."""
-    if _owing(table).exclude(entry__status=Entry.Status.ACTIVE).exists():
+    if _owing(table).exclude(ABLE_TO_PLAY).exists():
         _start_over(table, "Its table was started again.")
         begin(tournament, table)
     else:
@@ -136,6 +141,12 @@ def _seats(table: Table) -> dict[int, TableSeat]:
     return {seat.entry.seeding: seat for seat in seats if seat.entry.seeding}
 
 
+def _can_play_on(seats: dict[int, TableSeat]) -> bool:
+    """Without the version of one who is still in, a tie is left to the seeding."""
+    present = [seat.entry for seat in seats.values() if not seat.absent]
+    return not any(e.status == Entry.Status.ACTIVE and e.has_lost_its_version for e in present)
+
+
 def _without_result(table: Table) -> QuerySet[Fixture]:
     return _counting(table).filter(match__status__in=NO_RESULT)
 
@@ -148,7 +159,7 @@ def _queue_set(
     tournament: Tournament, table: Table, seats: dict[int, TableSeat], tie_break: int
 ) -> int:
     entries = [seat.entry for seat in seats.values() if seat.entry.status == Entry.Status.ACTIVE]
-    versions = [entry.version for entry in entries if entry.version]
+    versions = [e.version for e in entries if e.version and not e.has_lost_its_version]
     if (empty := tournament.rules.smallest - len(versions)) > 0:
         versions += _stand_ins(tournament, versions)[:empty]
     for deal in range(1, tournament.deals_per_table + 1):

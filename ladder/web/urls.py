@@ -19,6 +19,7 @@ from ladder.web.views import (
     ladders,
     match_list,
     matches,
+    removal,
     rulings,
     tournaments,
 )
@@ -31,6 +32,9 @@ of_a_bot = [
     path("bench/", rulings.bench, name="bot_bench"),
     path("versions/", bots.upload, name="bot_upload"),
     path("versions/<int:number>/activate/", bots.roll_back, name="bot_roll_back"),
+    path("versions/<int:number>/remove/", removal.remove_version, name="bot_remove_version"),
+    path("rename/", removal.rename, name="bot_rename"),
+    path("delete/", removal.delete_bot, name="bot_delete"),
 ]
 of_a_match = [
     path("", matches.match, name="match"),
@@ -87,6 +91,7 @@ urlpatterns = [
     path("new/tournament/", editing.tournament, name="new_tournament"),
     path("new/tournament/estimate/", editing.estimate, name="estimate"),
     path("account/", account.account, name="account"),
+    path("account/erase/", removal.erase, name="erase"),
     path("account/notices/", account.notices, name="notices"),
     path("account/tokens/", account.new_token, name="new_token"),
     path("account/tokens/<slug:prefix>/revoke/", account.revoke_token, name="revoke_token"),

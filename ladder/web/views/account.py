@@ -27,6 +27,7 @@ def account(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     bots = (
         user.bots.visible_to(user)
+        .listed()
         .select_related("owner", "active_version", "presence")
         .order_by("name")
     )

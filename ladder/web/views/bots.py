@@ -42,12 +42,14 @@ def bots(request: HttpRequest) -> HttpResponse:
     found = BOTS.none()
     if form.is_valid():
         wanted = {LOOKUPS[name]: value for name, value in form.cleaned_data.items() if value}
-        found = BOTS.visible_to(request.user).filter(**wanted).order_by("-pk")
+        found = BOTS.visible_to(request.user).listed().filter(**wanted).order_by("-pk")
     return render(request, "bots/list.html", {"form": form, "bots": page_of(request, found)})
 
 
 def bot(request: HttpRequest, name: str) -> HttpResponse:
     bot = BOTS.find(request.user, name)
+    if bot.name.lower() != name.lower():
+        return redirect(request.get_full_path().replace(request.path, bot.get_absolute_url(), 1))
     versions = page_of(request, bot.versions.order_by("-number"), 10)
     validating = any(version.status == BotVersion.Status.VALIDATING for version in versions)
     places = _places(request.user, bot)
@@ -65,7 +67,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     if entries := [entry for _, entry, _ in places if entry]:
         asked = request.GET.get("ladder")
         context |= _record(max(entries, key=lambda e: (e.season.ladder.slug == asked, e.games)))
-    if access.may(request.user, Act.CHANGE_BOT, bot):
+    if access.may(request.user, Act.CHANGE_BOT, bot) and not bot.deleted_at:
         context |= {"yours": True, "hosting": fleet.hosting()}
         context["key_warning"] = bot.kind == Bot.Kind.REMOTE and services.key_warning(bot)
     return render(request, "bots/bot.html", context)

@@ -80,7 +80,7 @@ def ladder(request: HttpRequest, slug: str, number: int | None = None) -> HttpRe
         context["waiting_for"] = why_not_pairing(ladder, timezone.now())
         if request.user.is_authenticated:
             entered = season.entries.exclude(status=Entry.Status.WITHDRAWN).values("bot")
-            own = user_of(request).bots.filter(game=ladder.game, kind__in=ladder.kinds)
+            own = user_of(request).bots.listed().filter(game=ladder.game, kind__in=ladder.kinds)
             context["to_enter"] = own.exclude(pk__in=entered).order_by("name")
     return render(request, "ladders/ladder.html", context)
 

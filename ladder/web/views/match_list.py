@@ -24,8 +24,10 @@ def matches(request: HttpRequest) -> HttpResponse:
 def _names(request: HttpRequest) -> dict[str, list[tuple[str, str]]]:
     """Values and labels, by datalist. Of too many, the newest, the user's own and the house's."""
     familiar = Q(owner=request.user.pk) | Q(kind=Bot.Kind.HOUSE)
-    bots = Bot.objects.visible_to(request.user).order_by(
-        Case(When(familiar, then=0), default=1), "-pk"
+    bots = (
+        Bot.objects.visible_to(request.user)
+        .listed()
+        .order_by(Case(When(familiar, then=0), default=1), "-pk")
     )
     offered = sorted(bots.values_list("name", flat=True)[:NAMES_OFFERED], key=str.lower)
     names = {"bots": [(name, "") for name in offered]}

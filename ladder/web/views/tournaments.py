@@ -65,7 +65,7 @@ def _registration(request: HttpRequest, tournament: Tournament) -> dict[str, Any
     }
     if request.user.is_authenticated and not tournament.is_over:
         user = user_of(request)
-        bots = Bot.objects.visible_to(user)
+        bots = Bot.objects.visible_to(user).listed()
         if not access.may(user, Act.ENTER):
             bots = bots.filter(owner=user)
         if not closed or access.may(user, Act.ENTER_UNINVITED):

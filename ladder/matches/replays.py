@@ -1,0 +1,86 @@
+"""Keeps the names of erased bots out of replays: as they arrive, and as they are asked for.
+
+One that cannot be read cannot be rid of a name, so it is not kept.
+"""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from engines.renaming import rename_seats
+from engines.replay import ReplayError
+from ladder.matches.models import Match, Seat
+
+
+def without_erased_names(replay: File, seats: Iterable[Seat]) -> File | None:
+    if not (names := _stand_in_names(seats)):
+        return replay
+    renamed = _renamed(replay.read(), names)
+    return None if renamed is None else ContentFile(renamed)
+
+
+def drop_erased_names(match: Match) -> None:
+    """Rewrite its stored replay, if need be. Safe to repeat, and to run twice at once."""
+    names = _stand_in_names(match.seats.all())
+    while names and match.replay:
+        before = _read(match.replay.name)
+        # This is the slow part, so it is done without the lock.
+        after = _renamed(before, names)
+        if after == before or _swap(match, before, after):
+            return
+
+
+def _stand_in_names(seats: Iterable[Seat]) -> dict[int, str]:
+    return {seat.number: seat.bot.name for seat in seats if seat.bot.erased}
+
+
+def _renamed(replay: bytes, names: dict[int, str]) -> bytes | None:
+    try:
+        return rename_seats(replay, names)
+    except ReplayError:
+        return None
+
+
+def _read(name: str) -> bytes:
+    try:
+        with default_storage.open(name) as file:
+            return file.read()
+    except FileNotFoundError:
+        return b""
+
+
+@transaction.atomic
+def _swap(match: Match, before: bytes, after: bytes | None) -> bool:
+    """False if another process has changed the file since it was read."""
+    Match.objects.select_for_update(no_key=True).get(pk=match.pk)
+    if _read(match.replay.name) != before:
+        return False
+    if after is None:
+        # The file first: if we die between the two, the next call finds none and clears the row.
+        match.replay.delete(save=False)
+        Match.objects.filter(pk=match.pk).update(replay="")
+    else:
+        _overwrite(match.replay.name, after)
+    return True
+
+
+def _overwrite(name: str, data: bytes) -> None:
+    """In one step and under one name, so that a reader, a backup or a crash finds it whole."""
+    try:
+        path = Path(default_storage.path(name))
+    except NotImplementedError:
+        # Storage that is not a folder takes a file whole, when it is closed.
+        with default_storage.open(name, "wb") as stored:
+            stored.write(data)
+        return
+    draft = path.with_name(f"{path.name}.part")
+    with draft.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file)
+    draft.replace(path)

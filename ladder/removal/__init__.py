@@ -1,0 +1,1 @@
+"""Renaming and deleting bots, removing versions and erasing people: see `docs/removal.md`."""

@@ -1,0 +1,17 @@
+from django import forms
+
+from ladder.removal.people import LONGEST_PASSWORD
+from ladder.web.forms.base import SiteForm
+
+
+class RenameForm(SiteForm, forms.Form):
+    name = forms.CharField(max_length=60)
+
+
+class EraseForm(SiteForm, forms.Form):
+    password = forms.CharField(
+        label="Your password",
+        max_length=LONGEST_PASSWORD,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
