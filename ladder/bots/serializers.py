@@ -16,7 +16,7 @@ class BotSerializer(serializers.ModelSerializer):
     )
     online = serializers.BooleanField(read_only=True)
     former_names: serializers.Field = serializers.StringRelatedField(
-        many=True, help_text="Oldest first. They lead to it, until it is deleted."
+        many=True, read_only=True, help_text="Oldest first. They lead to it, until it is deleted."
     )
 
     class Meta:

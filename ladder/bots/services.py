@@ -120,7 +120,6 @@ def rotate_key(user: Actor, bot: Bot) -> str:
     access.require(user, Act.CHANGE_BOT, bot)
     if bot.kind != Bot.Kind.REMOTE:
         raise Conflict(f"{bot} is a {bot.kind} bot, and only remote bots have keys.")
-    bot.locked()
     lock_to_change(bot)
     key = f"bot_{secrets.token_urlsafe(32)}"
     bot.key_hash = hash_key(key)
@@ -129,11 +128,9 @@ def rotate_key(user: Actor, bot: Bot) -> str:
 
 
 @transaction.atomic
-@transaction.atomic
 def describe(user: Actor, bot: Bot, description: str) -> None:
     access.require(user, Act.CHANGE_BOT, bot)
     lock_to_change(bot)
-    bot.locked()
     bot.description = description
     bot.clean_fields()
     bot.save(update_fields=["description"])

@@ -65,7 +65,7 @@ def why_not_delete(user: Actor, bot: Bot) -> str:
 def delete(user: Actor, bot: Bot) -> None:
     """Safe to repeat."""
     access.require(user, Act.REMOVE, bot)
-    bot = Bot.objects.get(pk=bot.pk)
+    bot.refresh_from_db()
     if bot.deleted_at:
         return
     if refusal := why_not_delete(user, bot):

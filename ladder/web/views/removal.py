@@ -20,9 +20,14 @@ from ladder.web.views.common import (
 )
 
 
+def _bot(request: HttpRequest, name: str) -> Bot:
+    """The forms note its id: since their page was opened, a new bot may have taken the name."""
+    return Bot.objects.find(request.user, name).as_seen(request.POST)
+
+
 @button(Act.CHANGE_BOT)
 def rename(request: HttpRequest, name: str) -> HttpResponse:
-    bot = Bot.objects.find(request.user, name)
+    bot = _bot(request, name)
     # Before the form is judged.
     access.require(request.user, Act.CHANGE_BOT, bot)
     with refusal_as_message(request):
@@ -33,7 +38,7 @@ def rename(request: HttpRequest, name: str) -> HttpResponse:
 
 @button(Act.REMOVE)
 def delete_bot(request: HttpRequest, name: str) -> HttpResponse:
-    bot = Bot.objects.find(request.user, name)
+    bot = _bot(request, name)
     with refusal_as_message(request):
         bots.delete(request.user, bot)
         messages.success(request, f"{bot} is deleted.")
@@ -43,7 +48,7 @@ def delete_bot(request: HttpRequest, name: str) -> HttpResponse:
 
 @button(Act.REMOVE)
 def remove_version(request: HttpRequest, name: str, number: int) -> HttpResponse:
-    bot = Bot.objects.find(request.user, name)
+    bot = _bot(request, name)
     with refusal_as_message(request):
         versions.remove(request.user, get_object_or_404(bot.versions, number=number))
         messages.success(request, f"Version {number} is removed.")
