@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 from functools import partial
+from unittest import mock
 
 import httpx
 import pytest
@@ -193,6 +194,21 @@ def test_connect_plays_on_the_ladder_and_ctrl_c_forfeits_nothing(
     assert {seat["fault"] for match in matches for seat in match["seats"]} == {None}
     stored = credentials.load()
     assert stored.account(stored.url).keys[name] != "bot_stale"
+
+
+def test_submit_and_connect_follow_a_renamed_bot_and_keep_its_key(api, tmp_path, monkeypatch):
+    keys, folder = [], write_bot(tmp_path / "twin")
+    monkeypatch.setattr(
+        "ladder.sdk.client.Client", lambda *_, key, **__: keys.append(key) or mock.Mock()
+    )
+    for name in ("twin", "twin-remote"):
+        assert ladder("submit", folder, "--wait", 0).exit_code == 0
+        assert ladder("connect", folder).exit_code == 0
+        api.patch(f"bots/{name}/", json={"name": f"new-{name}"}).raise_for_status()
+    assert "new-twin v3" in ladder("submit", folder, "--wait", 0).stdout
+    assert "new-twin-remote is on the ladder" in ladder("connect", folder).stdout
+    assert keys == [keys[0]] * 3
+    assert len(api.get("bots/?owner=ada").json()["results"]) == 2
 
 
 @pytest.mark.parametrize(
