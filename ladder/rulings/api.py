@@ -78,7 +78,8 @@ class Benches(viewsets.GenericViewSet):
         reason = NO_REASON
         # 1.0.0 ignored any body.
         with suppress(ParseError, UnsupportedMediaType):
-            reason = reason_in(request) if request.data.get("reason") else NO_REASON
+            if isinstance(request.data, dict) and request.data.get("reason"):
+                reason = reason_in(request)
         benching.unbench(user_of(request), bot, reason)
         bot.refresh_from_db()
         return Response(BotSerializer(bot).data)

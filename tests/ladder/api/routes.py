@@ -72,6 +72,7 @@ ATTEMPT = "/worker/v1/attempts/{attempt}"
 CALLS = [
     Call("GET /api/docs/", (200,) * 5),
     Call("GET schema/", anyone()),
+    Call("GET /api/nothing/", (404,) * 5),
     Call("GET site/", anyone()),
     Call("GET games/", anyone()),
     Call("GET games/manila/", anyone()),

@@ -9,6 +9,7 @@ from django.db import transaction
 from knox.models import AuthToken
 
 from ladder.access import SITE
+from ladder.accounts.models import User
 from ladder.accounts.services import issue_token, notify
 from ladder.bots import services as bots
 from ladder.bots import uploads
@@ -36,6 +37,7 @@ def build():
     """The owner has the bots `mine` (hosted) and `dialler` (remote). The other user has none."""
     users = {name: make_user(name, name == "organiser") for name in ("other", "owner", "organiser")}
     owner, rival = users["owner"], hosted_bot(make_user("rival"), "theirs")
+    User.objects.create(username="newcomer", is_active=False)
     add_workers()
     mine, _ = bots.register_bot(owner, "mine", GAME, "hosted")
     version = uploads.submit_version(SITE, mine, ContentFile(b"print()\n", "bot.py"))
