@@ -5,6 +5,7 @@ the API can all show the same message.
 """
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, SuspiciousOperation, ValidationError
@@ -24,6 +25,15 @@ class Conflict(ValidationError):
 
 class QuotaExceeded(ValidationError):
     status = 429
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Attach any refusal raised inside to one field."""
+    try:
+        yield
+    except ValidationError as error:
+        raise ValidationError({field: error.messages}) from None
 
 
 def explain(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -1,22 +1,14 @@
 from typing import Self
 
-from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 
-from engines import SetupError, get_game
 from ladder import access
 from ladder.accounts.models import User, plain_name
 from ladder.api.staleness import Watched
-
-
-def known_game(game_id: str) -> None:
-    try:
-        get_game(game_id)
-    except SetupError as error:
-        raise ValidationError(str(error)) from None
+from ladder.terms import known_game
 
 
 class BotQuerySet(access.Listed["Bot"]):

@@ -9,7 +9,7 @@ from ladder.accounts.models import plain_name
 from ladder.api.staleness import Watched
 from ladder.bots.models import Bot
 from ladder.matches.models import Contest, Match, MatchQuerySet
-from ladder.matches.terms import Terms
+from ladder.terms import Terms
 
 
 def every_kind() -> list[str]:

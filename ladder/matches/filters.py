@@ -10,9 +10,10 @@ from django.http import QueryDict
 
 from engines import game_ids
 from ladder.access import Actor
-from ladder.bots.models import Bot, BotVersion, known_game
+from ladder.bots.models import Bot, BotVersion
 from ladder.matches.models import Contest, Match
 from ladder.matches.search import Result, Search
+from ladder.terms import known_game
 
 MOST_REPEATS = 10
 LARGEST_NUMBER = 2**31 - 1

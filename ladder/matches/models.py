@@ -9,7 +9,7 @@ from engines.faults import Cause
 from ladder import access
 from ladder.accounts.models import User
 from ladder.bots.models import Bot, BotVersion
-from ladder.matches.terms import Terms
+from ladder.terms import Terms
 
 OPEN = ["queued", "running"]
 ENDED = ["finished", "failed", "cancelled"]

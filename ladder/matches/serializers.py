@@ -6,9 +6,10 @@ from rest_framework import serializers
 
 from engines.faults import Cause
 from ladder.api.bodies import ObjectField
-from ladder.bots.models import Bot, known_game
+from ladder.bots.models import Bot
 from ladder.matches.dispatch import why_waiting
 from ladder.matches.models import Match, Seat
+from ladder.terms import known_game
 
 MOST_SEATS = 16
 

@@ -24,7 +24,7 @@ from ladder.bots.availability import Play
 from ladder.bots.models import Bot, BotVersion
 from ladder.matches.contests import ContestTerms
 from ladder.matches.models import Attempt, Match, MatchQuerySet, Seat
-from ladder.matches.terms import Terms
+from ladder.terms import Terms
 from workers.tickets import Queue
 
 

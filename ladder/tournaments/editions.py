@@ -5,7 +5,7 @@ from itertools import count
 
 from django.forms import model_to_dict
 
-from ladder.tournaments import times
+from ladder import times
 from ladder.tournaments.models import TIMES, Entry, Tournament
 
 # What an organiser chooses, and each edition hands on.

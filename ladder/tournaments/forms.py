@@ -7,11 +7,13 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
+from ladder import times
 from ladder.access import Actor
+from ladder.api.errors import blaming
 from ladder.api.staleness import WatchedForm
 from ladder.bots.models import Bot
-from ladder.tournaments import draw, editions, services, times
-from ladder.tournaments.models import TIMES, Tournament, blaming
+from ladder.tournaments import draw, editions, services
+from ladder.tournaments.models import TIMES, Tournament
 
 
 class MomentField(forms.DateTimeField):

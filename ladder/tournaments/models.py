@@ -1,5 +1,3 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, Self
 from zoneinfo import ZoneInfo
@@ -12,13 +10,14 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from engines import get_game
+from ladder import times
+from ladder.api.errors import blaming
 from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
 from ladder.ladders.models import Ladder
 from ladder.matches.contests import ContestTerms
 from ladder.matches.models import BySlug, Contest, Match
 from ladder.pairing import formats, knockout
-from ladder.tournaments import times
 
 MOST_ENTRANTS = 2000
 MOST_IN_A_ROUND_ROBIN = 128
@@ -36,15 +35,6 @@ def _count(most: int, help_text: str, default: int | None = None) -> Any:
         validators=[MinValueValidator(1), MaxValueValidator(most)],
         help_text=help_text,
     )
-
-
-@contextmanager
-def blaming(field: str) -> Iterator[None]:
-    """Attach any refusal raised inside to one field."""
-    try:
-        yield
-    except ValidationError as error:
-        raise ValidationError({field: error.messages}) from None
 
 
 class Tournament(ContestTerms):

@@ -12,12 +12,12 @@ from django.utils import timezone
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts.services import notify_organisers
-from ladder.api.errors import Conflict
+from ladder.api.errors import Conflict, blaming
 from ladder.bots.models import Bot
 from ladder.isolation import isolated
 from ladder.matches import services as matches
 from ladder.tournaments import draw, progress, tables
-from ladder.tournaments.models import Entry, Table, Tournament, blaming
+from ladder.tournaments.models import Entry, Table, Tournament
 
 Status = Tournament.Status
 FIXED = frozenset({"slug", "game"})

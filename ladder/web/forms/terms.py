@@ -8,7 +8,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from engines import game_ids, get_game
-from ladder.matches.terms import DAY_MS, default_clock
+from ladder.terms import DAY_MS, default_clock
 
 CLOCK_LABELS = {
     "start_ms": "To start",
