@@ -1,5 +1,6 @@
 """Django's settings, all from the environment. `docs/settings.md` lists the variables."""
 
+import os
 from urllib.parse import urlsplit
 
 import environ
@@ -47,6 +48,8 @@ INSTALLED_APPS = [
     "ladder.web",
     "allauth",
     "allauth.account",
+    # With or without a provider, so that the tables never depend on settings.
+    "allauth.socialaccount",
     "ladder.operations",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -199,6 +202,21 @@ ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXY_COUNT
+
+OIDC_URL = env.str("LADDER_OIDC_URL", "").strip().rstrip("/")
+OIDC_CLIENT_ID = env.str("LADDER_OIDC_CLIENT_ID", "").strip()
+# Not through `env`, which takes a value that starts with $ for another variable's name.
+OIDC_SECRET = os.environ.get("LADDER_OIDC_SECRET", "").strip()
+OIDC_NAME = env.str("LADDER_OIDC_NAME", "").strip() or "Single sign-on"
+OIDC_TRUST_EMAIL = environment.flag("LADDER_OIDC_TRUST_EMAIL")
+if len({bool(OIDC_URL), bool(OIDC_CLIENT_ID), bool(OIDC_SECRET)}) > 1:
+    raise environment.CannotServe(
+        "Set all of LADDER_OIDC_URL, LADDER_OIDC_CLIENT_ID and LADDER_OIDC_SECRET, or none."
+    )
+# TLS is what proves that an ID token is the provider's.
+if OIDC_URL and not OIDC_URL.startswith("https://" if PRODUCTION else ("https://", "http://")):
+    raise environment.CannotServe(f"LADDER_OIDC_URL is an https:// address, not {OIDC_URL!r}.")
+SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

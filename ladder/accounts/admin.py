@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from allauth.account.admin import EmailAddress
+from allauth.socialaccount.admin import SocialAccount, SocialApp, SocialToken
 from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
@@ -15,6 +16,8 @@ from ladder.accounts.models import User
 admin.site.site_header = admin.site.site_title = settings.SITE_NAME
 # An address is set on its user's page, which keeps allauth's row in step.
 admin.site.unregister([Group, EmailAddress])
+# The provider comes from the settings, and only a sign-in connects an account to it.
+admin.site.unregister([SocialAccount, SocialApp, SocialToken])
 
 
 @admin.register(User)
