@@ -9,7 +9,6 @@ from allauth.core import ratelimit
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
-from django.urls import reverse
 
 from ladder.accounts import addresses, mail, services
 from ladder.accounts.models import User
@@ -33,10 +32,13 @@ class Adapter(DefaultAccountAdapter):
         user.is_active = settings.SIGNUP == "open"
         super().save_user(request, user, form, commit)
         if not user.is_active:
-            services.notify_organisers(
-                f"{user} has signed up, and waits for approval.", reverse("organise")
-            )
+            services.ask_for_approval(user)
         return user
+
+    def is_reauthentication_required(self, **kwargs: Any) -> bool:
+        """allauth would refuse outright someone who has no password to be asked for."""
+        has_password = self.request.user.has_usable_password()
+        return has_password and super().is_reauthentication_required(**kwargs)
 
     # A network's count is kept apart from a name's. In one count, tries at a locked name would use
     # up the network's, and a password reset would wipe it.

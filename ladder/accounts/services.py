@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import transaction
+from django.urls import reverse
 from knox.models import AuthToken
 
 from ladder import access
@@ -52,6 +53,10 @@ def notify(user: User | None, text: str, link: str = "") -> None:
 def notify_organisers(text: str, link: str) -> None:
     for organiser in User.objects.filter(access.those_who_might(Act.RUN_CONTESTS)):
         notify(organiser, text, link)
+
+
+def ask_for_approval(newcomer: User) -> None:
+    notify_organisers(f"{newcomer} has signed up, and waits for approval.", reverse("organise"))
 
 
 def approve(user: Actor, newcomer: User) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -51,6 +52,8 @@ def erase(user: Actor, person: User) -> None:
 def erase_self(user: User, password: str, request: HttpRequest) -> None:
     """A token, or a browser that was left logged in, is not enough."""
     access.require(user, Act.USE_ACCOUNT)
+    if not user.has_usable_password():
+        raise Conflict("Erasing asks for your password, and you have none. Set a password first.")
     try:
         # As the login does, so that wrong guesses here and there count together.
         found = get_adapter().authenticate(request, username=user.username, password=password)
@@ -81,6 +84,7 @@ def _erase(user: Actor, person: User) -> None:
     person.bots.update(erased=True, rewrite_from=0)
     person.notices.all().delete()
     EmailAddress.objects.filter(user=person).delete()
+    SocialAccount.objects.filter(user=person).delete()
     AuthToken.objects.filter(user=person).delete()
     _end_sessions(person)
     # With no last login, it would be taken for a sign-up that waits for approval.
