@@ -70,6 +70,15 @@ def set_email(user: Actor, person: User, address: str) -> None:
 
 
 @transaction.atomic
+def take_as_confirmed(person: User, address: str) -> None:
+    """On the sign-in provider's word. Only one account can have an address confirmed."""
+    _make_current(person, address)
+    rows = EmailAddress.objects.filter(email=address)
+    if not rows.filter(verified=True).exists():
+        rows.filter(user=person).update(verified=True)
+
+
+@transaction.atomic
 def _make_current(person: User, address: str) -> None:
     services.lock(person)
     EmailAddress.objects.filter(user=person).exclude(email=address).delete()

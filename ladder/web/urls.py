@@ -19,6 +19,7 @@ from ladder.web.views import (
     ladders,
     match_list,
     matches,
+    oidc,
     removal,
     rulings,
     tournaments,
@@ -96,6 +97,10 @@ urlpatterns = [
     path("account/tokens/", account.new_token, name="new_token"),
     path("account/tokens/<slug:prefix>/revoke/", account.revoke_token, name="revoke_token"),
     path("account/email/", email.email, name="account_email"),
+    path("account/oidc/login/", oidc.login, name="oidc_login"),
+    path("account/oidc/callback/", oidc.callback, name="oidc_callback"),
+    path("account/oidc/connect/", oidc.connect, name="oidc_connect"),
+    path("account/oidc/disconnect/", oidc.disconnect, name="oidc_disconnect"),
     path("account/password/reset/", email.ResetPassword.as_view(), name="account_reset_password"),
     # allauth's page here says that an email was sent, whether or not one was.
     path("account/confirm-email/", RedirectView.as_view(pattern_name="account_email")),

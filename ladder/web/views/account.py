@@ -9,7 +9,7 @@ from knox.models import AuthToken
 
 from ladder import access
 from ladder.access import Act
-from ladder.accounts import services
+from ladder.accounts import identities, services
 from ladder.accounts.models import Notice, User
 from ladder.web.forms.accounts import TokenForm
 from ladder.web.views.common import (
@@ -33,6 +33,7 @@ def account(request: HttpRequest) -> HttpResponse:
     )
     tokens = access.visible(user, AuthToken.objects.select_related("details")).order_by("-created")
     context = {"bots": page_of(request, bots), "tokens": tokens, "token_form": TokenForm()}
+    context["connected"] = identities.is_connected(user)
     return render(request, "you/account.html", context)
 
 

@@ -37,6 +37,8 @@ PAGES = {
     # allauth's, for codes by email, which the site does not offer.
     **each((LOGIN, 403, 403, 403, LOGIN), "GET", "/account/reauthenticate/code/", "", "confirm/"),
     "GET /account/login/code/confirm/": USERS,
+    # With no provider set. `accounts/test_oidc.py` has them with one.
+    **each((404,) * 5, "GET", "/account/oidc/", "login/", "callback/", "connect/", "disconnect/"),
     "GET /matches/{finished}/logs/": OWNER,
     **each(OWNER, "POST", BOT, "describe/", "unbench/", "rename/", "delete/", "versions/"),
     **each(OWNER, "POST", BOT, "versions/1/activate/", "versions/1/remove/"),

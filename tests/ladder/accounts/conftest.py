@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.mail import mail_server
+from tests.support.oidc import CLIENT_ID, SECRET, oidc_provider
 
 
 @pytest.fixture
@@ -9,3 +10,17 @@ def smtp(db, settings):
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mailbox.port
         yield mailbox
+
+
+@pytest.fixture
+def provider(db, settings):
+    with oidc_provider() as provider:
+        settings.OIDC_URL, settings.OIDC_NAME = provider.url, "Campus"
+        settings.OIDC_CLIENT_ID, settings.OIDC_SECRET = CLIENT_ID, SECRET
+        provider.claims = {
+            "sub": "7",
+            "preferred_username": "hopper",
+            "email": "Grace@Example.org",
+            "email_verified": True,
+        }
+        yield provider
