@@ -28,7 +28,7 @@ def drop_erased_names(match: Match) -> None:
     """Rewrite its stored replay, if need be. Safe to repeat, and to run twice at once."""
     names = _stand_in_names(match.seats.all())
     while names and match.replay:
-        before = _read(match.replay.name)
+        before = _read(str(match.replay))
         # This is the slow part, so it is done without the lock.
         after = _renamed(before, names)
         if after == before or _swap(match, before, after):
@@ -58,14 +58,14 @@ def _read(name: str) -> bytes:
 def _swap(match: Match, before: bytes, after: bytes | None) -> bool:
     """False if another process has changed the file since it was read."""
     Match.objects.select_for_update(no_key=True).get(pk=match.pk)
-    if _read(match.replay.name) != before:
+    if _read(str(match.replay)) != before:
         return False
     if after is None:
         # The file first: if we die between the two, the next call finds none and clears the row.
         match.replay.delete(save=False)
         Match.objects.filter(pk=match.pk).update(replay="")
     else:
-        _overwrite(match.replay.name, after)
+        _overwrite(str(match.replay), after)
     return True
 
 
