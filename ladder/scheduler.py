@@ -9,15 +9,18 @@ from functools import partial
 from django.db import close_old_connections
 from django.utils import timezone
 
+from ladder.competitions import newcomers
 from ladder.isolation import isolated
 from ladder.ladders import services as ladders
 from ladder.matches import dispatch, recovery, services, validation
+from ladder.milestones import grading
 from ladder.operations import retention
 from ladder.removal import leftovers
 from ladder.tournaments import services as tournaments
 from workers.broker import celery_app, send_match
 
 TICK_SECONDS = 0.5
+MAIL_SECONDS = 2.0
 
 Step = Callable[[datetime], object]
 
@@ -29,6 +32,7 @@ def steps(send: dispatch.Send) -> list[Step]:
         services.take_up_challenges,
         ladders.tick,
         tournaments.tick,
+        grading.tick,
         partial(dispatch.release, send=send),
         retention.tick,
         leftovers.tick,
@@ -39,10 +43,16 @@ def serve() -> None:
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
-    all_steps = steps(partial(send_match, celery_app()))
+    # Apart from the rest, which a slow mail server must not hold up.
+    mails = ([newcomers.send_due], stop, MAIL_SECONDS)
+    threading.Thread(target=_loop, args=mails, daemon=True).start()
+    _loop(steps(partial(send_match, celery_app())), stop, TICK_SECONDS)
+
+
+def _loop(all_steps: list[Step], stop: threading.Event, pause: float) -> None:
     while not stop.is_set():
         run_once(all_steps)
-        stop.wait(TICK_SECONDS)
+        stop.wait(pause)
 
 
 def run_once(all_steps: list[Step]) -> None:

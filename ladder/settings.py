@@ -39,11 +39,13 @@ METRICS_TOKEN = env.str("LADDER_METRICS_TOKEN", "")
 
 INSTALLED_APPS = [
     "ladder.accounts",
+    "ladder.competitions",
     "ladder.bots",
     "ladder.matches",
     "ladder.rulings",
     "ladder.ladders",
     "ladder.tournaments",
+    "ladder.milestones",
     "ladder.removal",
     "ladder.web",
     "allauth",
@@ -243,7 +245,7 @@ REST_FRAMEWORK = {
 REST_KNOX = {"AUTH_HEADER_PREFIX": "Bearer", "TOKEN_TTL": None}
 SPECTACULAR_SETTINGS = {
     "TITLE": "Tabletop Ladder",
-    "DESCRIPTION": "Bots, ladders, tournaments and matches. Results are public to read.",
+    "DESCRIPTION": "Bots, contests and matches. Outside private competitions, results are public.",
     "VERSION": "1",
     "AUTHENTICATION_WHITELIST": ["ladder.accounts.authentication.BearerAuthentication"],
     "POSTPROCESSING_HOOKS": [
@@ -262,6 +264,7 @@ SPECTACULAR_SETTINGS = {
         "LadderEntryStatus": "ladder.ladders.models.Entry.Status",
         "TournamentStatus": "ladder.tournaments.models.Tournament.Status",
         "TournamentEntryStatus": "ladder.tournaments.models.Entry.Status",
+        "MilestoneStatus": "ladder.milestones.models.Milestone.Status",
         "TableStatus": "ladder.tournaments.models.Table.Status",
     },
 }

@@ -38,6 +38,11 @@ def in_zone(moment: datetime, zone: ZoneInfo) -> datetime:
     return local
 
 
+def shown(moment: datetime, zone: ZoneInfo) -> str:
+    local = moment.astimezone(zone)
+    return f"{local.day} {local:%b %Y, %H:%M} {zone.key}"
+
+
 def next_occurrence(expression: str, after: datetime, zone: ZoneInfo) -> datetime:
     hint = "Give minute, hour, day, month and weekday: `0 19 * * FRI` is Fridays at 19:00."
     if len(expression.split()) != 5:

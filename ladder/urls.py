@@ -19,6 +19,9 @@ api: list[URLPattern | URLResolver] = [
     path("", include("ladder.rulings.api")),
     path("", include("ladder.ladders.api")),
     path("", include("ladder.tournaments.api")),
+    path("", include("ladder.competitions.api")),
+    path("", include("ladder.milestones.api")),
+    path("", include("ladder.hosts.api")),
     path("schema/", schema, name="schema"),
 ]
 

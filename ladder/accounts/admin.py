@@ -20,13 +20,16 @@ admin.site.unregister([Group, EmailAddress])
 admin.site.unregister([SocialAccount, SocialApp, SocialToken])
 
 
+RIGHTS = ["is_active", "is_organiser", "is_convener"]
+
+
 @admin.register(User)
 class Users(UserAdmin):
-    list_display = ["username", "email", "is_active", "is_organiser", "date_joined"]
-    list_filter = ["is_active", "is_organiser"]
+    list_display = ["username", "email", *RIGHTS, "date_joined"]
+    list_filter = [*RIGHTS]
     search_fields = ["username", "email"]
     filter_horizontal = []
-    fieldsets = [(None, {"fields": ["username", "password", "email", "is_active", "is_organiser"]})]
+    fieldsets = [(None, {"fields": ["username", "password", "email", *RIGHTS]})]
     actions = ["approve"]
     change_password_form = AdminPassword
     change_user_password_template = "accounts/admin_password.html"

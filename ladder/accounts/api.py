@@ -30,10 +30,11 @@ def user_of(request: Request) -> User:
 class UserSerializer(serializers.ModelSerializer):
     name = serializers.CharField(source="username")
     organiser = serializers.BooleanField(source="is_organiser")
+    convener = serializers.BooleanField(source="is_convener", help_text="May create competitions.")
 
     class Meta:
         model = User
-        fields = ["name", "organiser"]
+        fields = ["name", "organiser", "convener"]
 
 
 class NoticeSerializer(serializers.ModelSerializer):
@@ -84,6 +85,10 @@ class EmailSerializer(serializers.ModelSerializer):
         extra_kwargs = {"email": {"required": True, "help_text": "Empty for none."}}
 
 
+class ConvenerSerializer(serializers.Serializer):
+    convener = serializers.BooleanField(source="is_convener", help_text="May create competitions.")
+
+
 class LoginThrottle(SimpleRateThrottle):
     scope = "login"
 
@@ -99,12 +104,25 @@ class Me(generics.RetrieveAPIView):
         return user_of(self.request)
 
 
-class Email(generics.RetrieveAPIView):
-    serializer_class = EmailSerializer
+class OfAUser(generics.RetrieveAPIView):
     acts = dict.fromkeys(["GET", "HEAD", "PUT"], Act.MANAGE_USERS)
 
     def get_object(self) -> User:
         return get_object_or_404(User, username__iexact=self.kwargs["name"])
+
+
+class Convener(OfAUser):
+    serializer_class = ConvenerSerializer
+
+    def put(self, request: Request, name: str) -> Response:
+        """Let a user create competitions, or stop them."""
+        person, given = self.get_object(), valid(ConvenerSerializer(data=request.data))
+        services.let_convene(request.user, person, given["is_convener"])
+        return Response(ConvenerSerializer(person).data)
+
+
+class Email(OfAUser):
+    serializer_class = EmailSerializer
 
     def put(self, request: Request, name: str) -> Response:
         """Set where a user's password resets go. It needs no confirmation."""
@@ -163,5 +181,6 @@ router.register("tokens", Tokens)
 urlpatterns = [
     path("me/", Me.as_view()),
     path("users/<str:name>/email/", Email.as_view()),
+    path("users/<str:name>/convener/", Convener.as_view()),
     *router.urls,
 ]

@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
@@ -7,7 +9,7 @@ from django.utils import timezone
 from knox.models import AuthToken
 
 from ladder import access
-from ladder.access import Act
+from ladder.access import Act, Place, Role
 
 # Names stand in addresses, file names and terminals, so they are kept plain.
 plain_name = RegexValidator(
@@ -36,6 +38,9 @@ class User(AbstractBaseUser):
     is_organiser = models.BooleanField(
         default=False, help_text="Runs ladders and tournaments, and sees every source and log."
     )
+    is_convener = models.BooleanField(
+        "may create competitions", default=False, help_text="And is the host of those."
+    )
     date_joined = models.DateTimeField(default=timezone.now)
 
     objects = UserManager()
@@ -50,6 +55,15 @@ class User(AbstractBaseUser):
                 violation_error_message="That name is taken.",
             )
         ]
+
+    @cached_property
+    def places(self) -> dict[int, Place]:
+        """In competitions, by their ids. It is read once for a request."""
+        rows = self.participations.filter(left_at=None).values_list("competition", "role", "team")
+        return {pk: Place(Role[role.upper()], team) for pk, role, team in rows}
+
+    def forget_places(self) -> None:
+        vars(self).pop("places", None)
 
     # Django's admin asks these three.
     @property
@@ -86,6 +100,10 @@ class Notice(models.Model):
     text = models.TextField()
     # The path of the page that has more; empty if none has.
     link = models.CharField(max_length=200, blank=True)
+    # It is shown only while its user can see this.
+    competition = models.ForeignKey(
+        "competitions.Competition", models.CASCADE, null=True, blank=True, related_name="+"
+    )
     created_at = models.DateTimeField(default=timezone.now)
     read = models.BooleanField(default=False)
 

@@ -1,5 +1,9 @@
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Model, Window
+from django.db.models.functions import RowNumber
 from django.urls import reverse
 from knox.models import AuthToken
 
@@ -21,9 +25,9 @@ def create_user(name: str, password: str, *, organiser: bool = False) -> User:
     return user
 
 
-def lock(user: User) -> None:
-    """Make the user's other requests wait for this transaction, so that a quota holds."""
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+def lock(holder: Model) -> None:
+    """Make a user's, or a team's, other requests wait for this one, so that a quota holds."""
+    holder._meta.base_manager.select_for_update(no_key=True).get(pk=holder.pk)
 
 
 @transaction.atomic
@@ -41,18 +45,32 @@ def issue_token(user: User, name: str = "") -> str:
     return secret
 
 
-def notify(user: User | None, text: str, link: str = "") -> None:
-    """House bots have no owner, so nobody is told about them."""
-    if user is None:
-        return
-    Notice.objects.create(user=user, text=text, link=link)
-    oldest = user.notices.order_by("-pk").values_list("pk", flat=True)[NOTICES_KEPT:]
-    Notice.objects.filter(pk__in=list(oldest)).delete()
+def notify(user: User, text: str, link: str = "") -> None:
+    notify_each([user.pk], text, link)
+
+
+def notify_each(
+    user_ids: Iterable[int], text: str, link: str, competition_id: int | None = None
+) -> None:
+    told = sorted(user_ids)
+    Notice.objects.bulk_create(
+        Notice(user_id=pk, text=text, link=link, competition_id=competition_id) for pk in told
+    )
+    age = Window(RowNumber(), partition_by="user", order_by="-pk")
+    oldest = Notice.objects.filter(user__in=told).annotate(age=age).filter(age__gt=NOTICES_KEPT)
+    Notice.objects.filter(pk__in=list(oldest.values_list("pk", flat=True))).delete()
 
 
 def notify_organisers(text: str, link: str) -> None:
-    for organiser in User.objects.filter(access.those_who_might(Act.RUN_CONTESTS)):
-        notify(organiser, text, link)
+    organisers = User.objects.filter(access.those_who_might(Act.RUN_CONTESTS))
+    notify_each(organisers.values_list("pk", flat=True), text, link)
+
+
+def let_convene(user: Actor, person: User, allowed: bool) -> None:
+    """The competitions that they host already stay theirs."""
+    access.require(user, Act.MANAGE_USERS)
+    person.is_convener = allowed
+    person.save(update_fields=["is_convener"])
 
 
 def ask_for_approval(newcomer: User) -> None:

@@ -18,6 +18,8 @@ MAX_BODY_MB = 1
 FRAMING_BYTES = 4096
 # A bot's upload, by the API or by the site's form, and a worker's report.
 TAKES_A_FILE = re.compile(r"(/api/v1)?/bots/[^/]+/versions/|/worker/v1/attempts/[^/]+/report/")
+TAKES_A_ROSTER = re.compile(r"(/api/v1)?/competitions/[^/]+/roster/")
+ROSTER_MB = 5
 CHARSETS = ("utf-8", "utf8", "us-ascii", "iso-8859-1")
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -37,6 +39,8 @@ class RefuseUnfitRequests(MiddlewareMixin):
         is_form = request.content_type == "multipart/form-data"
         carries_file = is_form and TAKES_A_FILE.fullmatch(request.path_info)
         limit_mb = settings.UPLOAD_MB if carries_file else MAX_BODY_MB
+        if TAKES_A_ROSTER.fullmatch(request.path_info):
+            limit_mb = ROSTER_MB
         if _is_over(request, limit_mb):
             return _refusal(413, f"The request is larger than the limit of {limit_mb} MB.")
         # Django would take such a body for an empty one.

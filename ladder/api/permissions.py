@@ -22,7 +22,7 @@ class AskThePolicy(BasePermission):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         act = act_of(view, str(request.method))
-        if act and not access.might(request.user, act):
+        if act and not access.might(request.user, act, to_one_named=bool(view.kwargs)):
             self.message = access.refusal(act)
             return False
         return act is not None

@@ -1,22 +1,38 @@
 import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from types import SimpleNamespace
+from typing import Any, cast
 
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
-def csv_response(
-    filename: str, header: Sequence[str], rows: Iterable[Sequence[object]]
-) -> HttpResponse:
+CSV = "text/csv; charset=utf-8"
+Rows = Iterable[Sequence[object]]
+
+
+def csv_response(filename: str, header: Sequence[str], rows: Rows) -> HttpResponse:
     """A CSV download in which no text can run as a formula."""
-    response = HttpResponse(content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(True, filename) or ""
-    writer = csv.writer(response)
-    writer.writerow(header)
-    writer.writerows([_inert(cell) for cell in row] for row in rows)
-    return response
+    return HttpResponse(_lines(header, rows), CSV, headers=attachment(filename))
+
+
+def streamed_csv(filename: str, header: Sequence[str], rows: Rows) -> StreamingHttpResponse:
+    """The same, made as it is sent. Without the mark at its start, Excel garbles accents."""
+    lines = chain(["\N{BYTE ORDER MARK}"], _lines(header, rows))
+    return StreamingHttpResponse(lines, CSV, headers=attachment(filename))
+
+
+def attachment(filename: str) -> dict[str, str]:
+    return {"Content-Disposition": content_disposition_header(True, filename) or ""}
+
+
+def _lines(header: Sequence[str], rows: Rows) -> Iterator[str]:
+    # `writerow` returns what `write` does.
+    writer = csv.writer(cast(Any, SimpleNamespace(write=str)))
+    return (writer.writerow([_inert(cell) for cell in row]) for row in chain([header], rows))
 
 
 def _inert(cell: object) -> object:

@@ -19,7 +19,10 @@ class Visible(viewsets.ReadOnlyModelViewSet):
 
     def get_object(self) -> Any:
         rows: Any = self.get_queryset()
-        return rows.find(self.request.user, self.kwargs[self.lookup_field])
+        act = act_of(self, str(self.request.method))
+        # The subject of an owner's act may be another row, such as a bot in this match.
+        to = act if act and access.OWNER not in act.roles else Act.READ
+        return rows.find(self.request.user, self.kwargs[self.lookup_field], to)
 
 
 class Schema(AutoSchema):

@@ -25,6 +25,7 @@ from ladder.bots.serializers import (
     UploadSerializer,
     VersionSerializer,
 )
+from ladder.competitions.fields import ByCompetition
 
 
 class FoundByBot(viewsets.GenericViewSet):
@@ -40,8 +41,9 @@ class FoundByBot(viewsets.GenericViewSet):
         return get_object_or_404(self.filter_queryset(self.get_queryset()), bot=self.bot())
 
 
-class BotFilter(django_filters.FilterSet):
+class BotFilter(ByCompetition):
     owner = django_filters.CharFilter("owner__username", "iexact")
+    team = django_filters.CharFilter("team__name", "iexact")
 
     class Meta:
         model = Bot
@@ -50,7 +52,9 @@ class BotFilter(django_filters.FilterSet):
 
 # `ladder.removal.api` adds to this and to `Versions`, and routes both.
 class Bots(Visible):
-    queryset = Bot.objects.select_related("owner", "active_version", "presence")
+    queryset = Bot.objects.select_related(
+        "owner", "team", "competition", "active_version", "presence"
+    )
     serializer_class = BotSerializer
     filterset_class = BotFilter
     lookup_field = "name"
@@ -61,7 +65,7 @@ class Bots(Visible):
 
     @extend_schema(request=NewBotSerializer, responses={201: NewBotSerializer})
     def create(self, request: Request) -> Response:
-        given = valid(NewBotSerializer(data=request.data))
+        given = valid(NewBotSerializer(data=request.data, context={"request": request}))
         bot, key = services.register_bot(user_of(request), **given)
         return Response({**BotSerializer(bot).data, "key": key}, status=201)
 
@@ -76,7 +80,7 @@ class Bots(Visible):
 
 @extend_schema(parameters=[OpenApiParameter("name", str, "path")])
 class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet):
-    queryset = BotVersion.objects.select_related("bot")
+    queryset = BotVersion.objects.select_related("bot", "sent_by")
     serializer_class = VersionSerializer
     lookup_field = "number"
     lookup_value_regex = "[0-9]{1,9}"

@@ -58,6 +58,13 @@ OBSTACLES = [
         lambda now: Q(owner=None) | Q(owner__is_active=True),
     ),
     Obstacle(
+        "abandoned",
+        Play.LADDER,
+        "has a team that everyone has left.",
+        lambda bot: bot.team is not None and not bot.team.is_active,
+        lambda now: Q(team=None) | Q(team__is_active=True),
+    ),
+    Obstacle(
         "benched",
         Play.LADDER,
         "is benched: {0.benched}",

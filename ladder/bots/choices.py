@@ -10,7 +10,9 @@ VALIDATED = [BotVersion.Status.ACTIVE, BotVersion.Status.RETIRED]
 VALIDATED_OR_WAITING = [*VALIDATED, BotVersion.Status.VALIDATING]
 
 
-def _latest_first(deadline: datetime | None, among: list[BotVersion.Status]) -> QuerySet[Choice]:
+def _latest_first(
+    deadline: datetime | OuterRef | None, among: list[BotVersion.Status]
+) -> QuerySet[Choice]:
     standing = Choice.objects.filter(version__status__in=among).order_by("-pk")
     if deadline is None:
         return standing
@@ -29,7 +31,9 @@ def last(
 
 
 def last_of_each(
-    column: str, deadline: datetime, among: list[BotVersion.Status] = VALIDATED_OR_WAITING
+    column: str,
+    deadline: datetime | OuterRef,
+    among: list[BotVersion.Status] = VALIDATED_OR_WAITING,
 ) -> Subquery:
     """A column of `last`, for rows that have a `bot`."""
     choices = _latest_first(deadline, among).filter(bot=OuterRef("bot"))

@@ -1,14 +1,23 @@
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
-from django.db.models.functions import Lower
+from django.db.models import F, Q
+from django.db.models.functions import Coalesce, Lower
 from django.urls import reverse
 from django.utils import timezone
 
 from ladder import access
-from ladder.accounts.models import User, plain_name
+from ladder.accounts.models import User
 from ladder.api.staleness import Watched
+from ladder.competitions import names
+from ladder.competitions.models import Competition, Team
 from ladder.terms import known_game
+
+LONGEST_NAME = 60
+LONGEST_FULL_NAME = LONGEST_NAME + names.ROOM_FOR_COMPETITION
+# For rows that have a `bot`.
+HOLDER_KEY = Coalesce(-F("bot__team"), "bot__owner", output_field=models.BigIntegerField())
+OWNER_NAME = Coalesce("bot__team__name", "bot__owner__username")
 
 
 class BotQuerySet(access.Listed["Bot"]):
@@ -22,6 +31,16 @@ class BotQuerySet(access.Listed["Bot"]):
         """Not the deleted, which only results lead to."""
         return self.filter(deleted_at=None)
 
+    def owned_by(self, user: access.Actor) -> Self:
+        """Their own, and their teams'."""
+        teams = [place.team_id for place in access.places_of(user).values()]
+        own = Q(owner=user) if isinstance(user, User) else Q()
+        return self.filter(own | Q(team__in=teams))
+
+    def beside(self, subject: Any) -> Self:
+        """Those that can meet the subject: of its competition or of the arena, and the house's."""
+        return self.filter(Q(competition=subject.competition_id) | Q(kind=Bot.Kind.HOUSE))
+
 
 class Bot(Watched):
     class Kind(models.TextChoices):
@@ -29,8 +48,15 @@ class Bot(Watched):
         HOSTED = "hosted"
         REMOTE = "remote"
 
-    name = models.CharField(max_length=60, unique=True, validators=[plain_name])
+    name = models.CharField(max_length=LONGEST_FULL_NAME, unique=True, validators=[names.full_name])
+    # In the arena a user owns it, and in a competition a team. A house bot has neither.
     owner = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="bots")
+    team = models.ForeignKey(Team, models.PROTECT, null=True, blank=True, related_name="bots")
+    competition = models.ForeignKey(
+        Competition, models.PROTECT, null=True, blank=True, related_name="bots"
+    )
+    # Of a reference bot: whether members may seat it in their challenges.
+    open_to_challenges = models.BooleanField(default=False)
     game = models.CharField(max_length=40, validators=[known_game])
     kind = models.CharField(max_length=10, choices=Kind)
     description = models.CharField(max_length=2000, blank=True)
@@ -76,6 +102,24 @@ class Bot(Watched):
         return reverse("bot", args=[self.name])
 
     @property
+    def holder(self) -> User | Team | None:
+        """Whose quotas it counts against, and who is told about it."""
+        return self.team or self.owner
+
+    @property
+    def holder_key(self) -> int | None:
+        """The same for all of one holder's bots, as `HOLDER_KEY` is."""
+        return -self.team_id if self.team_id else self.owner_id
+
+    @property
+    def owner_name(self) -> str | None:
+        return str(self.holder) if self.holder else None
+
+    @property
+    def is_reference(self) -> bool:
+        return self.team is not None and self.team.of_hosts
+
+    @property
     def key_fingerprint(self) -> str:
         return self.key_hash[:8]
 
@@ -97,7 +141,7 @@ class FormerName(models.Model):
     """It leads to its bot, and no other may take it, until the bot is deleted."""
 
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="former_names")
-    name = models.CharField(max_length=60)
+    name = models.CharField(max_length=LONGEST_FULL_NAME)
     until = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -138,6 +182,8 @@ class BotVersion(models.Model):
     # Why it was rejected: an `engines.faults.Cause` or NOT_PLAYED, and then in words and output.
     cause = models.CharField(max_length=20, blank=True)
     log = models.TextField(blank=True)
+    # Unknown for the versions of 1.0.0.
+    sent_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Min, QuerySet
+from django.db.models import Min, Q, QuerySet
 
 from ladder import access
 from ladder.access import Act
@@ -41,9 +41,9 @@ class Admission(NamedTuple):
 
 
 def _admissible() -> QuerySet[Bot]:
-    return Bot.objects.filter(
-        access.those_who_might(Act.CONNECT_BOT, "owner"), kind=Bot.Kind.REMOTE
-    )
+    of_a_team = Q(team__is_active=True, competition__archived_at=None)
+    of_a_user = access.those_who_might(Act.CONNECT_BOT, "owner")
+    return Bot.objects.filter(of_a_user | of_a_team, kind=Bot.Kind.REMOTE)
 
 
 def key_holders(key_hashes: Collection[str]) -> dict[str, KeyHolder]:

@@ -1,15 +1,26 @@
+from typing import Any
+
 from rest_framework import serializers
 
 from ladder import access
 from ladder.access import Act
-from ladder.bots.models import Bot, BotVersion
+from ladder.bots.models import LONGEST_FULL_NAME, Bot, BotVersion
+from ladder.competitions.fields import GAME_IS_OPTIONAL, NAME_HELP, CompetitionField, InACompetition
 
 SET_BY_THE_SITE = ["benched", "benched_by_ruling", "created_at", "deleted_at"]
 
 
 class BotSerializer(serializers.ModelSerializer):
     owner = serializers.CharField(
-        source="owner.username", read_only=True, allow_null=True, help_text="Null for house bots."
+        source="owner_name",
+        read_only=True,
+        allow_null=True,
+        help_text="A user; in a competition, a team. Null for house bots.",
+    )
+    competition = serializers.CharField(source="competition.slug", read_only=True, allow_null=True)
+    team = serializers.CharField(source="team.name", read_only=True, allow_null=True)
+    reference = serializers.BooleanField(
+        source="is_reference", read_only=True, help_text="Whether it is a competition's hosts'."
     )
     version = serializers.IntegerField(
         source="active_version.number", read_only=True, allow_null=True
@@ -34,15 +45,20 @@ class BotSerializer(serializers.ModelSerializer):
             "created_at",
             "former_names",
             "deleted_at",
+            *("competition", "team", "reference", "open_to_challenges"),
         ]
         read_only_fields = ["name", "game", "kind", *SET_BY_THE_SITE]
 
 
 class BotChangeSerializer(BotSerializer):
-    name = serializers.CharField(max_length=60, help_text="The old one still leads to it.")
+    name = serializers.CharField(
+        max_length=LONGEST_FULL_NAME, help_text="The old one still leads to it."
+    )
 
 
-class NewBotSerializer(BotSerializer):
+class NewBotSerializer(InACompetition, BotSerializer):
+    name = serializers.CharField(max_length=LONGEST_FULL_NAME, help_text=NAME_HELP)
+    competition: Any = CompetitionField()
     kind = serializers.ChoiceField([Bot.Kind.HOSTED.value, Bot.Kind.REMOTE.value])
     key = serializers.CharField(
         read_only=True, allow_null=True, help_text="A remote bot's key, shown only this once."
@@ -50,7 +66,8 @@ class NewBotSerializer(BotSerializer):
 
     class Meta(BotSerializer.Meta):
         fields = [*BotSerializer.Meta.fields, "key"]
-        read_only_fields = SET_BY_THE_SITE
+        read_only_fields = [*SET_BY_THE_SITE, "open_to_challenges"]
+        extra_kwargs = {"game": GAME_IS_OPTIONAL}
 
 
 class KeySerializer(serializers.Serializer):
@@ -61,8 +78,10 @@ class KeySerializer(serializers.Serializer):
 class VersionSerializer(serializers.ModelSerializer):
     bot = serializers.CharField(source="bot.name", read_only=True)
     log = serializers.SerializerMethodField(
-        help_text="Why it was rejected. Null unless you are its owner or an organiser."
+        help_text="Why it was rejected. Null unless you own it, or are of the staff."
     )
+
+    sent_by = serializers.SerializerMethodField(help_text="Null for those who cannot see its log.")
 
     class Meta:
         model = BotVersion
@@ -75,14 +94,20 @@ class VersionSerializer(serializers.ModelSerializer):
             "size",
             "cause",
             "log",
+            "sent_by",
             "created_at",
         ]
         read_only_fields = fields
         extra_kwargs = {"cause": {"help_text": "If rejected: its fault, or `not-played` for ours."}}
 
+    def _is_open(self, version: BotVersion) -> bool:
+        return access.may(self.context["request"].user, Act.INSPECT_BOT, version.bot)
+
     def get_log(self, version: BotVersion) -> str | None:
-        allowed = access.may(self.context["request"].user, Act.INSPECT_BOT, version.bot)
-        return version.log if allowed else None
+        return version.log if self._is_open(version) else None
+
+    def get_sent_by(self, version: BotVersion) -> str | None:
+        return version.sent_by.username if version.sent_by and self._is_open(version) else None
 
 
 class UploadSerializer(serializers.Serializer):

@@ -13,9 +13,11 @@ from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
-from ladder.api.errors import Conflict, QuotaExceeded
+from ladder.api.errors import Conflict, QuotaExceeded, blaming
 from ladder.bots import choices
-from ladder.bots.models import Bot, BotVersion, FormerName
+from ladder.bots.models import LONGEST_NAME, Bot, BotVersion, FormerName
+from ladder.competitions import limits, log, names, notices, people
+from ladder.competitions.models import Competition, Team
 
 # For each bot that an owner may have. Deleting one gives back its place, but not its turn.
 REGISTRATIONS_PER_HOUR = 2
@@ -47,25 +49,48 @@ def ensure_house_bots() -> None:
 
 @transaction.atomic
 def register_bot(
-    owner: User, name: str, game: str, kind: str, description: str = ""
+    owner: User,
+    name: str,
+    game: str,
+    kind: str,
+    description: str = "",
+    competition: Competition | None = None,
 ) -> tuple[Bot, str | None]:
-    """The new bot and, if it is remote, its key, which is not kept."""
+    """The new bot and, if it is remote, its key, which is not kept.
+
+    In a competition it is its maker's team's. A host's is a reference bot.
+    """
     access.require(owner, Act.REGISTER_BOT)
     if kind == Bot.Kind.HOUSE:
         raise ValidationError({"kind": "A bot is hosted or remote."})
-    accounts.lock(owner)
+    bot = Bot(game=game, kind=kind, description=description, competition=competition)
+    if competition:
+        bot.team = _team_for(owner, competition, bot)
+    else:
+        bot.owner = owner
+    holder = bot.team or owner
+    accounts.lock(holder)
     # The owner may have been erased while this waited.
     owner.refresh_from_db(fields=["is_active"])
     access.require(owner, Act.REGISTER_BOT)
     if not access.may(owner, Act.EXCEED_QUOTAS):
-        _check_room(owner)
-    bot = Bot(owner=owner, name=name, game=game, kind=kind, description=description)
-    save_named(bot)
+        _check_room(holder)
+    save_named(bot, name)
+    log.note(owner, bot, f"Registered {bot}.")
     if kind == Bot.Kind.HOSTED:
         return bot, None
-    activate(add_version(bot))
+    activate(add_version(bot, sent_by=owner))
     bot.refresh_from_db()
     return bot, rotate_key(owner, bot)
+
+
+def _team_for(maker: User, competition: Competition, bot: Bot) -> Team:
+    access.require(maker, Act.ADD_BOT, competition)
+    if bot.game != competition.game:
+        raise ValidationError({"game": f"{competition} is for {competition.game}."})
+    team = people.acting_team(maker, competition)
+    limits.check_kind(team, bot.kind)
+    return team
 
 
 def key_warning(bot: Bot) -> str:
@@ -78,7 +103,7 @@ def key_warning(bot: Bot) -> str:
     )
 
 
-def _check_room(owner: User) -> None:
+def _check_room(owner: User | Team) -> None:
     if owner.bots.listed().count() >= settings.BOTS_PER_OWNER:
         raise QuotaExceeded(
             f"You have {settings.BOTS_PER_OWNER} bots, the most allowed. "
@@ -92,8 +117,10 @@ def _check_room(owner: User) -> None:
         )
 
 
-def save_named(bot: Bot) -> None:
+def save_named(bot: Bot, typed: str) -> None:
     """Save a bot that is new, or locked, if it may have its name. Call it in a transaction."""
+    with blaming("name"):
+        bot.name = names.qualified(typed, bot.competition, LONGEST_NAME)
     if bot.name.lower() in house_names():
         raise ValidationError({"name": "That name belongs to a house bot."})
     bot.full_clean(validate_constraints=False, validate_unique=False)
@@ -124,6 +151,7 @@ def rotate_key(user: Actor, bot: Bot) -> str:
     key = f"bot_{secrets.token_urlsafe(32)}"
     bot.key_hash = hash_key(key)
     bot.save(update_fields=["key_hash"])
+    log.note(user, bot, f"Gave {bot} a new key.")
     return key
 
 
@@ -134,6 +162,19 @@ def describe(user: Actor, bot: Bot, description: str) -> None:
     bot.description = description
     bot.clean_fields()
     bot.save(update_fields=["description"])
+
+
+@transaction.atomic
+def open_to_challenges(user: Actor, bot: Bot, is_open: bool) -> None:
+    """Whether members may seat this reference bot in their challenges."""
+    if is_open == bot.open_to_challenges:
+        return
+    access.require(user, Act.CHANGE_BOT, bot)
+    if not bot.is_reference:
+        raise Conflict(f"{bot} is no reference bot, so anyone who sees it may challenge it.")
+    bot.open_to_challenges = is_open
+    bot.save(update_fields=["open_to_challenges"])
+    log.note(user, bot, f"{'Opened' if is_open else 'Closed'} {bot} to members' challenges.")
 
 
 @transaction.atomic
@@ -167,6 +208,7 @@ def roll_back(user: Actor, version: BotVersion) -> None:
     if choices.last(bot) != version:
         bot.choices.create(version=version)
     activate(version)
+    log.note(user, bot, f"Rolled back to {version}.")
 
 
 @transaction.atomic
@@ -182,17 +224,17 @@ def accept(version: BotVersion) -> None:
         activate(version)
     elif chosen.number < version.number:
         text = f"{version} has validated. Version {chosen.number}, which you chose later, plays on."
-        accounts.notify(bot.owner, text, bot.get_absolute_url())
+        notices.tell(bot.holder, text, bot.get_absolute_url())
 
 
 @transaction.atomic
-def reject(version: BotVersion, cause: str, log: str) -> None:
+def reject(version: BotVersion, cause: str, output: str) -> None:
     if version.bot.locked().deleted_at:
         return
-    version.status, version.cause, version.log = BotVersion.Status.REJECTED, cause, log
+    version.status, version.cause, version.log = BotVersion.Status.REJECTED, cause, output
     version.save(update_fields=["status", "cause", "log"])
-    accounts.notify(
-        version.bot.owner,
+    notices.tell(
+        version.bot.holder,
         f"{version} was rejected: {cause}. Its log says why.",
         version.bot.get_absolute_url(),
     )
@@ -202,8 +244,8 @@ def reject(version: BotVersion, cause: str, log: str) -> None:
 def bench(bot: Bot, reason: str) -> None:
     """Keep the bot off the ladders until its owner brings it back."""
     if Bot.objects.listed().filter(pk=bot.pk, benched="").update(benched=reason):
-        accounts.notify(
-            bot.owner,
+        notices.tell(
+            bot.holder,
             f"{bot} is benched: {reason} Submit a new version, or bring it back from its page.",
             bot.get_absolute_url(),
         )

@@ -18,10 +18,13 @@ from django.utils import timezone
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
+from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded
 from ladder.api.limits import MB
 from ladder.bots import fleet, services
 from ladder.bots.models import Bot, BotVersion
+from ladder.competitions import limits, log
+from ladder.competitions.models import Team
 from workers.hosting.archive import repack
 from workers.hosting.errors import BadBot
 
@@ -45,9 +48,9 @@ def submit_version(user: Actor, bot: Bot, upload: File | None) -> BotVersion:
     stored: dict[str, Any] = {}
     if upload is not None:
         _count_unpacking(bot)
-        stored = _store(upload)
+        stored = _store(bot, upload)
     try:
-        return _add(bot, stored)
+        return _add(user, bot, stored)
     except (Conflict, QuotaExceeded):
         if stored:
             default_storage.delete(stored["file"])
@@ -55,21 +58,26 @@ def submit_version(user: Actor, bot: Bot, upload: File | None) -> BotVersion:
 
 
 @transaction.atomic
-def _add(bot: Bot, stored: dict[str, Any]) -> BotVersion:
+def _add(user: Actor, bot: Bot, stored: dict[str, Any]) -> BotVersion:
     _check_quota(bot, stored.get("size", 0))
-    version = services.add_version(bot, **stored)
+    version = services.add_version(bot, sent_by=user if isinstance(user, User) else None, **stored)
+    log.note(user, bot, f"Submitted {version}.")
     if bot.kind == Bot.Kind.REMOTE:
         services.activate(version)
     return version
 
 
+def _bound_by_quotas(bot: Bot) -> User | Team | None:
+    return None if bot.owner and access.may(bot.owner, Act.EXCEED_QUOTAS) else bot.holder
+
+
 @transaction.atomic
 def _count_unpacking(bot: Bot) -> None:
     """A refused upload leaves no version to count, but costs as much as any other."""
-    if bot.owner is None or access.may(bot.owner, Act.EXCEED_QUOTAS):
+    if not (holder := _bound_by_quotas(bot)):
         return
-    accounts.lock(bot.owner)
-    key, now = f"unpacked-{bot.owner_id}", timezone.now()
+    accounts.lock(holder)
+    key, now = f"unpacked-{bot.holder_key}", timezone.now()
     recent = [moment for moment in cache.get(key, []) if moment > now - HOUR]
     most = settings.UPLOADS_PER_HOUR * TRIES_PER_UPLOAD
     if len(recent) >= most:
@@ -82,10 +90,12 @@ def _count_unpacking(bot: Bot) -> None:
 
 @transaction.atomic
 def _check_quota(bot: Bot, size: int) -> None:
-    if bot.owner is None or access.may(bot.owner, Act.EXCEED_QUOTAS):
+    if not (holder := _bound_by_quotas(bot)):
         return
-    accounts.lock(bot.owner)
-    owned = BotVersion.objects.filter(bot__owner=bot.owner)
+    accounts.lock(holder)
+    if bot.team and bot.kind == Bot.Kind.HOSTED:
+        limits.check_uploads(bot.team)
+    owned = BotVersion.objects.filter(bot__in=holder.bots.all())
     kept = owned.exclude(status=BotVersion.Status.REMOVED).values_list("size", flat=True)
     if size and size + sum(kept) > settings.STORED_MB_PER_OWNER * MB:
         raise QuotaExceeded(
@@ -99,7 +109,7 @@ def _check_quota(bot: Bot, size: int) -> None:
         )
 
 
-def _store(upload: File) -> dict[str, object]:
+def _store(bot: Bot, upload: File) -> dict[str, object]:
     hosting = fleet.hosting()
     if hosting.problem:
         raise Conflict(f"This site cannot run uploaded bots. {hosting.problem}")
@@ -118,13 +128,18 @@ def _store(upload: File) -> dict[str, object]:
             raise ValidationError(
                 {"file": f"This bot is in {packed.language}, and this site runs only {offered}."}
             )
+        if bot.team:
+            limits.check_language(bot.team, packed.language)
         with target.open("rb") as archive:
-            # A name is never used twice, so deleting a removed version's file is safe to repeat.
-            unique = f"bots/{packed.sha256}-{secrets.token_hex(6)}.zip"
-            stored = default_storage.save(unique, File(archive))
+            stored = keep(packed.sha256, File(archive))
     return {
         "file": stored,
         "sha256": packed.sha256,
         "language": packed.language,
         "size": packed.size,
     }
+
+
+def keep(sha256: str, archive: File) -> str:
+    """A name is never used twice, so deleting a removed version's file is safe to repeat."""
+    return default_storage.save(f"bots/{sha256}-{secrets.token_hex(6)}.zip", archive)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
+from ladder.api.limits import ROSTER_MB
 from ladder.competitions import roster_headings, roster_rows
 from ladder.competitions.roster_rows import Row
 
-MOST_MB = 5
+MOST_MB = ROSTER_MB
 MOST_PEOPLE = 5000
 # Leaves room for duplicates and for rows that are not people.
 MOST_ROWS = 4 * MOST_PEOPLE

@@ -20,6 +20,7 @@ from ladder.api.paging import OldestFirst, whole_list
 from ladder.api.spreadsheets import csv_response
 from ladder.api.views import Visible
 from ladder.bots.api import FoundByBot
+from ladder.competitions.fields import ByCompetition
 from ladder.ladders import rulings, serializers, services, standings
 from ladder.ladders.models import Entry, Ladder, LedgerLine, Season
 from ladder.rulings import api as rulings_api
@@ -37,14 +38,20 @@ def _season(request: Request, slug: str) -> Season:
     return get_object_or_404(ladder.seasons, number=number) if number else ladder.season
 
 
+class LadderFilter(ByCompetition):
+    class Meta:
+        model = Ladder
+        fields = ["game"]
+
+
 class Ladders(Visible):
-    queryset = Ladder.objects.prefetch_related("seasons")
+    queryset = Ladder.objects.select_related("competition").prefetch_related("seasons")
     acts = {
         **dict.fromkeys(["create", "partial_update", "rebuild"], Act.RUN_CONTESTS),
         **dict.fromkeys(["freeze", "close", "open"], Act.RUN_CONTESTS),
         "void": Act.RULE,
     }
-    filterset_fields = ["game"]
+    filterset_class = LadderFilter
     lookup_field = "slug"
 
     def get_serializer_class(self) -> type[Serializer]:
@@ -96,8 +103,9 @@ class Ladders(Visible):
     @action(["post"], detail=True)
     def void(self, request: Request, slug: str) -> Response:
         """Take a match out of the ratings."""
-        given = valid(serializers.VoidSerializer(data=request.data))
-        ruling = rulings.void_match(user_of(request), self.get_object(), **given)
+        ladder = self.get_object()
+        given = valid(serializers.VoidSerializer(data=request.data, context={"request": request}))
+        ruling = rulings.void_match(user_of(request), ladder, **given)
         return Response(RulingSerializer(ruling).data)
 
     @extend_schema(parameters=IN_A_SEASON, request=None, responses=serializers.SeasonSerializer)
@@ -174,7 +182,7 @@ class Entries(mixins.RetrieveModelMixin, SeasonList, FoundByBot):
     """The bots entered, and those that have left."""
 
     queryset = Entry.objects.select_related(
-        "season__ladder", "bot__owner", "bot__presence", "version"
+        "season__ladder", "bot__owner", "bot__team", "bot__presence", "version"
     )
     pagination_class = OldestFirst
     acts = {"create": Act.ENTER, "destroy": Act.ENTER, "disqualify": Act.RULE}
@@ -207,6 +215,7 @@ class Entries(mixins.RetrieveModelMixin, SeasonList, FoundByBot):
     @action(["post"], detail=True)
     def disqualify(self, request: Request, slug: str, bot: str) -> Response:
         """Put the bot out of the season, and void all its matches there."""
+        Ladder.objects.find(request.user, slug, Act.RULE)
         reason = rulings_api.reason_in(request)
         ruling = rulings.disqualify(user_of(request), self.get_object(), reason)
         return Response(RulingSerializer(ruling).data)

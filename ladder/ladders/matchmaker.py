@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from ladder.bots import availability
 from ladder.bots.availability import Play
-from ladder.bots.models import BotVersion
+from ladder.bots.models import HOLDER_KEY, Bot, BotVersion
 from ladder.ladders.models import Entry, Ladder, Season
 from ladder.matches.models import Match, Seat
 from ladder.matches.services import create_match, open_matches_by_bot
@@ -40,7 +40,7 @@ def is_due(season: Season, now: datetime) -> bool:
     if _within(ladder.matches_per_hour, ladder, now):
         if _within(ladder.idle_matches_per_hour, ladder, now):
             return True
-        wanting |= Q(bot__owner__isnull=False)
+        wanting |= ~Q(bot__kind=Bot.Kind.HOUSE)
     return _able(season, now).filter(wanting).exists()
 
 
@@ -155,7 +155,7 @@ class _Field:
         busy_anywhere = open_matches_by_bot()
         offered = {}
         for bot, owner, elo, version, capacity, *remembered in rows.values_list(
-            "bot", "bot__owner", "elo", "version", "bot__presence__capacity", *REMEMBERED
+            "bot", HOLDER_KEY, "elo", "version", "bot__presence__capacity", *REMEMBERED
         ):
             self.versions[bot] = version
             self.candidates[bot] = Candidate(

@@ -9,10 +9,11 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 
+from ladder.access import BySlug
 from ladder.bots.models import Bot, BotVersion
 from ladder.matches.contests import ContestTerms
 from ladder.matches.contests import every_kind as every_kind  # The first migration looks here.
-from ladder.matches.models import BySlug, Contest, Match
+from ladder.matches.models import Contest, Match
 from ladder.rating.elo import START
 
 # A new version plays this many matches ahead of the ladder's pace.
@@ -88,11 +89,11 @@ class Ladder(ContestTerms):
     def _check_results_stay_comparable(self, stored: "Ladder") -> None:
         changed = [
             name
-            for name in ("slug", "game", "table_size", "options")
+            for name in ("slug", "game", "competition", "table_size", "options")
             if getattr(self, name) != getattr(stored, name)
         ]
         for name in changed:
-            if name in ("slug", "game"):
+            if name in ("slug", "game", "competition"):
                 raise ValidationError({name: "This cannot change. Create another ladder."})
             if stored.season.tables and not stored.season.is_closed:
                 raise ValidationError({name: "This cannot change mid-season. Close it first."})

@@ -7,6 +7,7 @@ from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict
+from ladder.competitions import log
 from ladder.ladders import corrections, ledger
 from ladder.ladders.models import Entry, Ladder, Season
 from ladder.matches.models import Match
@@ -18,7 +19,7 @@ from ladder.rulings.models import Ruling
 @transaction.atomic
 def void_match(user: User, ladder: Ladder, match: Match, reason: str) -> Ruling:
     """The match may be of any season. It and its replay stay readable."""
-    access.require(user, Act.RULE)
+    access.require(user, Act.RULE, ladder)
     if match.contest_id != ladder.contest_id:
         raise ValidationError({"match": f"Match {match.pk} is not part of the ladder {ladder}."})
     ledger.take_up_all(ladder.locked().season)
@@ -35,7 +36,7 @@ def void_match(user: User, ladder: Ladder, match: Match, reason: str) -> Ruling:
 @transaction.atomic
 def disqualify(user: User, entry: Entry, reason: str) -> Ruling:
     """Put the bot out for the rest of its season, and void every match that it played there."""
-    access.require(user, Act.RULE)
+    access.require(user, Act.RULE, entry.season.ladder)
     ladder = entry.season.ladder.locked()
     entry = Entry.objects.select_related("season__ladder", "bot").get(pk=entry.pk)
     season, bot = entry.season, entry.bot
@@ -53,7 +54,7 @@ def disqualify(user: User, entry: Entry, reason: str) -> Ruling:
 @transaction.atomic
 def reverse(user: User, ruling: Ruling, reason: str) -> None:
     """Its matches count again, but for those that another ruling keeps void."""
-    access.require(user, Act.RULE)
+    access.require(user, Act.RULE, ruling.subject)
     ladder = Ladder.objects.get(contest=ruling.contest_id).locked()
     record.reverse(user, ruling, reason)
     assert ruling.season is not None
@@ -69,9 +70,10 @@ def reverse(user: User, ruling: Ruling, reason: str) -> None:
 @transaction.atomic
 def rebuild(user: Actor, season: Season) -> None:
     """Work the season's ratings and counts out again from its ledger."""
-    access.require(user, Act.RUN_CONTESTS)
+    access.require(user, Act.RUN_CONTESTS, season.ladder)
     season.ladder.locked()
     corrections.rebuild(season)
+    log.note(user, season.ladder, f"Rebuilt the ratings of {season}.")
 
 
 def _in(season: Season) -> dict[str, object]:

@@ -1,10 +1,12 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from ladder.bots.models import Bot
+from ladder.competitions.fields import GAME_IS_OPTIONAL
 from ladder.ladders import matchmaker, standings
 from ladder.ladders.models import Entry, HeadToHead, Ladder, LedgerLine, Season, VersionFit
 from ladder.matches.models import Match
@@ -42,6 +44,7 @@ class LadderSerializer(ContestSerializer):
         model = Ladder
         fields = [
             "slug",
+            "competition",
             "title",
             "description",
             "game",
@@ -60,7 +63,7 @@ class LadderSerializer(ContestSerializer):
             "created_at",
         ]
         # Without a default, a form that leaves the box out would switch it off.
-        extra_kwargs = {"one_per_owner": {"default": True}}
+        extra_kwargs = {"one_per_owner": {"default": True}, "game": GAME_IS_OPTIONAL}
 
 
 class LadderDetailSerializer(LadderSerializer):
@@ -87,7 +90,7 @@ class NewLadderEntrySerializer(serializers.Serializer):
 
 class LadderEntrySerializer(serializers.ModelSerializer):
     bot = serializers.CharField(source="bot.name")
-    owner = serializers.CharField(source="bot.owner.username", allow_null=True)
+    owner = serializers.CharField(source="bot.owner_name", allow_null=True)
     version = serializers.IntegerField(source="version.number", allow_null=True)
     left_out = serializers.SerializerMethodField(help_text="Why it is not paired; empty if it is.")
 
@@ -188,7 +191,10 @@ class LedgerLineSerializer(serializers.ModelSerializer):
         ]
 
 
+class VisibleMatch(serializers.PrimaryKeyRelatedField):
+    def get_queryset(self) -> QuerySet[Match]:
+        return Match.objects.visible_to(self.context["request"].user)
+
+
 class VoidSerializer(ReasonSerializer):
-    match = serializers.PrimaryKeyRelatedField(
-        queryset=Match.objects.all(), pk_field=serializers.IntegerField(min_value=1)
-    )
+    match = VisibleMatch(pk_field=serializers.IntegerField(min_value=1))

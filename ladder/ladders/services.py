@@ -15,11 +15,11 @@ from django.utils import timezone
 from engines import game_ids, get_game
 from ladder import access
 from ladder.access import Act, Actor
-from ladder.accounts.services import notify_organisers
 from ladder.api.errors import Conflict
 from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
 from ladder.bots.services import ensure_house_bots
+from ladder.competitions import log, notices
 from ladder.isolation import isolated
 from ladder.ladders import corrections, fitting, ledger, matchmaker
 from ladder.ladders.models import PLACEMENT_MATCHES, Entry, Ladder, Season
@@ -32,24 +32,27 @@ DEFAULT_TABLE_SIZE = 3
 @transaction.atomic
 def create_ladder(user: Actor, slug: str, game: str, table_size: int, **settings: Any) -> Ladder:
     """A ladder with its first season open and, if it admits them, the house bots entered."""
-    access.require(user, Act.RUN_CONTESTS)
-    ladder = Ladder(slug=slug, game=game, table_size=table_size, **settings)
+    access.require(user, Act.RUN_CONTESTS, settings.get("competition"))
+    ladder = Ladder.draft(slug, game=game, table_size=table_size, **settings)
     ladder.full_clean(validate_unique=False, validate_constraints=False)
     ladder.save_new()
     _enter_house_bots(ladder.seasons.create(number=1))
+    log.note(user, ladder, f"Created the ladder {ladder}.")
     return ladder
 
 
 @transaction.atomic
 def change_ladder(user: Actor, ladder: Ladder, **changes: Any) -> Ladder:
     """Matches already paired keep the terms that they were paired on."""
-    access.require(user, Act.RUN_CONTESTS)
+    access.require(user, Act.RUN_CONTESTS, ladder)
     ladder = ladder.locked()
+    changes = log.differences(ladder, changes)
     for name, value in changes.items():
         setattr(ladder, name, value)
     ladder.full_clean()
     ladder.save()
     _enter_house_bots(ladder.season)
+    log.note_changes(user, ladder, changes)
     return ladder
 
 
@@ -74,7 +77,7 @@ def _enter_house_bots(season: Season) -> None:
 @transaction.atomic
 def enter(user: Actor, ladder: Ladder, bot: Bot) -> Entry:
     """Safe to repeat. A bot that withdrew comes back with the Elo it left with."""
-    access.require(user, Act.ENTER, bot)
+    ladder.require_say_over(user, bot)
     ladder = ladder.locked()
     season = ladder.season
     if refusal := ladder.why_not_admitted(bot):
@@ -88,6 +91,7 @@ def enter(user: Actor, ladder: Ladder, bot: Bot) -> Entry:
         raise Conflict(f"Season {season.number} of {ladder} is {season.status}: no bot may enter.")
     entry.status = Entry.Status.ACTIVE
     entry.save()
+    log.note(user, ladder, f"Entered {bot} in {season}.")
     _follow_versions(season)
     entry.refresh_from_db()
     return entry
@@ -96,14 +100,17 @@ def enter(user: Actor, ladder: Ladder, bot: Bot) -> Entry:
 @transaction.atomic
 def withdraw(user: Actor, entry: Entry) -> None:
     """Safe to repeat. Matches already paired are still played and rated."""
-    access.require(user, Act.ENTER, entry.bot)
+    entry.season.ladder.require_say_over(user, entry.bot)
     entry.season.ladder.locked()
     season = Season.objects.get(pk=entry.season_id)
     _require_running(season)
     entered = season.entries.filter(pk=entry.pk, status=Entry.Status.ACTIVE)
-    if entered.update(status=Entry.Status.WITHDRAWN) and (final := why_no_return(season)):
+    if not entered.update(status=Entry.Status.WITHDRAWN):
+        return
+    log.note(user, season.ladder, f"Withdrew {entry.bot} from {season}.")
+    if final := why_no_return(season):
         text = f"{user} has withdrawn {entry.bot} from {season}. {final}"
-        notify_organisers(text, season.get_absolute_url())
+        notices.tell_staff(season.ladder, text, season.get_absolute_url())
 
 
 def why_no_return(season: Season) -> str:
@@ -114,7 +121,7 @@ def why_no_return(season: Season) -> str:
 @transaction.atomic
 def freeze_season(user: Actor, ladder: Ladder) -> Season:
     """Play goes on with the bots and uploads that have arrived by now, and no others."""
-    access.require(user, Act.RUN_CONTESTS)
+    access.require(user, Act.RUN_CONTESTS, ladder)
     season = _running_season(ladder)
     if season.status == Season.Status.FROZEN:
         raise Conflict(f"Season {season.number} of {ladder} is already frozen.")
@@ -124,12 +131,13 @@ def freeze_season(user: Actor, ladder: Ladder) -> Season:
     _follow_versions(season)
     season.status, season.frozen_at = Season.Status.FROZEN, timezone.now()
     season.save(update_fields=["awaited_versions", "status", "frozen_at"])
+    log.note(user, ladder, f"Froze {season}.")
     return season
 
 
 def close_season(user: Actor, ladder: Ladder) -> Season:
     """Rate what has finished, cancel what has not, and make the final fit."""
-    access.require(user, Act.RUN_CONTESTS)
+    access.require(user, Act.RUN_CONTESTS, ladder)
     now = timezone.now()
     with transaction.atomic():
         season = _running_season(ladder)
@@ -138,6 +146,7 @@ def close_season(user: Actor, ladder: Ladder) -> Season:
         season.status, season.closed_at = Season.Status.CLOSED, now
         season.final_terms = season.terms
         season.save(update_fields=["status", "closed_at", "final_terms"])
+        log.note(user, ladder, f"Closed {season}.")
     fitting.refresh(season, now)
     season.refresh_from_db()
     return season
@@ -146,7 +155,7 @@ def close_season(user: Actor, ladder: Ladder) -> Season:
 @transaction.atomic
 def open_season(user: Actor, ladder: Ladder) -> Season:
     """The last season's bots are entered again, all at the starting Elo."""
-    access.require(user, Act.RUN_CONTESTS)
+    access.require(user, Act.RUN_CONTESTS, ladder)
     last = ladder.locked().season
     if not last.is_closed:
         raise Conflict(f"Season {last.number} of {ladder} is still {last.status}. Close it first.")
@@ -159,6 +168,7 @@ def open_season(user: Actor, ladder: Ladder) -> Season:
         if old.status == Entry.Status.ACTIVE or old.bot.kind == Bot.Kind.HOUSE
     )
     _enter_house_bots(season)
+    log.note(user, ladder, f"Opened {season}.")
     return season
 
 

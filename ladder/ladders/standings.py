@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import F, FilteredRelation, Q, QuerySet, Value
 
+from ladder.bots.models import OWNER_NAME
 from ladder.ladders.models import Entry, HeadToHead, Season, VersionFit
 
 HISTORY_POINTS = 200
@@ -47,7 +48,7 @@ def standings(season: Season) -> list[Standing]:
     )
     by_fit = [F("fitted__fit").desc(nulls_last=True)] if season.is_closed else []
     rows = entries.order_by(*by_fit, "-elo", "-games", "pk").values_list(
-        *("bot__name", "bot__owner__username", "bot__kind", "version__number"),
+        *("bot__name", OWNER_NAME, "bot__kind", "version__number"),
         *("elo", "games", "wins", "forfeits"),
         *("fitted__fit", "fitted__low", "fitted__high", "fitted__games", "fitted__group"),
         Value("") if season.is_closed else "bot__benched",

@@ -45,7 +45,7 @@ class Matches(Visible):
         match = self.get_object()
         mark = f"-{match.annulled}" if match.annulled else ""
         return FileResponse(
-            disclosure.replay_file(match).open(),
+            disclosure.replay_file(request.user, match).open(),
             as_attachment=True,
             filename=f"match-{match.pk}{mark}.jsonl.gz",
             content_type="application/gzip",
@@ -56,7 +56,8 @@ class Matches(Visible):
     def live(self, request: Request, pk: str) -> Response:
         """The public side of a running match, a second or two behind the play."""
         match = self.get_object()
-        return Response({"status": match.status, "position": disclosure.live_position(match)})
+        position = disclosure.live_position(request.user, match)
+        return Response({"status": match.status, "position": position})
 
     @extend_schema(responses=inline_serializer("Logs", {"seats": LogSerializer(many=True)}))
     @action(detail=True)

@@ -20,11 +20,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from engines.messages import Clock, Limits
-from ladder.accounts.services import notify
 from ladder.api.errors import Conflict
 from ladder.bots import availability, presence
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Worker
+from ladder.competitions import notices
 from ladder.matches import demerits, replays
 from ladder.matches.models import OPEN, Attempt, Match, Seat, SeatLog
 from ladder.matches.services import new_seed
@@ -34,6 +34,10 @@ logger = logging.getLogger(__name__)
 
 # Often enough for spectators, and many times a lease.
 LONGEST_HEARTBEAT_SECONDS = 2.0
+
+
+# Their forfeits get no notice of their own.
+TOLD_AS_A_WHOLE = {Match.Purpose.VALIDATION, Match.Purpose.MILESTONE, Match.Purpose.PRACTICE}
 
 
 def lease_end(now: datetime) -> datetime:
@@ -152,14 +156,14 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
         return
     _require_current(attempt)
     match, outcome = attempt.match, result.outcome
-    seats = list(match.seats.select_related("bot__owner"))
+    seats = list(match.seats.select_related("bot__owner", "bot__team"))
     if not len(seats) == len(result.seats) == len(outcome.places) == len(outcome.scores):
         raise Conflict(f"Match {match.pk} has {len(seats)} seats.")
     fit_to_keep = replays.without_erased_names(replay, seats)
     stored = "" if fit_to_keep is None else _store_replay(match, fit_to_keep)
     demerits.forgive_one(match)
     # By owner, so that two reports never wait for each other's notices.
-    for seat in sorted(seats, key=lambda seat: seat.bot.owner_id or 0):
+    for seat in sorted(seats, key=lambda seat: seat.bot.holder_key or 0):
         given = result.seats[seat.number]
         seat.place, seat.score = outcome.places[seat.number], outcome.scores[seat.number]
         seat.fault = given.fault.cause if given.fault else ""
@@ -169,9 +173,9 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
             continue
         if given.fault or given.log:
             _store_log(seat, given)
-        if given.fault and match.purpose != Match.Purpose.VALIDATION:
-            notify(
-                seat.bot.owner,
+        if given.fault and match.purpose not in TOLD_AS_A_WHOLE and _knows_of(seat.bot, match):
+            notices.tell(
+                seat.bot.holder,
                 f"{seat.bot} forfeited {match}: {seat.fault}. See its log.",
                 reverse("match_logs", args=[match.pk]),
             )
@@ -183,6 +187,10 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
         finished_at=timezone.now(),
     )
     logger.info("Match %s finished", match.pk, extra={"match": match.pk})
+
+
+def _knows_of(bot: Bot, match: Match) -> bool:
+    return bot.is_reference or match.private_to_id in (None, bot.team_id)
 
 
 def _store_log(seat: Seat, given: SeatReport) -> None:

@@ -8,6 +8,7 @@ from django.http import Http404
 
 from ladder import access
 from ladder.access import Act, Actor
+from ladder.competitions.models import Competition
 from ladder.matches import replays
 from ladder.matches.models import Attempt, Match, SeatLog
 
@@ -20,8 +21,24 @@ def _require_disclosed(match: Match) -> None:
         )
 
 
-def replay_file(match: Match) -> FieldFile:
+def may_watch(user: Actor, match: Match) -> bool:
+    """A competition can keep its replays to those who played."""
+    return (
+        match.competition is None
+        or match.competition.replays == Competition.Replays.EVERYONE
+        or access.may(user, Act.OVERSEE, match)
+        or any(access.may(user, Act.INSPECT_BOT, seat.bot) for seat in match.seats.all())
+    )
+
+
+def _require_watchable(user: Actor, match: Match) -> None:
     _require_disclosed(match)
+    if not may_watch(user, match):
+        raise PermissionDenied(f"In {match.competition}, only those who played see a match.")
+
+
+def replay_file(user: Actor, match: Match) -> FieldFile:
+    _require_watchable(user, match)
     if match.status != Match.Status.FINISHED:
         raise Http404(f"Match {match.pk} is {match.status}, so it has no replay.")
     replays.drop_erased_names(match)
@@ -30,8 +47,8 @@ def replay_file(match: Match) -> FieldFile:
     return match.replay
 
 
-def live_position(match: Match) -> dict[str, Any] | None:
-    _require_disclosed(match)
+def live_position(user: Actor, match: Match) -> dict[str, Any] | None:
+    _require_watchable(user, match)
     running = match.attempts.filter(status=Attempt.Status.RUNNING)
     return running.values_list("live", flat=True).first()
 

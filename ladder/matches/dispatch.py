@@ -3,15 +3,17 @@
 The database is the queue. The broker holds only the next few tasks, so it may lose them all.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, Sum
 
 from ladder.bots import availability, fleet, presence
 from ladder.bots.models import Bot
+from ladder.matches import shares
 from ladder.matches.models import Match, MatchQuerySet, Seat
 
 # Tasks waiting at the broker, per slot of a queue and per purpose: enough that no slot idles
@@ -23,34 +25,87 @@ LOOK_AHEAD = 200
 PRIORITIES = {
     Match.Purpose.VALIDATION: 0,
     Match.Purpose.TOURNAMENT: 3,
+    Match.Purpose.MILESTONE: 3,
     Match.Purpose.CHALLENGE: 6,
+    Match.Purpose.PRACTICE: 6,
     Match.Purpose.LADDER: 9,
 }
+# For all, while parties share a queue: one's deadline must not go ahead of another's ladder.
+IN_TURN = 9
 
 # Takes a match's id, its queue and its priority.
 Send = Callable[[int, str, int], None]
+
+
+class Lane(NamedTuple):
+    """Matches that are released in the order of their making."""
+
+    queue: str
+    competition: shares.Party
+    purpose: str
+
+    @property
+    def urgency(self) -> int:
+        return PRIORITIES[Match.Purpose(self.purpose)]
 
 
 def release(now: datetime, send: Send) -> None:
     queued = Match.objects.filter(applied=False, status=Match.Status.QUEUED)
     overdue = _overdue(now)
     waiting = queued.filter(Q(released_at=None) | Q(released_at__lt=overdue), paused=False)
-    wanted = set(waiting.values_list("queue", "purpose").distinct())
-    if not wanted:
+    if not waiting.exists():
         return
-    in_window = Counter(queued.filter(released_at__gte=overdue).values_list("queue", "purpose"))
-    slots = dict(fleet.live_workers(now).values_list("queue").annotate(Sum("slots")))
-    busy = _remote_seats_taken(now)
     playable = waiting.exclude(_lacks_a_language(now))
-    for queue, purpose in sorted(wanted, key=lambda kind: PRIORITIES[Match.Purpose(kind[1])]):
-        room = WINDOW_PER_SLOT * slots.get(queue, 0) - in_window[queue, purpose]
+    wanted = {Lane(*row) for row in playable.values_list(*Lane._fields).distinct()}
+    sent = queued.filter(released_at__gte=overdue).values_list(*Lane._fields)
+    in_window = Counter(Lane(*row) for row in sent)
+    slots = dict(fleet.live_workers(now).values_list("queue").annotate(Sum("slots")))
+    windows = _Windows(slots, wanted, in_window)
+    busy = _remote_seats_taken(now)
+    for lane in sorted(wanted, key=lambda lane: lane.urgency):
+        room, priority = windows.room(lane)
         if room <= 0:
             continue
-        candidates = playable.filter(queue=queue, purpose=purpose).order_by("pk")
+        candidates = playable.filter(**lane._asdict()).order_by("pk")
         for match in _ready(candidates[: room + LOOK_AHEAD], room, busy, now):
             # Of two schedulers, only one changes the row.
             if waiting.filter(pk=match.pk).update(released_at=now):
-                _send_or_take_back(send, match.pk, queue, PRIORITIES[Match.Purpose(purpose)])
+                _send_or_take_back(send, match.pk, lane.queue, priority)
+                in_window[lane] += 1
+
+
+class _Windows:
+    """A party that has a queue to itself has a window for each purpose. Several share one."""
+
+    def __init__(self, slots: dict[str, int], wanted: set[Lane], in_window: Counter[Lane]) -> None:
+        self.slots, self.in_window = slots, in_window
+        self.parties: dict[tuple[str, bool], set[shares.Party]] = defaultdict(set)
+        for lane in {*wanted, *in_window}:
+            self.parties[self._shared(lane)].add(lane.competition)
+        self.places = {
+            key: shares.places(parties, WINDOW_PER_SLOT * slots.get(key[0], 0))
+            for key, parties in self.parties.items()
+            if len(parties) > 1 and key[0] in slots
+        }
+
+    @staticmethod
+    def _shared(lane: Lane) -> tuple[str, bool]:
+        """Validations go before all else, as someone waits for each."""
+        return lane.queue, lane.purpose == Match.Purpose.VALIDATION
+
+    def room(self, lane: Lane) -> tuple[int, int]:
+        """How many more of its matches may go, and with what priority."""
+        key = self._shared(lane)
+        if key not in self.places:
+            window = WINDOW_PER_SLOT * self.slots.get(lane.queue, 0)
+            return window - self.in_window[lane], lane.urgency
+        taken = sum(
+            count
+            for other, count in self.in_window.items()
+            if self._shared(other) == key and other.competition == lane.competition
+        )
+        priority = lane.urgency if lane.purpose == Match.Purpose.VALIDATION else IN_TURN
+        return self.places[key][lane.competition] - taken, priority
 
 
 def _send_or_take_back(send: Send, match_id: int, queue: str, priority: int) -> None:

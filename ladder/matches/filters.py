@@ -11,6 +11,7 @@ from django.http import QueryDict
 from engines import game_ids
 from ladder.access import Actor
 from ladder.bots.models import Bot, BotVersion
+from ladder.competitions.models import Competition
 from ladder.matches.models import Contest, Match
 from ladder.matches.search import Result, Search
 from ladder.terms import known_game
@@ -31,6 +32,8 @@ RESULT_SPELLINGS = {
     Result.TIED: ["tie", "ties", "draw", "draws", "drawn", "drew"],
     Result.FORFEITED: ["forfeit", "forfeits"],
 }
+# The kind of contest that a purpose is for, where they are not called the same.
+KIND_OF = {Match.Purpose.PRACTICE.value: Contest.Kind.MILESTONE.value}
 YES_OR_NO = {"true": ["on", "yes", "1"], "false": ["off", "no", "0"]}
 
 
@@ -111,6 +114,8 @@ class MatchFilters(forms.Form):
     ladder = Filter("A ladder's slug.")
     season = NumberFilter("The number of a season of the `ladder`.")
     tournament = Filter("A tournament's slug.")
+    milestone = Filter("A milestone's slug, with `@` and its competition's.")
+    competition = Filter("A competition's slug.")
     game = GameFilter("A game's id.")
     status = ChoiceFilter("How far the match has got.", Match.Status.values)
     purpose = ChoiceFilter("What the match is played for.", Match.Purpose.values)
@@ -153,7 +158,11 @@ class MatchFilters(forms.Form):
         for kind in kinds:
             contests = self._find(kind, given[kind], partial(self.contest_called, kind))
             columns["contest"] = list({contest.pk for contest in contests})
-        if len(kinds) > 1 or not set(kinds) <= set(given.get("purpose", kinds)):
+        if "competition" in given:
+            found = self._find("competition", given["competition"], self._competition_called)
+            columns["competition"] = list({competition.pk for competition in found})
+        purposes = {KIND_OF.get(purpose, purpose) for purpose in given.get("purpose", kinds)}
+        if len(kinds) > 1 or not set(kinds) <= purposes:
             self.warnings.append("A match is of one kind. Clear one of these filters.")
             return None
         if len(bots) < len(given.get("bot", [])) or not all(columns.values()):
@@ -163,6 +172,9 @@ class MatchFilters(forms.Form):
             return None
         forfeited = {("true",): True, ("false",): False}.get(tuple(given.get("forfeited", ())))
         return Search(columns, bots, opponents, versions, given.get("result", []), forfeited)
+
+    def _competition_called(self, name: str) -> Competition | None:
+        return Competition.objects.visible_to(self.user).called(name).first()
 
     def _bot_called(self, name: str) -> Bot | None:
         return Bot.objects.visible_to(self.user).called(name).first()

@@ -1,5 +1,3 @@
-from typing import Self
-
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.urls import reverse
@@ -9,34 +7,57 @@ from engines.faults import Cause
 from ladder import access
 from ladder.accounts.models import User
 from ladder.bots.models import Bot, BotVersion
+from ladder.competitions import names
+from ladder.competitions.models import Competition, Team
 from ladder.terms import Terms
 
 OPEN = ["queued", "running"]
 ENDED = ["finished", "failed", "cancelled"]
 
 
-class BySlug(access.Listed[access.Row]):
-    def called(self, name: str) -> Self:
-        return self.filter(slug__iexact=name)
+LONGEST_SLUG = 80
+LONGEST_FULL_SLUG = LONGEST_SLUG + names.ROOM_FOR_COMPETITION
 
 
 class Contest(models.Model):
-    """What a match is played for. Each ladder and each tournament has one: see `contests`."""
+    """What a match is played for. Each ladder, tournament and milestone has one: see `contests`."""
 
     class Kind(models.TextChoices):
         LADDER = "ladder"
         TOURNAMENT = "tournament"
+        MILESTONE = "milestone"
 
     kind = models.CharField(max_length=10, choices=Kind)
-    slug = models.CharField(max_length=80)
+    slug = models.CharField(max_length=LONGEST_FULL_SLUG)
+    competition = models.ForeignKey(
+        Competition, models.PROTECT, null=True, blank=True, related_name="contests"
+    )
 
-    objects = BySlug["Contest"].as_manager()
+    objects = access.BySlug["Contest"].as_manager()
 
     def __str__(self) -> str:
         return self.slug
 
     def get_absolute_url(self) -> str:
+        if self.kind == Contest.Kind.MILESTONE:
+            parts = names.competition_part(self.slug), names.own_part(self.slug)
+            return reverse(self.kind, args=parts)
         return reverse(self.kind, args=[self.slug])
+
+
+class Extension(models.Model):
+    """A team's own deadline for a milestone or a tournament: see `extensions`."""
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="extensions")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="extensions")
+    due_at = models.DateTimeField()
+    reason = models.CharField(max_length=500, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("contest", "team", name="one_extension_a_team")]
+
+    def __str__(self) -> str:
+        return f"extension of {self.contest} for {self.team}"
 
 
 class MatchQuerySet(access.Listed["Match"]):
@@ -57,8 +78,10 @@ class MatchQuerySet(access.Listed["Match"]):
         return self.filter(seats__bot=bot).alias(seat=F("seats__number")).filter(~Exists(earlier))
 
     def with_seats(self) -> "MatchQuerySet":
-        seats = Seat.objects.select_related("bot__owner", "bot__presence", "version")
-        return self.prefetch_related("contest", Prefetch("seats", seats.defer("version__log")))
+        seats = Seat.objects.select_related("bot__owner", "bot__team", "bot__presence", "version")
+        return self.prefetch_related(
+            "contest", "competition", Prefetch("seats", seats.defer("version__log"))
+        )
 
 
 class Match(Terms):
@@ -67,6 +90,8 @@ class Match(Terms):
         TOURNAMENT = "tournament"
         CHALLENGE = "challenge"
         LADDER = "ladder"
+        MILESTONE = "milestone"
+        PRACTICE = "practice"
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -77,15 +102,22 @@ class Match(Terms):
         CANCELLED = "cancelled"
 
     class Annulment(models.TextChoices):
-        # Taken out of a ladder's ratings.
+        # Taken out of a ladder's ratings, or of a team's games in a milestone.
         VOID = "void"
-        # Taken off a tournament's table.
+        # Taken off a tournament's table, or out of a milestone, for another to take its place.
         STRUCK = "struck"
 
     purpose = models.CharField(max_length=10, choices=Purpose)
     contest = models.ForeignKey(
         Contest, models.PROTECT, null=True, blank=True, related_name="matches", db_index=False
     )
+    competition = models.ForeignKey(
+        Competition, models.PROTECT, null=True, blank=True, related_name="matches", db_index=False
+    )
+    # If set, only this team and the competition's staff know of it.
+    private_to = models.ForeignKey(Team, models.PROTECT, null=True, blank=True, related_name="+")
+    # While set, only the staff do: its result is part of a mark that is not released.
+    unreleased = models.BooleanField(default=False)
     # The number of its season, on a ladder.
     season = models.PositiveIntegerField(null=True, blank=True)
     challenger = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
@@ -120,6 +152,7 @@ class Match(Terms):
             models.Index(fields=["purpose", "-id"], name="match_by_purpose"),
             models.Index(fields=["contest", "-id"], name="match_of_contest"),
             models.Index(fields=["contest", "season", "-id"], name="match_of_season"),
+            models.Index(fields=["competition", "-id"], name="match_of_competition"),
             models.Index(fields=["status", "-id"], name="match_by_status"),
             models.Index(fields=["game", "-id"], name="match_by_game"),
             models.Index(fields=["finished_at"], condition=~Q(replay=""), name="match_has_replay"),

@@ -42,6 +42,11 @@ RESULTS: dict[str, Q] = {
 }
 
 
+def _is_among(matches: MatchQuerySet, key: str) -> Q:
+    # Given EXISTS, PostgreSQL may gather every match that fits before it reads the first row.
+    return Q(IsNull(Subquery(matches.filter(pk=OuterRef(key)).values("pk")[:1]), False))
+
+
 @dataclass(frozen=True)
 class MatchPage:
     matches: list[Match]
@@ -84,10 +89,9 @@ class Search:
         self, among: MatchQuerySet, length: int, past: int | None, backwards: bool
     ) -> tuple[list[int], int | None]:
         """The ids that fit among the next `length`, and the last looked at if there are more."""
-        key, runs = ("match_id", [self._seats()]) if self.bots else ("id", self._runs())
-        # Given EXISTS, PostgreSQL may gather every match that fits before it reads the first row.
-        match = Subquery(self.narrow(among).filter(pk=OuterRef(key)).values("pk")[:1])
-        fits = self._seat_fits() & Q(IsNull(match, False))
+        # A run holds only what the reader may see, or an empty page would tell of the rest.
+        key, runs = ("match_id", [self._seats(among)]) if self.bots else ("id", self._runs(among))
+        fits = self._seat_fits() & _is_among(self.narrow(Match.objects.all()), key)
         step, beyond, order = (1, "gt", key) if backwards else (-1, "lt", f"-{key}")
         share = max(length // len(runs), SHORTEST_RUN)
         found, cuts = set(), []
@@ -104,8 +108,8 @@ class Search:
         cut = min(cuts) if backwards else max(cuts)
         return [pk for pk in ids if step * pk < step * cut], cut - step
 
-    def _seats(self) -> QuerySet[Any]:
-        seats = Seat.objects.filter(bot=self.bots[0])
+    def _seats(self, among: MatchQuerySet) -> QuerySet[Any]:
+        seats = Seat.objects.filter(_is_among(among, "match_id"), bot=self.bots[0])
         only_forfeits = self.forfeited or set(self.results) == {Result.FORFEITED}
         return seats.filter(FORFEITED) if only_forfeits else seats
 
@@ -121,11 +125,11 @@ class Search:
             fits &= Q(Exists(OTHER_SEATS.filter(bot__in=self.opponents)))
         return fits
 
-    def _runs(self) -> list[QuerySet[Any]]:
+    def _runs(self, among: MatchQuerySet) -> list[QuerySet[Any]]:
         """One for each value, as an index is in order of age only within a value."""
         names = self._indexed()
         return [
-            Match.objects.filter(**dict(zip(names, values, strict=True)))
+            among.prefetch_related(None).filter(**dict(zip(names, values, strict=True)))
             for values in product(*(self.columns[name] for name in names))
         ]
 
@@ -136,6 +140,8 @@ class Search:
             return ["status"]
         if "contest" in given:
             return [name for name in ("contest", "season") if name in given]
+        if "competition" in given:
+            return ["competition"]
         if "purpose" in given and Match.Purpose.LADDER not in given["purpose"]:
             return ["purpose"]
         return [name for name in ("game", "purpose", "status") if name in given][:1]

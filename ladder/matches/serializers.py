@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
@@ -6,9 +7,11 @@ from rest_framework import serializers
 
 from engines.faults import Cause
 from ladder.api.bodies import ObjectField
-from ladder.bots.models import Bot
+from ladder.bots.models import LONGEST_FULL_NAME, Bot
+from ladder.competitions.fields import NAME_HELP, CompetitionField, InACompetition
+from ladder.matches.disclosure import may_watch
 from ladder.matches.dispatch import why_waiting
-from ladder.matches.models import Match, Seat
+from ladder.matches.models import LONGEST_FULL_SLUG, Contest, Extension, Match, Seat
 from ladder.terms import known_game
 
 MOST_SEATS = 16
@@ -22,7 +25,7 @@ class BotByName(serializers.SlugRelatedField):
 
     def to_internal_value(self, data: Any) -> Bot:
         # Only clean text may reach the database.
-        name = serializers.CharField(max_length=60).run_validation(data)
+        name = serializers.CharField(max_length=LONGEST_FULL_NAME).run_validation(data)
         bot = Bot.objects.visible_to(self.context["request"].user).called(name).first()
         return bot or self.fail("does_not_exist", value=name)
 
@@ -44,7 +47,25 @@ class TermsSerializer(serializers.ModelSerializer):
     clock = ObjectField(required=False, help_text="Milliseconds. Parts left out have defaults.")
 
 
-class ContestSerializer(TermsSerializer):
+class MomentField(serializers.DateTimeField):
+    """Leaves a time with no offset as it is, for the model to read in its own zone."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        return value
+
+
+class ExtensionSerializer(serializers.ModelSerializer):
+    team = serializers.CharField(max_length=100, help_text="Its name, or a member's.")
+    due_at = MomentField(help_text="The usual deadline takes an extension back.")
+
+    class Meta:
+        model = Extension
+        fields = ["team", "due_at", "reason"]
+
+
+class ContestSerializer(InACompetition, TermsSerializer):
+    slug = serializers.CharField(max_length=LONGEST_FULL_SLUG, help_text=NAME_HELP)
+    competition = CompetitionField()
     kinds = serializers.ListField(
         child=serializers.ChoiceField(Bot.Kind.choices),
         required=False,
@@ -55,7 +76,7 @@ class ContestSerializer(TermsSerializer):
 class SeatSerializer(serializers.ModelSerializer):
     seat = serializers.IntegerField(source="number")
     bot = serializers.CharField(source="bot.name")
-    owner = serializers.CharField(source="bot.owner.username", allow_null=True)
+    owner = serializers.CharField(source="bot.owner_name", allow_null=True)
     version = serializers.IntegerField(source="version.number")
     fault = serializers.SerializerMethodField(help_text="Why the seat forfeited, if it did.")
 
@@ -81,6 +102,8 @@ class SeatSerializer(serializers.ModelSerializer):
 class MatchSerializer(TermsSerializer):
     ladder = serializers.SerializerMethodField()
     tournament = serializers.SerializerMethodField()
+    milestone = serializers.SerializerMethodField(help_text="With `@` and its competition.")
+    competition = serializers.CharField(source="competition.slug", allow_null=True)
     replay = serializers.SerializerMethodField(help_text="Its address, once it can be fetched.")
     seats = SeatSerializer(many=True)
     void = serializers.SerializerMethodField(help_text="Taken out of its ladder's ratings.")
@@ -98,6 +121,8 @@ class MatchSerializer(TermsSerializer):
             "ladder",
             "season",
             "tournament",
+            "milestone",
+            "competition",
             "status",
             "reason",
             "void",
@@ -116,6 +141,10 @@ class MatchSerializer(TermsSerializer):
     def get_tournament(self, match: Match) -> str | None:
         return str(match.contest) if match.purpose == Match.Purpose.TOURNAMENT else None
 
+    def get_milestone(self, match: Match) -> str | None:
+        contest = match.contest
+        return str(contest) if contest and contest.kind == Contest.Kind.MILESTONE else None
+
     def get_void(self, match: Match) -> bool:
         return match.annulled == Match.Annulment.VOID
 
@@ -123,7 +152,7 @@ class MatchSerializer(TermsSerializer):
         return match.annulled == Match.Annulment.STRUCK
 
     def get_replay(self, match: Match) -> str | None:
-        if match.withheld or not match.replay:
+        if match.withheld or not match.replay or not may_watch(self.context["request"].user, match):
             return None
         return self.context["request"].build_absolute_uri(f"/api/v1/matches/{match.pk}/replay/")
 

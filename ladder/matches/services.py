@@ -22,9 +22,10 @@ from ladder.api.errors import Conflict, QuotaExceeded
 from ladder.bots import availability
 from ladder.bots.availability import Play
 from ladder.bots.models import Bot, BotVersion
-from ladder.matches.contests import ContestTerms
+from ladder.competitions import limits, log, people
+from ladder.competitions.models import Competition, Team
+from ladder.matches.contests import Contested
 from ladder.matches.models import Attempt, Match, MatchQuerySet, Seat
-from ladder.terms import Terms
 from workers.tickets import Queue
 
 
@@ -34,7 +35,7 @@ def new_seed() -> str:
 
 @transaction.atomic
 def create_match(
-    terms: Terms,
+    terms: Contested | Match,
     versions: Sequence[BotVersion],
     purpose: str,
     *,
@@ -43,8 +44,10 @@ def create_match(
     withheld: bool = False,
     paused: bool = False,
     challenger: User | None = None,
+    private_to: Team | None = None,
+    unreleased: bool = False,
 ) -> Match:
-    """Queue a match on the terms of a ladder, a tournament or another match, in seat order."""
+    """Queue a match on the terms of a contest or of `default_terms`, in seat order."""
     kinds = {version.bot.kind for version in versions}
     only_waits = Bot.Kind.REMOTE in kinds and Bot.Kind.HOSTED not in kinds
     match = Match.objects.create(
@@ -53,7 +56,10 @@ def create_match(
         clock=terms.clock,
         memory_mb=terms.memory_mb,
         purpose=purpose,
-        contest_id=terms.contest_id if isinstance(terms, ContestTerms) else None,
+        contest_id=terms.contest_id,
+        competition_id=terms.competition_id,
+        private_to=private_to,
+        unreleased=unreleased,
         season=season,
         challenger=challenger,
         seed=seed or new_seed(),
@@ -68,8 +74,13 @@ def create_match(
     return match
 
 
-def default_terms(game: str, options: dict[str, Any] | None = None) -> Terms:
+def default_terms(
+    game: str, options: dict[str, Any] | None = None, competition: Competition | None = None
+) -> Match:
     terms = Match(game=game, options=options or {})
+    if competition and competition.game == game:
+        terms = Match(competition=competition, **competition.usual_terms)
+        terms.options = competition.options | (options or {})
     terms.clean()
     return terms
 
@@ -78,9 +89,10 @@ def default_terms(game: str, options: dict[str, Any] | None = None) -> Terms:
 def challenge(
     user: User, game: str, bots: Sequence[Bot], options: dict[str, Any] | None = None
 ) -> Match:
-    """An unrated match among any bots."""
+    """An unrated match among any bots of the arena, or of one competition."""
     access.require(user, Act.CHALLENGE)
-    terms = default_terms(game, options)
+    competition = next((bot.competition for bot in bots if bot.competition), None)
+    terms = default_terms(game, options, competition)
     terms.check_table_size(len(bots), field="bots")
     versions = [_version_to_challenge(bot, game, bots.count(bot)) for bot in bots]
     accounts.lock(user)
@@ -92,7 +104,22 @@ def challenge(
             f"You have made {settings.CHALLENGES_PER_HOUR} challenges within the hour, the most "
             "allowed. `ladder play` and `ladder compare` have no limit."
         )
-    return create_match(terms, versions, Match.Purpose.CHALLENGE, challenger=user)
+    private_to = _challenge_within(user, competition, bots) if competition else None
+    purpose = Match.Purpose.CHALLENGE
+    return create_match(terms, versions, purpose, challenger=user, private_to=private_to)
+
+
+def _challenge_within(user: User, competition: Competition, bots: Sequence[Bot]) -> Team | None:
+    """Check and count it. Returns the team that it is private to, if a reference bot plays."""
+    access.require(user, Act.PLAY_WITHIN, competition)
+    team = people.acting_team(user, competition)
+    for bot in bots:
+        if bot.kind != Bot.Kind.HOUSE and bot.competition != competition:
+            raise ValidationError({"bots": f"{bot} is not in {competition}, as the others are."})
+        if bot.is_reference and not (bot.open_to_challenges or team.of_hosts):
+            raise ValidationError({"bots": f"The hosts have not opened {bot} to challenges."})
+    limits.spend_practice(team)
+    return team if any(bot.is_reference for bot in bots) else None
 
 
 def _version_to_challenge(bot: Bot, game: str, seats: int) -> BotVersion:
@@ -127,10 +154,12 @@ def take_up_challenges(now: datetime) -> None:
             take_up(challenges)
 
 
+@transaction.atomic
 def cancel(user: Actor, match: Match) -> None:
-    access.require(user, Act.CANCEL_MATCH)
+    access.require(user, Act.CANCEL_MATCH, match)
     if not call_off(Match.objects.filter(pk=match.pk), "An organiser cancelled it."):
         raise Conflict(f"Match {match.pk} is already over.")
+    log.note(user, match, f"Cancelled {match}.")
     match.refresh_from_db()
 
 
@@ -151,6 +180,11 @@ def discard(among: MatchQuerySet, reason: str) -> None:
     """Whoever asked for these wants no result of them any more."""
     call_off(among, reason)
     among.filter(applied=False).update(applied=True)
+
+
+def detach(among: MatchQuerySet) -> None:
+    """Their contest is going."""
+    among.update(contest=None)
 
 
 def annul(among: MatchQuerySet, how: Match.Annulment) -> None:
@@ -174,6 +208,11 @@ def resume(among: MatchQuerySet) -> None:
 def publish(among: MatchQuerySet) -> None:
     """No other match will be played on their deals."""
     among.filter(withheld=True).update(withheld=False)
+
+
+def set_released(among: MatchQuerySet, released: bool) -> None:
+    """Whether their teams know of them."""
+    among.filter(unreleased=released).update(unreleased=not released)
 
 
 def open_matches_by_bot(bot_ids: Iterable[int] | None = None) -> Counter[int]:

@@ -37,7 +37,8 @@ def _schedule(version_id: int) -> None:
     game = get_game(version.bot.game)
     rival = BotVersion.objects.get(bot__name=f"{game.id}-random", status=BotVersion.Status.ACTIVE)
     rivals = [rival] * (game.player_counts[0] - 1)
-    create_match(default_terms(game.id), [version, *rivals], Match.Purpose.VALIDATION)
+    terms = default_terms(game.id, competition=version.bot.competition)
+    create_match(terms, [version, *rivals], Match.Purpose.VALIDATION, private_to=version.bot.team)
 
 
 def _judge(match: Match) -> None:

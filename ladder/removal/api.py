@@ -13,8 +13,9 @@ from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
 from ladder.bots import api
 from ladder.bots.serializers import BotChangeSerializer, BotSerializer
-from ladder.bots.services import describe
-from ladder.removal import bots, people, versions
+from ladder.bots.services import describe, open_to_challenges
+from ladder.competitions.api import OfACompetition
+from ladder.removal import bots, competitions, people, versions
 
 
 class Bots(api.Bots):
@@ -29,6 +30,9 @@ class Bots(api.Bots):
             if "name" in changes:
                 bot = bots.rename(request.user, bot, changes["name"])
             describe(request.user, bot, changes.get("description", bot.description))
+            open_to_challenges(
+                request.user, bot, changes.get("open_to_challenges", bot.open_to_challenges)
+            )
         return Response(BotSerializer(bot).data)
 
     def destroy(self, request: Request, name: str) -> Response:
@@ -71,11 +75,27 @@ class EraseUser(APIView):
         return Response(status=204)
 
 
+class ConfirmationSerializer(serializers.Serializer):
+    slug = serializers.CharField(max_length=100, help_text="The competition's, once more.")
+
+
+class EraseCompetition(OfACompetition):
+    acts = {"POST": Act.PUT_AWAY}
+
+    @extend_schema(request=ConfirmationSerializer, responses={204: None})
+    def post(self, request: Request, competition: str) -> Response:
+        """Erase a finished competition and all that is in it, for good."""
+        typed = valid(ConfirmationSerializer(data=request.data))["slug"]
+        competitions.erase(request.user, self.competition, typed)
+        return Response(status=204)
+
+
 router = routers.SimpleRouter()
 router.register("bots", Bots)
 router.register(r"bots/(?P<name>[^/.]+)/versions", Versions)
 urlpatterns = [
     path("me/erase/", EraseMe.as_view()),
     path("users/<str:name>/", EraseUser.as_view()),
+    path("competitions/<str:competition>/erase/", EraseCompetition.as_view()),
     *router.urls,
 ]

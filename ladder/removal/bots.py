@@ -7,16 +7,17 @@ from django.utils import timezone
 
 from ladder import access
 from ladder.access import Act, Actor
-from ladder.accounts import services as accounts
 from ladder.accounts.models import Notice
 from ladder.api.errors import Conflict, QuotaExceeded
 from ladder.bots import services as bots
 from ladder.bots.models import Bot
+from ladder.competitions import log, names, notices
 from ladder.ladders import services as ladders
 from ladder.ladders.models import Entry as LadderEntry
 from ladder.ladders.models import Season
 from ladder.matches import services as matches
 from ladder.matches.models import Match, SeatLog
+from ladder.milestones import services as milestones
 from ladder.removal import versions
 from ladder.tournaments import services as tournaments
 from ladder.tournaments.models import Entry as TournamentEntry
@@ -30,15 +31,15 @@ def rename(user: Actor, bot: Bot, name: str) -> Bot:
     """Safe to repeat. The old name still leads to it."""
     access.require(user, Act.CHANGE_BOT, bot)
     bot = bots.lock_to_change(bot)
-    if name == bot.name:
+    if name in (bot.name, names.own_part(bot.name)):
         return bot
     if bot.kind == Bot.Kind.HOUSE:
         raise Conflict("House bots keep their names.")
     if bot.former_names.count() >= MOST_RENAMES and not access.may(user, Act.EXCEED_QUOTAS):
         raise QuotaExceeded(f"{bot} has been renamed {MOST_RENAMES} times, the most allowed.")
     bot.former_names.create(name=bot.name)
-    bot.name = name
-    bots.save_named(bot)
+    log.note(user, bot, f"Renamed {bot} to {name}.")
+    bots.save_named(bot, name)
     return bot
 
 
@@ -46,7 +47,10 @@ def why_not_delete(user: Actor, bot: Bot) -> str:
     """Empty if it can be."""
     if bot.kind == Bot.Kind.HOUSE:
         return "House bots cannot be deleted."
-    if access.may(user, Act.RULE):
+    for version in bot.versions.all() if bot.team_id else []:
+        if needed := milestones.why_needed(version):
+            return needed
+    if access.may(user, Act.RULE, bot):
         return ""
     # Or its owner could register it again, under the same name and with a clean record.
     only = "so only an organiser can delete it."
@@ -71,7 +75,9 @@ def delete(user: Actor, bot: Bot) -> None:
     if refusal := why_not_delete(user, bot):
         raise Conflict(refusal)
     if user != bot.owner:
-        accounts.notify(bot.owner, f"An organiser has deleted {bot}.", bot.get_absolute_url())
+        who = user if bot.team_id else "An organiser"
+        notices.tell(bot.holder, f"{who} has deleted {bot}.", bot.get_absolute_url())
+    log.note(user, bot, f"Deleted {bot}.")
     bury(user, bot)
 
 
@@ -85,7 +91,7 @@ def bury(user: Actor, bot: Bot) -> None:
         return
     bot.former_names.create(name=bot.name)
     # No name that is typed may begin so, and so this one is never taken.
-    bot.name = f"_deleted-{bot.pk}"
+    bot.name = names.joined(f"_deleted-{bot.pk}", bot.competition)
     bot.deleted_at, bot.active_version = timezone.now(), None
     bot.description = bot.key_hash = ""
     bot.save()

@@ -4,6 +4,7 @@ import time
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Q
 
 from ladder.access import SITE
 from ladder.bots.models import Bot, BotVersion
@@ -13,7 +14,7 @@ from ladder.ladders.models import Season
 from ladder.matches import replays
 from ladder.matches import services as matches
 from ladder.matches.models import Match, Seat
-from ladder.removal import bots, versions
+from ladder.removal import bots, competitions, versions
 from ladder.tournaments.models import Entry as TournamentEntry
 
 # A tick rewrites no more than this, so that a long record never holds up the scheduler.
@@ -24,6 +25,7 @@ REWRITE_SECONDS = 0.25
 def tick(now: datetime) -> None:
     _undo_late_arrivals()
     versions.delete_files()
+    competitions.carry_on()
     deadline = time.monotonic() + REWRITE_SECONDS
     for bot in Bot.objects.filter(rewrite_from__isnull=False).order_by("pk"):
         with isolated(f"Rewriting the replays of {bot}"):
@@ -39,8 +41,8 @@ def _undo_late_arrivals() -> None:
         season__in=Season.objects.exclude(status=Season.Status.CLOSED),
     )
     in_cups = TournamentEntry.objects.active().exclude(tournament__status__in=versions.OVER)
-    for entries in (on_ladders, in_cups):
-        for bot in Bot.objects.filter(pk__in=entries.values("bot"), deleted_at__isnull=False):
+    for entered in (Q(pk__in=on_ladders.values("bot")), Q(pk__in=in_cups.values("bot"))):
+        for bot in Bot.objects.filter(entered, deleted_at__isnull=False):
             with isolated(f"Withdrawing {bot}"), transaction.atomic():
                 bots.withdraw_everywhere(SITE, bot)
     sourceless = Seat.objects.filter(

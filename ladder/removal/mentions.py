@@ -16,7 +16,10 @@ from django.db.models import Q, QuerySet
 from django.urls import Resolver404, resolve
 
 from ladder.accounts.models import Notice, User
-from ladder.matches.models import Attempt, Match, Seat
+from ladder.bots.models import Bot
+from ladder.competitions.models import LogLine
+from ladder.matches.models import Attempt, Extension, Match, Seat
+from ladder.milestones.models import Override
 from ladder.rulings.models import Ruling
 from ladder.tournaments.models import Tournament
 
@@ -44,24 +47,29 @@ class Name(NamedTuple):
         return rows
 
 
-def replace(person: User, stand_in: str) -> None:
+def replace(person: User, stand_in: str, bots: QuerySet[Bot]) -> None:
     """Call it once their bots are deleted, and while they still have their name."""
-    played = Seat.objects.filter(bot__owner=person).values("match")
+    played = Seat.objects.filter(bot__in=bots).values("match")
     # A bot that comes back to its table has matches struck that it was not in.
-    cups = Tournament.objects.filter(entries__bot__owner=person).values("contest")
+    cups = Tournament.objects.filter(entries__bot__in=bots).values("contest")
     matches = Match.objects.filter(Q(pk__in=played) | Q(contest__in=cups))
-    rulings = Ruling.objects.filter(Q(bot__owner=person) | Q(match__in=played))
-    for name in _names(person, stand_in):
+    rulings = Ruling.objects.filter(Q(bot__in=bots) | Q(match__in=played))
+    joined = person.participations.values("competition")
+    for name in _names(person, stand_in, bots):
         notices = name.found_in(Notice.objects.exclude(user=person), "text", "created_at")
-        about = [notice.pk for notice in notices if _concerns(notice, person, matches)]
+        about = [notice.pk for notice in notices if _concerns(notice, person, bots, matches)]
         name.replace(Notice.objects.filter(pk__in=about), "text")
         name.replace(matches.filter(status=Match.Status.CANCELLED), "reason", "finished_at")
         name.replace(Attempt.objects.filter(match__in=matches), "detail")
         name.replace(Tournament.objects.filter(note__contains=f" {name.text} v"), "note")
         name.replace(rulings, "reason", "created_at")
         name.replace(rulings, "reversal_reason", "reversed_at")
-        name.replace(person.bots.all(), "benched")
+        name.replace(bots, "benched")
         name.replace(LogEntry.objects.all(), "object_repr", "action_time")
+        name.replace(LogLine.objects.filter(competition__in=joined), "text")
+        name.replace(Notice.objects.filter(competition__in=joined), "text")
+        name.replace(Override.objects.filter(milestone__competition__in=joined), "reason")
+        name.replace(Extension.objects.filter(team__competition__in=joined), "reason")
     # These may give a name or an address that they no longer have.
     addresses = EmailAddress.objects.filter(user=person).values_list("pk", flat=True)
     for model, ids in [(User, [person.pk]), (EmailAddress, list(addresses))]:
@@ -69,19 +77,21 @@ def replace(person: User, stand_in: str) -> None:
         entries.filter(object_id__in=map(str, ids)).update(object_repr=stand_in)
 
 
-def _names(person: User, stand_in: str) -> Iterator[Name]:
+def _names(person: User, stand_in: str, bots: QuerySet[Bot]) -> Iterator[Name]:
     # The address first, as it may hold the name.
     if person.email:
         yield Name(person.email, stand_in, person.date_joined)
     yield Name(person.username, stand_in, person.date_joined)
-    for bot in person.bots.all():
+    for details in person.participations.values_list("email", "name"):
+        yield from (Name(text, stand_in, person.date_joined) for text in details if text)
+    for bot in bots.all():
         since = bot.created_at
         for former in bot.former_names.all():
             yield Name(former.name, bot.name, since, bot.deleted_at)
             since = former.until
 
 
-def _concerns(notice: Notice, person: User, matches: QuerySet[Match]) -> bool:
+def _concerns(notice: Notice, person: User, bots: QuerySet[Bot], matches: QuerySet[Match]) -> bool:
     """Whether it tells of what they did, or leads to something that they took part in."""
     if notice.text.startswith(f"{person} has "):
         return True
@@ -93,9 +103,8 @@ def _concerns(notice: Notice, person: User, matches: QuerySet[Match]) -> bool:
     if "match_id" in named:
         return matches.filter(pk=named["match_id"]).exists()
     if "slug" in named:
-        bots = person.bots.all()
         return (
             bots.filter(ladder_entries__season__ladder__slug=named["slug"]).exists()
             or bots.filter(tournament_entries__tournament__slug=named["slug"]).exists()
         )
-    return person.bots.filter(name=named.get("name", "")).exists()
+    return bots.filter(name=named.get("name", "")).exists()

@@ -8,17 +8,19 @@ from allauth.socialaccount.models import SocialAccount
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.utils import timezone
 from knox.models import AuthToken
 
 from ladder import access
-from ladder.access import Act, Actor
+from ladder.access import SITE, Act, Actor
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded
-from ladder.bots.models import FormerName
+from ladder.bots.models import Bot, FormerName
+from ladder.competitions.models import Membership
+from ladder.competitions.people import take_out
 from ladder.removal import bots, mentions
 
 # No name that is typed may begin so.
@@ -76,12 +78,15 @@ def _erase(user: Actor, person: User) -> None:
     person = User.objects.get(pk=person.pk)
     if refusal := why_not_erase([person]):
         raise Conflict(refusal)
-    for bot in person.bots.order_by("pk"):
-        bots.bury(user, bot)
+    own = _bots_of(person)
+    for bot in own.order_by("pk"):
+        # They may have left the team, or its competition may be archived.
+        bots.bury(SITE if bot.team_id else user, bot)
     stand_in = f"{ERASED}{person.pk}"
-    mentions.replace(person, stand_in)
-    FormerName.objects.filter(bot__owner=person).delete()
-    person.bots.update(erased=True, rewrite_from=0)
+    mentions.replace(person, stand_in, own)
+    FormerName.objects.filter(bot__in=own).delete()
+    own.update(erased=True, rewrite_from=0)
+    _leave_competitions(person)
     person.notices.all().delete()
     EmailAddress.objects.filter(user=person).delete()
     SocialAccount.objects.filter(user=person).delete()
@@ -91,6 +96,22 @@ def _erase(user: Actor, person: User) -> None:
     blank = User(pk=person.pk, username=stand_in, is_active=False, last_login=timezone.now())
     blank.set_unusable_password()
     blank.save()
+
+
+def _bots_of(person: User) -> QuerySet[Bot]:
+    """Their own, and those of teams that nobody else was ever in. Other teams keep their code."""
+    spells = Membership.objects.filter(participant__user=person)
+    shared = Membership.objects.exclude(participant__user=person).filter(team=OuterRef("team"))
+    alone = spells.filter(~Exists(shared)).values("team")
+    return Bot.objects.filter(Q(owner=person) | Q(team__in=alone))
+
+
+def _leave_competitions(person: User) -> None:
+    """Their rows of marks stay, with nothing that tells whose they were."""
+    for part in person.participations.order_by("competition"):
+        part.competition.locked()
+        take_out([part], by_a_host=False)
+    person.participations.update(name="", email="", student_id="")
 
 
 def _end_sessions(person: User) -> None:

@@ -8,10 +8,13 @@ from ladder.access import Act, Actor
 from ladder.api.errors import Conflict
 from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
+from ladder.competitions import log
 from ladder.isolation import isolated
 from ladder.ladders.models import Entry as LadderEntry
 from ladder.ladders.models import Season
+from ladder.matches import extensions
 from ladder.matches.models import Match
+from ladder.milestones import services as milestones
 from ladder.tournaments.models import Entry as TournamentEntry
 from ladder.tournaments.models import Tournament
 
@@ -27,6 +30,8 @@ def remove(user: Actor, version: BotVersion) -> None:
     version.refresh_from_db()
     if refusal := why_not_remove(version):
         raise Conflict(refusal)
+    if not version.is_removed:
+        log.note(user, version.bot, f"Removed {version}.")
     mark_removed(BotVersion.objects.filter(pk=version.pk))
 
 
@@ -40,6 +45,8 @@ def why_not_remove(version: BotVersion) -> str:
         return f"{version} is active. Upload or roll back to another first, or delete the bot."
     if version.status == BotVersion.Status.VALIDATING:
         return f"{version} is being validated."
+    if needed := milestones.why_needed(version):
+        return needed
     if match := Match.objects.open().filter(seats__version=version).first():
         return f"{version} plays in {match}, which has not ended."
     if contest := _season_that_needs(version) or _tournament_that_needs(version):
@@ -74,7 +81,9 @@ def _tournament_that_needs(version: BotVersion) -> Tournament | None:
         Q(pk__in=entries.values("tournament")) | may_qualify, started_at=None
     ):
         # Among the validated, since a later upload may yet be rejected.
-        if version == choices.last(bot, coming.upload_deadline, choices.VALIDATED):
+        if version == choices.last(
+            bot, extensions.deadline_of(coming, bot.team_id), choices.VALIDATED
+        ):
             return coming
     return None
 

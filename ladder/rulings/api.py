@@ -9,6 +9,7 @@ from rest_framework.exceptions import ParseError, UnsupportedMediaType
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from ladder import access
 from ladder.access import Act
 from ladder.accounts.api import user_of
 from ladder.accounts.models import User
@@ -41,6 +42,7 @@ class Rulings(mixins.ListModelMixin, viewsets.GenericViewSet):
     def reverse(self, request: Request, **kwargs: Any) -> Response:
         """Undo the ruling. It stays on record, with your reason."""
         ruling = self.get_object()
+        access.require(request.user, Act.RULE, ruling.subject)
         self.undo(user_of(request), ruling, reason_in(request))
         return Response(self.get_serializer(ruling).data)
 
@@ -66,7 +68,7 @@ class Benches(viewsets.GenericViewSet):
     @action(["post"], detail=True)
     def bench(self, request: Request, name: str) -> Response:
         """Keep the bot off every ladder, until an organiser brings it back."""
-        bot = Bot.objects.find(request.user, name)
+        bot = Bot.objects.find(request.user, name, Act.RULE)
         ruling = benching.bench(user_of(request), bot, reason_in(request))
         return Response(RulingSerializer(ruling).data)
 

@@ -16,7 +16,7 @@ from ladder.rulings.models import Ruling
 @transaction.atomic
 def bench(user: User, bot: Bot, reason: str) -> Ruling:
     """No ladder pairs it any more. Matches already paired still count."""
-    access.require(user, Act.RULE)
+    access.require(user, Act.RULE, bot)
     bot = bot.locked()
     if bot.benched_by_ruling:
         raise Conflict(f"An organiser has benched {bot} already: {bot.benched}")
@@ -30,7 +30,7 @@ def unbench(user: User, bot: Bot, reason: str = record.NO_REASON) -> None:
     """Safe to repeat."""
     access.require(user, Act.CHANGE_BOT, bot)
     bot = bot.locked()
-    if bot.benched_by_ruling and not access.may(user, Act.RULE):
+    if bot.benched_by_ruling and not access.may(user, Act.RULE, bot):
         raise PermissionDenied(f"An organiser benched {bot}, and only one can bring it back.")
     for ruling in bot.rulings.filter(kind=Ruling.Kind.BENCH, reversed_at=None):
         record.reverse(user, ruling, reason)
@@ -39,7 +39,7 @@ def unbench(user: User, bot: Bot, reason: str = record.NO_REASON) -> None:
 
 @transaction.atomic
 def reverse(user: User, ruling: Ruling, reason: str) -> None:
-    access.require(user, Act.RULE)
+    access.require(user, Act.RULE, ruling.subject)
     assert ruling.bot is not None
     bot = ruling.bot.locked()
     record.reverse(user, ruling, reason)

@@ -54,9 +54,14 @@ class Ruling(models.Model):
         return f"{self.summary}: {self.reason}"
 
     def get_absolute_url(self) -> str:
-        subject = self.match or self.contest or self.bot
+        return (self.match or self.subject).get_absolute_url()
+
+    @property
+    def subject(self) -> Contest | Bot:
+        """What it takes a right over, to make or reverse it."""
+        subject = self.contest or self.bot
         assert subject is not None
-        return subject.get_absolute_url()
+        return subject
 
     @property
     def verb(self) -> str:

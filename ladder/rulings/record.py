@@ -4,8 +4,9 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from ladder.accounts.models import User
-from ladder.accounts.services import notify
 from ladder.api.errors import Conflict
+from ladder.bots.models import Bot
+from ladder.competitions import log, notices
 from ladder.rulings.models import LONGEST_REASON, Ruling
 
 # For the routes that 1.0.0 let callers use without one.
@@ -13,8 +14,10 @@ NO_REASON = "No reason was given."
 
 
 def make(organiser: User, kind: Ruling.Kind, reason: str, **about: object) -> Ruling:
-    ruling = Ruling.objects.create(kind=kind, organiser=organiser, reason=_clean(reason), **about)
-    _tell_owners(ruling, str(ruling))
+    ruling = Ruling.objects.create(
+        kind=kind, organiser=organiser, reason=clean_reason(reason), **about
+    )
+    _tell(organiser, ruling, str(ruling))
     return ruling
 
 
@@ -23,19 +26,22 @@ def reverse(organiser: User, ruling: Ruling, reason: str) -> None:
     ruling.refresh_from_db()
     if ruling.reversed_at:
         raise Conflict(f"{ruling.reversed_by} has reversed that ruling already.")
-    ruling.reversal_reason = _clean(reason)
+    ruling.reversal_reason = clean_reason(reason)
     ruling.reversed_by, ruling.reversed_at = organiser, timezone.now()
     ruling.save(update_fields=["reversal_reason", "reversed_by", "reversed_at"])
-    _tell_owners(ruling, f"A ruling is reversed ({ruling.summary}): {ruling.reversal_reason}")
+    text = f"A ruling is reversed ({ruling.summary}): {ruling.reversal_reason}"
+    _tell(organiser, ruling, text)
 
 
-def _clean(reason: str) -> str:
+def clean_reason(reason: str) -> str:
     if not 0 < len(reason.strip()) <= LONGEST_REASON:
         raise ValidationError({"reason": f"Give a reason, of up to {LONGEST_REASON} characters."})
     return reason.strip()
 
 
-def _tell_owners(ruling: Ruling, text: str) -> None:
-    about = {"bots": ruling.bot_id} if ruling.bot_id else {"bots__seats__match": ruling.match_id}
-    for owner in User.objects.filter(**about).distinct().order_by("pk"):
-        notify(owner, text, ruling.get_absolute_url())
+def _tell(organiser: User, ruling: Ruling, text: str) -> None:
+    log.note(organiser, ruling.subject, text)
+    about = {"pk": ruling.bot_id} if ruling.bot_id else {"seats__match": ruling.match_id}
+    bots = {bot.holder_key or 0: bot for bot in Bot.objects.filter(**about)}
+    for key in sorted(bots):
+        notices.tell(bots[key].holder, text, ruling.get_absolute_url())

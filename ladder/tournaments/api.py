@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import routers, viewsets
+from rest_framework import mixins, routers, viewsets
 from rest_framework.decorators import action, api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -19,10 +19,14 @@ from ladder.accounts.api import user_of
 from ladder.accounts.models import User
 from ladder.api.bodies import valid
 from ladder.api.paging import OldestFirst, whole_list
+from ladder.api.permissions import act_of
 from ladder.api.spreadsheets import csv_response
 from ladder.api.views import Visible
 from ladder.bots.api import FoundByBot
-from ladder.matches.serializers import MatchSerializer
+from ladder.competitions.fields import ByCompetition
+from ladder.matches import extensions
+from ladder.matches.models import Extension
+from ladder.matches.serializers import ExtensionSerializer, MatchSerializer
 from ladder.rulings import api as rulings_api
 from ladder.rulings.models import Ruling
 from ladder.rulings.serializers import ReasonSerializer, RulingSerializer
@@ -33,14 +37,22 @@ from ladder.tournaments.standings import standings
 IN_A_TOURNAMENT = [OpenApiParameter("slug", str, "path")]
 
 
+class TournamentFilter(ByCompetition):
+    class Meta:
+        model = Tournament
+        fields = ["game", "status", "format"]
+
+
 class Tournaments(Visible):
-    queryset = Tournament.objects.select_related("source_ladder", "source_tournament", "previous")
+    queryset = Tournament.objects.select_related(
+        "source_ladder", "source_tournament", "previous", "competition"
+    )
     acts = {
         **dict.fromkeys(["create", "partial_update"], Act.RUN_CONTESTS),
         **dict.fromkeys(["pause", "resume", "cancel"], Act.RUN_CONTESTS),
-        "replay_match": Act.RULE,
+        "replay_match": Act.PLAY_AGAIN,
     }
-    filterset_fields = ["game", "status", "format"]
+    filterset_class = TournamentFilter
     lookup_field = "slug"
 
     def get_serializer_class(self) -> type[Serializer]:
@@ -91,10 +103,9 @@ class Tournaments(Visible):
     @action(["post"], detail=True, url_path="replay-match")
     def replay_match(self, request: Request, slug: str) -> Response:
         """Strike a match from its table and play it again. Answers with the new match."""
+        tournament = self.get_object()
         given = valid(serializers.ReplayMatchSerializer(data=request.data))
-        match = rulings.play_again(
-            user_of(request), self.get_object(), given["match"], given["reason"]
-        )
+        match = rulings.play_again(user_of(request), tournament, given["match"], given["reason"])
         return Response(MatchSerializer(match, context={"request": request}).data, status=201)
 
     @extend_schema(responses=serializers.TournamentStandingSerializer(many=True), filters=False)
@@ -145,7 +156,7 @@ class Entries(PartOfTournament, FoundByBot):
 
     queryset = (
         Entry.objects.listed()
-        .select_related("tournament", "bot__owner", "version")
+        .select_related("tournament", "bot__owner", "bot__team", "version")
         .defer("version__log")
     )
     serializer_class = serializers.TournamentEntrySerializer
@@ -175,6 +186,7 @@ class Entries(PartOfTournament, FoundByBot):
     @action(["post"], detail=True)
     def disqualify(self, request: Request, slug: str, bot: str) -> Response:
         """Put the bot out, and last in every match that it has played."""
+        Tournament.objects.find(request.user, slug, Act.RULE)
         reason = rulings_api.reason_in(request)
         ruling = rulings.disqualify(user_of(request), self.get_object(), reason)
         return Response(RulingSerializer(ruling).data)
@@ -192,7 +204,30 @@ class Rulings(rulings_api.Rulings):
         rulings.reverse(user, ruling, reason)
 
 
+@extend_schema(parameters=IN_A_TOURNAMENT)
+class Extensions(mixins.ListModelMixin, viewsets.GenericViewSet):
+    """In a competition: the teams that have a later deadline."""
+
+    queryset = Extension.objects.select_related("team")
+    serializer_class = ExtensionSerializer
+    acts = {"list": Act.OVERSEE, "create": Act.RUN_CONTESTS}
+
+    def tournament(self) -> Tournament:
+        act = act_of(self, str(self.request.method)) or Act.OVERSEE
+        return Tournament.objects.find(self.request.user, self.kwargs["slug"], act)
+
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        return queryset & extensions.in_force(self.tournament())
+
+    def create(self, request: Request, slug: str) -> Response:
+        """Let a team enter and upload until `due_at`. The draw waits for it."""
+        tournament, given = self.tournament(), valid(self.get_serializer(data=request.data))
+        granted = services.extend(request.user, tournament, **given)
+        return Response(self.get_serializer(granted).data, status=201)
+
+
 router = routers.SimpleRouter()
+router.register(r"tournaments/(?P<slug>[^/.]+)/extensions", Extensions, "tournament-extension")
 router.register("tournaments", Tournaments)
 router.register(r"tournaments/(?P<slug>[^/.]+)/entries", Entries, basename="tournament-entry")
 router.register(r"tournaments/(?P<slug>[^/.]+)/rounds", Rounds)

@@ -4,14 +4,15 @@ Callers hold the tournament's lock.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
 
-from ladder.accounts.services import notify, notify_organisers
 from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
+from ladder.competitions import notices
+from ladder.matches import extensions
 from ladder.tournaments import editions, progress, sources
 from ladder.tournaments.models import Entry, Tournament
 
@@ -21,7 +22,15 @@ class NotYet(Exception):
 
 
 def entered_bots(tournament: Tournament) -> list[Bot]:
-    return [entry.bot for entry in tournament.entries.active().select_related("bot").order_by("pk")]
+    return [
+        entry.bot
+        for entry in tournament.entries.active().select_related("bot__team").order_by("pk")
+    ]
+
+
+def by_holder(bots: Iterable[Bot]) -> Counter[int | None]:
+    """Towards `entries_per_owner`, which binds neither the house nor a competition's hosts."""
+    return Counter(bot.holder_key for bot in bots if bot.holder_key and not bot.is_reference)
 
 
 def check_field(tournament: Tournament, bots: Sequence[Bot]) -> None:
@@ -33,9 +42,9 @@ def check_field(tournament: Tournament, bots: Sequence[Bot]) -> None:
             raise ValidationError(refusal)
         if times > 1:
             raise ValidationError(f"{bot} is named more than once.")
-    for owner_id, count in Counter(bot.owner_id for bot in bots if bot.owner_id).items():
+    for holder, count in by_holder(bots).items():
         if count > tournament.entries_per_owner:
-            names = ", ".join(bot.name for bot in bots if bot.owner_id == owner_id)
+            names = ", ".join(bot.name for bot in bots if bot.holder_key == holder)
             raise ValidationError(
                 f"{names} have one owner, and entries_per_owner is {tournament.entries_per_owner}."
             )
@@ -43,7 +52,7 @@ def check_field(tournament: Tournament, bots: Sequence[Bot]) -> None:
 
 def start(tournament: Tournament, now: datetime) -> None:
     try:
-        field = _field(tournament)
+        field = _field(tournament, now)
     except NotYet as wait:
         Tournament.objects.filter(pk=tournament.pk).exclude(note=str(wait)).update(note=str(wait))
         return
@@ -55,15 +64,16 @@ def start(tournament: Tournament, now: datetime) -> None:
             f"and there were {len(playing)}."
         )
         progress.call_off(tournament, reason, now)
-        notify_organisers(f"{tournament} was cancelled. {reason}", tournament.get_absolute_url())
+        text = f"{tournament} was cancelled. {reason}"
+        notices.tell_staff(tournament, text, tournament.get_absolute_url())
         return
     for seeding, entry in enumerate(playing, start=1):
         entry.seeding = seeding
     for entry in field:
         if entry.version is None:
             entry.status = Entry.Status.EXCLUDED
-            notify(
-                entry.bot.owner,
+            notices.tell(
+                entry.bot.holder,
                 f"{entry.bot} is left out of {tournament}: no upload that came in time validated.",
                 tournament.get_absolute_url(),
             )
@@ -72,14 +82,18 @@ def start(tournament: Tournament, now: datetime) -> None:
     tournament.save(update_fields=["status", "started_at", "note"])
 
 
-def _field(tournament: Tournament) -> list[Entry]:
+def _field(tournament: Tournament, now: datetime) -> list[Entry]:
     """The entries and the qualifiers, in order of seeding, with versions pinned, yet unsaved."""
     for earlier in (tournament.previous, tournament.source_tournament):
         if earlier and not earlier.is_over:
             raise NotYet(f"Waiting for {earlier} to end.")
+    if extensions.in_force(tournament).filter(due_at__gt=now).exists():
+        raise NotYet("Waiting for a team that has an extension.")
     if source := sources.being_corrected(tournament):
         raise NotYet(f"Waiting for a ruling on {source} to take effect.")
-    field = list(tournament.entries.active().select_related("bot__owner").order_by("pk"))
+    field = list(
+        tournament.entries.active().select_related("bot__owner", "bot__team").order_by("pk")
+    )
     for entry in field:
         entry.version = _version_to_play(tournament, entry.bot)
     ranking = sources.ranking(tournament)
@@ -92,7 +106,7 @@ def _qualifiers(tournament: Tournament, ranking: list[Bot], invited: list[Entry]
     """The top of the ranking. A place that a bot cannot take passes to the next."""
     entered = {entry.bot for entry in invited}
     gone = set(tournament.entries.exclude(status=Entry.Status.ACTIVE).values_list("bot", flat=True))
-    by_owner = Counter(bot.owner_id for bot in entered)
+    by_owner = by_holder(entered)
     places = tournament.qualify_top or 0
     qualifiers = []
     for bot in ranking:
@@ -102,19 +116,21 @@ def _qualifiers(tournament: Tournament, ranking: list[Bot], invited: list[Entry]
             continue
         if bot in entered:
             places -= 1
-        elif bot.owner_id and by_owner[bot.owner_id] >= tournament.entries_per_owner:
+        elif by_owner[bot.holder_key] >= tournament.entries_per_owner:
             continue
         elif version := _version_to_play(tournament, bot):
             qualifiers.append(
                 Entry(tournament=tournament, bot=bot, version=version, qualified=True)
             )
-            by_owner[bot.owner_id] += 1
+            by_owner += by_holder([bot])
             places -= 1
     return qualifiers
 
 
 def _version_to_play(tournament: Tournament, bot: Bot) -> BotVersion | None:
-    version = choices.last(bot, tournament.upload_deadline)
+    if bot.team and not bot.team.is_active:
+        return None
+    version = choices.last(bot, extensions.deadline_of(tournament, bot.team_id))
     if version and version.status == BotVersion.Status.VALIDATING:
         raise NotYet(f"Waiting for {version} to be validated.")
     return version

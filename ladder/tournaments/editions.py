@@ -6,6 +6,7 @@ from itertools import count
 from django.forms import model_to_dict
 
 from ladder import times
+from ladder.competitions import names
 from ladder.tournaments.models import TIMES, Entry, Tournament
 
 # What an organiser chooses, and each edition hands on.
@@ -27,6 +28,7 @@ def schedule_next(tournament: Tournament, now: datetime) -> None:
     moments = model_to_dict(tournament, TIMES)
     following = Tournament(
         slug=_free_slug(tournament),
+        competition=tournament.competition,
         previous=tournament,
         edition=tournament.edition + 1,
         source_ladder=tournament.source_ladder,
@@ -42,6 +44,8 @@ def schedule_next(tournament: Tournament, now: datetime) -> None:
 
 
 def _free_slug(tournament: Tournament) -> str:
-    stem = tournament.slug.rpartition("-")[0] if tournament.previous_id else tournament.slug
-    slugs = (f"{stem[:LONGEST_STEM]}-{number}" for number in count(tournament.edition + 1))
+    own = names.own_part(tournament.slug)
+    stem = (own.rpartition("-")[0] if tournament.previous_id else own)[:LONGEST_STEM]
+    numbers = count(tournament.edition + 1)
+    slugs = (names.joined(f"{stem}-{number}", tournament.competition) for number in numbers)
     return next(slug for slug in slugs if not Tournament.objects.called(slug).exists())

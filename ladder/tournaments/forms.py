@@ -105,4 +105,4 @@ class TournamentForm(WatchedForm):
                 # Only a page from before the draw has those fields.
                 self.instance.seen = {**self.instance.seen, "stage": Tournament.UNDRAWN}
             return services.change_tournament(user, self.instance, **chosen)
-        return services.create_tournament(user, **chosen)
+        return services.create_tournament(user, competition=self.instance.competition, **chosen)

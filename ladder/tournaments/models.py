@@ -1,22 +1,23 @@
 from datetime import datetime
 from typing import Any, Self
-from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Prefetch, Q
+from django.db.models import OuterRef, Prefetch, Q
 from django.db.models.functions import Lower
 from django.utils import timezone
 
 from engines import get_game
 from ladder import times
+from ladder.access import BySlug
 from ladder.api.errors import blaming
 from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
 from ladder.ladders.models import Ladder
-from ladder.matches.contests import ContestTerms
-from ladder.matches.models import BySlug, Contest, Match
+from ladder.matches import extensions
+from ladder.matches.contests import ContestTerms, HasDeadline
+from ladder.matches.models import Contest, Match
 from ladder.pairing import formats, knockout
 
 MOST_ENTRANTS = 2000
@@ -37,7 +38,7 @@ def _count(most: int, help_text: str, default: int | None = None) -> Any:
     )
 
 
-class Tournament(ContestTerms):
+class Tournament(ContestTerms, HasDeadline):
     KIND = Contest.Kind.TOURNAMENT
     UNDRAWN = "not drawn"
 
@@ -62,9 +63,6 @@ class Tournament(ContestTerms):
     advance = _count(4, "How many of a knockout table go through. Empty: half.")
     deals_per_table = _count(MOST_DEALS, "A table plays each deal once per seat.", default=1)
 
-    time_zone = models.CharField(
-        max_length=60, default="UTC", help_text="For the recurrence, and times with no offset."
-    )
     starts_at = models.DateTimeField()
     registration_opens_at = models.DateTimeField(null=True, blank=True, help_text="Empty: at once.")
     registration_closes_at = models.DateTimeField(
@@ -116,10 +114,6 @@ class Tournament(ContestTerms):
         ]
 
     @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.time_zone)
-
-    @property
     def source(self) -> "Ladder | Tournament | None":
         """Where its seeding, and any qualifiers, come from."""
         return self.source_ladder or self.source_tournament
@@ -166,8 +160,8 @@ class Tournament(ContestTerms):
         """Whether later rounds hang on who went through from this one."""
         return self.eliminates and self.paired_rounds.filter(number__gt=played.number).exists()
 
-    def why_registration_is_closed(self, now: datetime) -> str:
-        """Why owners cannot enter their bots; empty while they can."""
+    def why_registration_is_closed(self, now: datetime, team_id: int | None = None) -> str:
+        """Why owners, or this team, cannot enter their bots; empty while they can."""
         opens, shown = self.registration_opens_at, "%Y-%m-%d %H:%M %Z"
         if self.started_at or self.is_over:
             return f"{self} is {self.status}."
@@ -175,7 +169,8 @@ class Tournament(ContestTerms):
             return f"Entry to {self} is by qualification or invitation."
         if opens and now < opens:
             return f"Registration opens at {opens.astimezone(self.zone):{shown}}."
-        if now > self.entry_deadline:
+        extension = team_id and extensions.in_force(self).filter(team=team_id, due_at__gte=now)
+        if now > self.entry_deadline and not extension:
             return f"Registration closed at {self.entry_deadline.astimezone(self.zone):{shown}}."
         return ""
 
@@ -222,6 +217,8 @@ class Tournament(ContestTerms):
             raise ValidationError("Seed from a ladder or from a tournament, not from both.")
         if self.qualify_top and source is None:
             raise ValidationError("Name the ladder or tournament that bots qualify from.")
+        if source and source.competition_id != self.competition_id:
+            raise ValidationError(f"{source} is not part of {self.competition or 'the arena'}.")
         if source and source.game != self.game:
             raise ValidationError(f"{source} is for {source.game}, not {self.game}.")
         if (self.qualify_top or 0) > self.most_entrants:
@@ -243,7 +240,8 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
     def with_choice(self, tournament: Tournament) -> Self:
         """With the number of the version that the draw would pin, as `choice`."""
-        return self.annotate(choice=choices.last_of_each("number", tournament.upload_deadline))
+        timed = self.annotate(deadline=extensions.deadline_of_each(tournament, "bot__team"))
+        return timed.annotate(choice=choices.last_of_each("number", OuterRef("deadline")))
 
 
 class Entry(models.Model):
@@ -261,6 +259,8 @@ class Entry(models.Model):
     # The draw sets these two.
     version = models.ForeignKey(BotVersion, models.PROTECT, null=True, blank=True, related_name="+")
     seeding = models.PositiveIntegerField(null=True, blank=True)
+    # Its rank in a competition's finished tournament, kept so that marks are read row by row.
+    final_place = models.PositiveIntegerField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = EntryQuerySet.as_manager()

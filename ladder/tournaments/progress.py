@@ -8,7 +8,7 @@ from datetime import datetime
 
 from django.db.models import Case, QuerySet, When
 
-from ladder.accounts.services import notify
+from ladder.competitions import notices
 from ladder.matches import services as matches
 from ladder.pairing import formats
 from ladder.pairing import rounds as pairing
@@ -63,6 +63,16 @@ def reopen_if_unfinished(tournament: Tournament) -> None:
     if _unfinished(tournament).exists() or _owes_a_round(tournament):
         tournament.status, tournament.finished_at = Tournament.Status.RUNNING, None
         tournament.save(update_fields=["status", "finished_at"])
+    elif not tournament.is_being_corrected:
+        _keep_places(tournament)
+
+
+def _keep_places(tournament: Tournament) -> None:
+    if tournament.competition_id:
+        entries = standings.drawn_entries(tournament)
+        for row in standings.standings(tournament):
+            entries[row.seeding].final_place = row.rank
+        Entry.objects.bulk_update(entries.values(), ["final_place"], batch_size=200)
 
 
 def _owes_a_round(tournament: Tournament) -> bool:
@@ -138,10 +148,11 @@ def _pair(tournament: Tournament) -> bool:
 def _finish(tournament: Tournament, now: datetime) -> None:
     tournament.status, tournament.finished_at = Tournament.Status.FINISHED, now
     tournament.save(update_fields=["status", "finished_at"])
+    _keep_places(tournament)
     entries = standings.drawn_entries(tournament)
     for row in standings.standings(tournament):
         text = f"{tournament} has finished. {row.bot} took place {row.rank} of {len(entries)}."
-        notify(entries[row.seeding].bot.owner, text, tournament.get_absolute_url())
+        notices.tell(entries[row.seeding].bot.holder, text, tournament.get_absolute_url())
 
 
 def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
@@ -154,9 +165,9 @@ def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
     tournament.status, tournament.note = Tournament.Status.CANCELLED, reason
     tournament.finished_at = now
     tournament.save(update_fields=["status", "note", "finished_at"])
-    for entry in tournament.entries.listed().select_related("bot__owner"):
-        notify(
-            entry.bot.owner,
+    for entry in tournament.entries.listed().select_related("bot__owner", "bot__team"):
+        notices.tell(
+            entry.bot.holder,
             f"{tournament}, which {entry.bot} had entered, is off. {reason}",
             tournament.get_absolute_url(),
         )

@@ -43,7 +43,7 @@ def play_again(
     user: User, tournament: Tournament, match_id: int, reason: str = record.NO_REASON
 ) -> Match:
     """Strike a match from its table and play it again. A finished tournament opens again."""
-    access.require(user, Act.RULE)
+    access.require(user, Act.PLAY_AGAIN, tournament)
     tournament = tournament.locked()
     fixture = Fixture.objects.filter(table__round__tournament=tournament, match=match_id).first()
     if fixture is None:
@@ -60,7 +60,7 @@ def play_again(
 @transaction.atomic
 def disqualify(user: User, entry: Entry, reason: str) -> Ruling:
     """It plays no more, and is last in every match that it has played and in the standings."""
-    access.require(user, Act.RULE)
+    access.require(user, Act.RULE, entry.tournament)
     tournament = _open_to_rulings(entry.tournament)
     # One that withdrew before the draw and came back has a new entry.
     entry = tournament.entries.get(bot=entry.bot_id)
@@ -86,7 +86,7 @@ def why_not_reverse(ruling: Ruling) -> str:
 
 @transaction.atomic
 def reverse(user: User, ruling: Ruling, reason: str) -> None:
-    access.require(user, Act.RULE)
+    access.require(user, Act.RULE, ruling.subject)
     tournament = _open_to_rulings(Tournament.objects.get(contest=ruling.contest_id))
     record.reverse(user, ruling, reason)
     if refusal := why_not_reverse(ruling):

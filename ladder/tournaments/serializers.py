@@ -1,5 +1,3 @@
-from collections import Counter
-from datetime import datetime
 from typing import Any
 
 from django.db import models
@@ -8,10 +6,11 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.fields import empty
 
+from ladder.competitions.fields import GAME_IS_OPTIONAL
 from ladder.matches.models import Match
-from ladder.matches.serializers import BotByName, BotsByName, ContestSerializer
+from ladder.matches.serializers import BotByName, BotsByName, ContestSerializer, MomentField
 from ladder.rulings.serializers import OptionalReasonSerializer
-from ladder.tournaments import editions, sources
+from ladder.tournaments import draw, editions, sources
 from ladder.tournaments.estimates import estimate
 from ladder.tournaments.models import (
     MOST_ENTRANTS,
@@ -28,18 +27,11 @@ from ladder.tournaments.models import (
 SOURCE_HELP = "A ladder's or a tournament's slug; `ladder:SLUG` or `tournament:SLUG` if both exist."
 
 
-class MomentField(serializers.DateTimeField):
-    """Leaves a time with no offset as it is, for the model to read in the tournament's zone."""
-
-    def enforce_timezone(self, value: datetime) -> datetime:
-        return value
-
-
 class QualifySerializer(serializers.Serializer):
     def get_fields(self) -> dict[str, serializers.Field]:
         # `from` is a keyword, so it cannot be an attribute.
         return {
-            "from": serializers.CharField(max_length=100, help_text=SOURCE_HELP),
+            "from": serializers.CharField(max_length=140, help_text=SOURCE_HELP),
             "top": serializers.IntegerField(min_value=1, max_value=MOST_ENTRANTS),
         }
 
@@ -74,7 +66,7 @@ class TournamentSerializer(ContestSerializer):
     }
 
     qualify = QualifySerializer(required=False, allow_null=True)
-    seed_from = SourceField(required=False, allow_null=True, max_length=100, help_text=SOURCE_HELP)
+    seed_from = SourceField(required=False, allow_null=True, max_length=140, help_text=SOURCE_HELP)
     previous = serializers.CharField(source="previous.slug", allow_null=True, read_only=True)
     registration_open = serializers.SerializerMethodField()
 
@@ -83,20 +75,24 @@ class TournamentSerializer(ContestSerializer):
         read_only_fields = ["status", "note", "edition", "created_at", "started_at", "finished_at"]
         fields = [
             "slug",
+            "competition",
             *(name for name in editions.SETTINGS if name != "qualify_top"),
             *TIMES,
             *("qualify", "seed_from", "registration_open", "previous"),
             *read_only_fields,
         ]
+        extra_kwargs = {"game": GAME_IS_OPTIONAL}
 
     def get_registration_open(self, tournament: Tournament) -> bool:
         return not tournament.why_registration_is_closed(timezone.now())
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         """Turns the API's names into the model's, which does the checking."""
+        given = super().validate(given)
+        has_zone = self.instance or "time_zone" in given or given.get("competition")
         for name in TIMES:
             naive = given.get(name) and timezone.is_naive(given[name])
-            if naive and not self.instance and "time_zone" not in given:
+            if naive and not has_zone:
                 hint = "Add an offset such as Z or +01:00, or give time_zone."
                 raise serializers.ValidationError({name: f"In which time zone? {hint}"})
         seed_from, qualify = given.pop("seed_from", empty), given.pop("qualify", empty)
@@ -140,13 +136,13 @@ class NewTournamentSerializer(TournamentSerializer):
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         """Naming several bots of one owner allows that many, unless a limit is given too."""
-        owners = Counter(bot.owner_id for bot in given.get("bots", []) if bot.owner_id)
+        owners = draw.by_holder(given.get("bots", []))
         return {"entries_per_owner": max(owners.values(), default=1), **super().validate(given)}
 
 
 class TournamentEntrySerializer(serializers.ModelSerializer):
     bot = BotByName()
-    owner = serializers.CharField(source="bot.owner.username", allow_null=True, read_only=True)
+    owner = serializers.CharField(source="bot.owner_name", allow_null=True, read_only=True)
     version = serializers.IntegerField(source="version.number", allow_null=True, read_only=True)
     seed = serializers.IntegerField(source="seeding", allow_null=True, read_only=True)
     chosen_version = serializers.SerializerMethodField(

@@ -11,16 +11,18 @@ from django.utils import timezone
 
 from ladder import access
 from ladder.access import Act, Actor
-from ladder.accounts.services import notify_organisers
 from ladder.api.errors import Conflict, blaming
 from ladder.bots.models import Bot
+from ladder.competitions import log, notices, teams
 from ladder.isolation import isolated
+from ladder.matches import extensions
 from ladder.matches import services as matches
+from ladder.matches.models import Extension
 from ladder.tournaments import draw, progress, tables
 from ladder.tournaments.models import Entry, Table, Tournament
 
 Status = Tournament.Status
-FIXED = frozenset({"slug", "game"})
+FIXED = frozenset({"slug", "game", "competition"})
 OPEN_TO_CHANGE_AFTER_THE_DRAW = frozenset({"title", "description"})
 # By the time that it arrives, a caller's "now" has passed, and the two clocks may differ.
 STILL_NOW = timedelta(minutes=1)
@@ -49,12 +51,13 @@ def check_start(tournament: Tournament, bots: Sequence[Bot]) -> None:
 @transaction.atomic
 def create_tournament(user: Actor, *, bots: Sequence[Bot] = (), **fields: Any) -> Tournament:
     """`fields` are the model's. Times with no offset are read in its `time_zone`."""
-    access.require(user, Act.RUN_CONTESTS)
-    tournament = Tournament(**fields)
+    access.require(user, Act.RUN_CONTESTS, fields.get("competition"))
+    tournament = Tournament.draft(**fields)
     tournament.full_clean(validate_unique=False, validate_constraints=False)
     check_new(tournament, bots)
     tournament.save_new()
     Entry.objects.bulk_create(Entry(tournament=tournament, bot=bot) for bot in bots)
+    log.note(user, tournament, f"Scheduled the tournament {tournament}.")
     return tournament
 
 
@@ -65,9 +68,9 @@ def check_entrants_still_fit(tournament: Tournament) -> None:
 
 @transaction.atomic
 def change_tournament(user: Actor, tournament: Tournament, **fields: Any) -> Tournament:
-    access.require(user, Act.RUN_CONTESTS)
+    access.require(user, Act.RUN_CONTESTS, tournament)
     tournament = tournament.locked()
-    changes = {name: value for name, value in fields.items() if getattr(tournament, name) != value}
+    changes = log.differences(tournament, fields)
     if fixed := FIXED.intersection(changes):
         raise ValidationError(dict.fromkeys(fixed, "This cannot change. Create a new tournament."))
     settled = tournament.started_at or tournament.is_over
@@ -78,20 +81,36 @@ def change_tournament(user: Actor, tournament: Tournament, **fields: Any) -> Tou
     tournament.full_clean()
     check_entrants_still_fit(tournament)
     tournament.save()
+    log.note_changes(user, tournament, changes)
     return tournament
+
+
+@transaction.atomic
+def extend(
+    user: Actor, tournament: Tournament, team: str, due_at: datetime, reason: str = ""
+) -> Extension:
+    """The team may enter and upload until then, and the draw waits for it."""
+    access.require(user, Act.RUN_CONTESTS, tournament)
+    tournament = tournament.locked()
+    if tournament.competition is None:
+        raise Conflict("Extensions are for the teams of a competition.")
+    if tournament.started_at or tournament.is_over:
+        raise Conflict(f"{tournament} is {tournament.status}, so its versions are settled.")
+    named = teams.called(tournament.competition, team)
+    return extensions.grant(user, tournament, named, due_at, reason)
 
 
 def check_entry(user: Actor, tournament: Tournament, bot: Bot) -> None:
     """Owners enter their own bots during registration; organisers any bot, until the draw."""
-    access.require(user, Act.ENTER, bot)
+    tournament.require_say_over(user, bot)
     entered = draw.entered_bots(tournament)
     if bot in entered and not tournament.is_over:
         return
     if tournament.entries.filter(bot=bot, status=Entry.Status.DISQUALIFIED).exists():
         raise Conflict(f"{bot} is disqualified from {tournament}.")
-    closed = tournament.why_registration_is_closed(timezone.now())
+    closed = tournament.why_registration_is_closed(timezone.now(), bot.team_id)
     settled = tournament.started_at or tournament.is_over
-    if closed and (settled or not access.may(user, Act.ENTER_UNINVITED)):
+    if closed and (settled or not access.may(user, Act.ENTER_UNINVITED, tournament)):
         raise Conflict(closed)
     with blaming("bot"):
         draw.check_field(tournament, [*entered, bot])
@@ -104,7 +123,10 @@ def enter(user: Actor, tournament: Tournament, bot: Bot) -> Entry:
     check_entry(user, tournament, bot)
     # One that comes back goes to the end of the seeding.
     tournament.entries.filter(bot=bot, status=Entry.Status.WITHDRAWN).delete()
-    return tournament.entries.get_or_create(bot=bot)[0]
+    entry, is_new = tournament.entries.get_or_create(bot=bot)
+    if is_new:
+        log.note(user, tournament, f"Entered {bot} in {tournament}.")
+    return entry
 
 
 def why_no_return(tournament: Tournament) -> str:
@@ -117,36 +139,38 @@ def why_no_return(tournament: Tournament) -> str:
 @transaction.atomic
 def withdraw(user: Actor, entry: Entry) -> None:
     """Safe to repeat. After the draw, it plays only at tables where a match has started."""
-    access.require(user, Act.ENTER, entry.bot)
+    entry.tournament.require_say_over(user, entry.bot)
     tournament = entry.tournament.locked()
     if tournament.is_over:
         raise Conflict(f"{tournament} is {tournament.status}.")
     progress.take_up(tournament)
     if not tournament.entries.active().filter(pk=entry.pk).update(status=Entry.Status.WITHDRAWN):
         return
+    log.note(user, tournament, f"Withdrew {entry.bot} from {tournament}.")
     its_tables = Table.objects.filter(seats__entry=entry)
     progress.revise(tournament, its_tables.exclude(status=Table.Status.FINISHED))
     if final := why_no_return(tournament):
         text = f"{user} has withdrawn {entry.bot} from {tournament}. {final}"
-        notify_organisers(text, tournament.get_absolute_url())
+        notices.tell_staff(tournament, text, tournament.get_absolute_url())
 
 
 @transaction.atomic
 def pause(user: Actor, tournament: Tournament) -> None:
     """No match starts until it is resumed. Those being played run to their end."""
-    access.require(user, Act.RUN_CONTESTS)
+    access.require(user, Act.RUN_CONTESTS, tournament)
     tournament = tournament.locked()
     if tournament.status not in (Status.SCHEDULED, Status.RUNNING):
         raise Conflict(f"{tournament} is {tournament.status}.")
     tournament.status = Status.PAUSED
     tournament.save(update_fields=["status"])
     matches.pause(tournament.matches)
+    log.note(user, tournament, f"Paused {tournament}.")
 
 
 @transaction.atomic
 def resume(user: Actor, tournament: Tournament) -> None:
     """End a pause, and play again every match that ended with no result."""
-    access.require(user, Act.RUN_CONTESTS)
+    access.require(user, Act.RUN_CONTESTS, tournament)
     tournament = tournament.locked()
     progress.take_up(tournament)
     stuck = list(tables.of_tournament(tournament).filter(status=Table.Status.PAUSED))
@@ -155,6 +179,7 @@ def resume(user: Actor, tournament: Tournament) -> None:
     tournament.status = Status.RUNNING if tournament.started_at else Status.SCHEDULED
     tournament.save(update_fields=["status"])
     matches.resume(tournament.matches)
+    log.note(user, tournament, f"Resumed {tournament}.")
     for table in stuck:
         tables.resume(tournament, table)
 
@@ -162,11 +187,12 @@ def resume(user: Actor, tournament: Tournament) -> None:
 @transaction.atomic
 def cancel(user: Actor, tournament: Tournament) -> None:
     """Call it off. An edition that has not started takes the rest of its series with it."""
-    access.require(user, Act.RUN_CONTESTS)
+    access.require(user, Act.RUN_CONTESTS, tournament)
     tournament = tournament.locked()
     if tournament.is_over:
         raise Conflict(f"{tournament} is already {tournament.status}.")
     progress.call_off(tournament, "An organiser cancelled it.", timezone.now())
+    log.note(user, tournament, f"Cancelled {tournament}.")
 
 
 def tick(now: datetime) -> None:

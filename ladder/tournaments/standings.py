@@ -40,7 +40,9 @@ class Standing:
 
 def drawn_entries(tournament: Tournament) -> dict[int, Entry]:
     """By seeding; none before the draw."""
-    entries = tournament.entries.select_related("bot__owner", "version").defer("version__log")
+    entries = tournament.entries.select_related("bot__owner", "bot__team", "version").defer(
+        "version__log"
+    )
     return {entry.seeding: entry for entry in entries if entry.seeding}
 
 
@@ -85,7 +87,7 @@ def standings(tournament: Tournament) -> list[Standing]:
             Standing(
                 rank=rank,
                 bot=entry.bot.name,
-                owner=entry.bot.owner.username if entry.bot.owner else None,
+                owner=entry.bot.owner_name,
                 version=entry.version.number,
                 seeding=merit.entrant,
                 status=entry.status,

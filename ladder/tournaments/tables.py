@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import Q, QuerySet
 
-from ladder.accounts.services import notify_organisers
 from ladder.bots.models import Bot, BotVersion
+from ladder.competitions import notices
 from ladder.matches import services as matches
 from ladder.matches.models import Match, MatchQuerySet
 from ladder.pairing import points
@@ -213,7 +213,8 @@ def _finish(table: Table, seats: dict[int, TableSeat], sets: scoring.Sets) -> No
 def _pause(table: Table) -> None:
     if table.status != Table.Status.PAUSED:
         match = _without_result(table)[0].match
-        notify_organisers(
+        notices.tell_staff(
+            table.round.tournament,
             f"Play is paused at {table}: {match} has no result. {match.reason} "
             "Resume the tournament to play it again.",
             match.get_absolute_url(),

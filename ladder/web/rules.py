@@ -1,4 +1,4 @@
-"""A game's page in docs/games/, as HTML."""
+"""Markdown as HTML: a game's page in docs/games/, and a competition's front page."""
 
 from functools import cache
 from pathlib import Path
@@ -55,3 +55,9 @@ def _leave_out_files(token: Token) -> None:
         token.type = "text"
     elif not str(token.attrs.get("href", "#")).startswith(("#", "http://", "https://")):
         del token.attrs["href"]
+
+
+def written(text: str) -> SafeString:
+    """A user's Markdown. Its HTML stays text, and its links run no script."""
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    return mark_safe(markdown.render(text))

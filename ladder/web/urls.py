@@ -6,12 +6,14 @@ names have underscores, as the API's routers take those with hyphens.
 
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, register_converter
 from django.views.generic import RedirectView, TemplateView
 
+from ladder.web.converters import FullName
 from ladder.web.views import (
     account,
     bots,
+    competitions,
     editing,
     email,
     games,
@@ -25,10 +27,13 @@ from ladder.web.views import (
     tournaments,
 )
 
+register_converter(FullName, "name")
+
 of_a_bot = [
     path("", bots.bot, name="bot"),
     path("describe/", bots.describe, name="bot_describe"),
     path("key/", bots.rotate_key, name="bot_key"),
+    path("challenges/", bots.open_to_challenges, name="bot_challenges"),
     path("unbench/", rulings.unbench, name="bot_unbench"),
     path("bench/", rulings.bench, name="bot_bench"),
     path("versions/", bots.upload, name="bot_upload"),
@@ -64,6 +69,7 @@ of_a_tournament = [
     path("edit/", editing.tournament, name="tournament_edit"),
     path("enter/", tournaments.enter, name="tournament_enter"),
     path("withdraw/", tournaments.withdraw, name="tournament_withdraw"),
+    path("extend/", tournaments.extend, name="tournament_extend"),
     path("disqualify/", rulings.disqualify_in_tournament, name="tournament_disqualify"),
     *(
         path(f"{step}/", tournaments.step, {"step": step}, name=f"tournament_{step}")
@@ -79,14 +85,19 @@ urlpatterns = [
     path("games/<slug:game_id>/", games.game, name="game"),
     path("games/<slug:game_id>/challenge/", matches.challenge, name="challenge"),
     path("bots/", bots.bots, name="bots"),
-    path("bots/<slug:name>/", include(of_a_bot)),
+    path("bots/<name:name>/", include(of_a_bot)),
     path("matches/", match_list.matches, name="matches"),
     path("matches/<int:match_id>/", include(of_a_match)),
     path("ladders/", ladders.ladders, name="ladders"),
-    path("ladders/<slug:slug>/", include(of_a_ladder)),
+    path("ladders/<name:slug>/", include(of_a_ladder)),
     path("tournaments/", tournaments.tournaments, name="tournaments"),
-    path("tournaments/<slug:slug>/", include(of_a_tournament)),
+    path("tournaments/<name:slug>/", include(of_a_tournament)),
     path("rulings/<int:ruling_id>/reverse/", rulings.reverse, name="ruling_reverse"),
+    path("competitions/", competitions.competitions, name="competitions"),
+    path("competitions/<slug:slug>/", include("ladder.web.competition_urls")),
+    path("join/", competitions.join_by_code, name="join"),
+    path("welcome/<str:token>/", competitions.welcome, name="welcome"),
+    path("new/competition/", competitions.new, name="new_competition"),
     path("new/bot/", bots.new_bot, name="new_bot"),
     path("new/ladder/", editing.ladder, name="new_ladder"),
     path("new/tournament/", editing.tournament, name="new_tournament"),

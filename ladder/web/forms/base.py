@@ -65,7 +65,7 @@ class BotField(forms.CharField):
         name = super().clean(value)
         if not name:
             return None
-        bot = self.among.select_related("owner", "active_version").called(name).first()
+        bot = self.among.select_related("owner", "team", "active_version").called(name).first()
         if bot is None:
             raise ValidationError(f"There is no bot called {name}.")
         return bot

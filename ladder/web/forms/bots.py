@@ -3,7 +3,10 @@ from typing import Any
 from django import forms
 
 from engines import get_game
-from ladder.bots.models import Bot
+from ladder.bots.models import LONGEST_FULL_NAME, Bot
+from ladder.competitions.models import LONGEST_TEAM_NAME, Team
+from ladder.competitions.names import LONGEST_COMPETITION
+from ladder.ladders.models import Ladder
 from ladder.web.forms.base import BotField, Prose, SiteForm, game_choices
 from ladder.web.forms.terms import OptionsField
 
@@ -27,10 +30,31 @@ class NewBotForm(SiteForm, forms.Form):
     description = Prose(max_length=2000, required=False)
     enter = forms.BooleanField(label="Enter it on its game's ladder", initial=True, required=False)
 
+    def __init__(self, team: Team | None, *args: Any, **kwargs: Any) -> None:
+        """With a team, the bot is for its competition."""
+        super().__init__(*args, **kwargs)
+        self.ladder = None
+        if team is None:
+            return
+        fields: Any = self.fields
+        competition = team.competition
+        fields["game"].choices = [each for each in game_choices() if each[0] == competition.game]
+        if not team.of_hosts:
+            fields["kind"].choices = [
+                c for c in fields["kind"].choices if c[0] in competition.kinds
+            ]
+        self.ladder = Ladder.objects.filter(competition=competition).order_by("pk").first()
+        fields["enter"].label = f"Enter it on the ladder {self.ladder}"
+        fields["enter"].initial = not team.of_hosts
+        if self.ladder is None:
+            del fields["enter"]
+
 
 class BotFilterForm(SiteForm, forms.Form):
-    name = forms.CharField(max_length=60, required=False)
+    name = forms.CharField(max_length=LONGEST_FULL_NAME, required=False)
     owner = forms.CharField(max_length=40, required=False)
+    competition = forms.CharField(max_length=LONGEST_COMPETITION, required=False)
+    team = forms.CharField(max_length=LONGEST_TEAM_NAME, required=False)
     game = forms.ChoiceField(choices=lambda: [("", "Any"), *game_choices()], required=False)
     kind = forms.ChoiceField(choices=[("", "Any"), *Bot.Kind.choices], required=False)
 

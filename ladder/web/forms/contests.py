@@ -7,8 +7,11 @@ from django import forms
 from ladder.access import Actor
 from ladder.api.staleness import WatchedForm
 from ladder.bots.models import Bot
+from ladder.competitions import names
+from ladder.competitions.models import Competition
 from ladder.ladders import services as ladders
 from ladder.ladders.models import Ladder
+from ladder.matches.models import LONGEST_SLUG
 from ladder.tournaments import services as tournaments
 from ladder.tournaments.forms import TournamentForm
 from ladder.tournaments.models import TIMES, Tournament
@@ -30,6 +33,11 @@ LABELS = {
 }
 
 
+def _offer_sources_of(competition: Competition | None, fields: dict[str, Any]) -> None:
+    for name in fields.keys() & {"source_ladder", "source_tournament"}:
+        fields[name].queryset = fields[name].queryset.filter(competition=competition)
+
+
 class ContestForm(SiteForm, WatchedForm):
     """What the forms of a ladder and of a tournament have in common."""
 
@@ -38,15 +46,21 @@ class ContestForm(SiteForm, WatchedForm):
         fields, exists = self.fields, self.instance.pk is not None
         longest = self.instance._meta.get_field("description").max_length
         fields["description"] = Prose(max_length=longest, required=False)
-        fields["game"] = forms.ChoiceField(choices=game_choices, disabled=exists)
+        competition = self.instance.competition
+        games = [each for each in game_choices() if not competition or each[0] == competition.game]
+        fields["game"] = forms.ChoiceField(choices=games, disabled=exists)
         fields["options"] = OptionsField(self.instance.game or None)
         fields["clock"] = ClockField()
         fields["slug"].disabled = exists
         fields["slug"].help_text = "Its name in addresses and commands, such as spring-open."
         fields["table_size"].help_text = seat_ranges()
-        fields["table_size"].initial = 2
+        self.initial["table_size"] = self.instance.table_size or 2
         for name in LABELS.keys() & fields.keys():
             fields[name].label = LABELS[name]
+        _offer_sources_of(competition, fields)
+
+    def clean_slug(self) -> str:
+        return names.qualified(self.cleaned_data["slug"], self.instance.competition, LONGEST_SLUG)
 
 
 class LadderForm(ContestForm):
@@ -72,7 +86,7 @@ class LadderForm(ContestForm):
     def commit(self, user: Actor) -> Ladder:
         if self.instance.pk:
             return ladders.change_ladder(user, self.instance, **self.chosen())
-        return ladders.create_ladder(user, **self.chosen())
+        return ladders.create_ladder(user, competition=self.instance.competition, **self.chosen())
 
     class Meta:
         model = Ladder
@@ -112,7 +126,7 @@ class ScheduleForm(ContestForm, TournamentForm):
             self.fields[name].widget = forms.DateTimeInput(
                 {"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"
             )
-        if not (self.is_bound or self.instance.pk):
+        if not (self.is_bound or self.instance.pk or self.instance.competition):
             self.fields["time_zone"].widget.attrs["data-own-zone"] = True
         if self.instance.started_at or self.instance.is_over:
             for name in self.fields.keys() - {"seen", *tournaments.OPEN_TO_CHANGE_AFTER_THE_DRAW}:
@@ -128,6 +142,10 @@ class EstimateForm(SiteForm, forms.ModelForm):
             *("game", "format", "table_size", "rounds", "advance", "deals_per_table"),
             *("expected_entrants", "qualify_top", "source_ladder", "source_tournament"),
         ]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _offer_sources_of(self.instance.competition, self.fields)
 
 
 class ReasonForm(SiteForm, forms.Form):

@@ -8,14 +8,20 @@ from django.utils.safestring import SafeString
 
 from ladder.access import Actor
 from ladder.ladders.models import Ladder
-from ladder.matches.filters import MOST_REPEATS, ChoiceFilter, MatchFilters
+from ladder.matches.filters import MOST_REPEATS, ChoiceFilter, MatchFilters, NumberFilter
 from ladder.matches.models import Contest
 from ladder.tournaments.models import Tournament
 from ladder.web.forms.base import game_choices
 
 CONTESTS: dict[str, type[Ladder | Tournament]] = {"ladder": Ladder, "tournament": Tournament}
 # The datalist that offers names to each of these fields.
-NAMES = {"bot": "bots", "opponent": "bots", "ladder": "ladders", "tournament": "tournaments"}
+NAMES = {"opponent": "bots"} | {
+    name: f"{name}s" for name in ("bot", "ladder", "tournament", "competition")
+}
+
+
+# These show only when a link has set them. Result offers forfeits too.
+SET_BY_LINKS = {"forfeited", "milestone"}
 
 
 class Repeated(forms.Widget):
@@ -56,16 +62,15 @@ class MatchFilterForm(MatchFilters):
         if isinstance(field, ChoiceFilter):
             choices = [(choice, choice.capitalize()) for choice in field.choices]
             return forms.Select(choices=[("", "Any"), *choices])
-        return forms.TextInput({"inputmode": "numeric"})
+        return forms.TextInput({"inputmode": "numeric"} if isinstance(field, NumberFilter) else {})
 
     def shown(self) -> list[forms.BoundField]:
-        """Result offers forfeits too, so `forfeited` shows only when a link has set it."""
         filters = (self[name] for name in MatchFilters.base_fields)
-        return [field for field in filters if field.name != "forfeited" or field.value()]
+        return [field for field in filters if field.name not in SET_BY_LINKS or field.value()]
 
     def contest_called(self, kind: str, name: str) -> Contest | None:
         """By its slug, or else by the title that pages show."""
-        if contest := super().contest_called(kind, name):
+        if (contest := super().contest_called(kind, name)) or kind not in CONTESTS:
             return contest
         # Compared here, as SQLite knows the cases of ASCII letters only.
         titles = CONTESTS[kind].objects.visible_to(self.user).values_list("slug", "title")

@@ -1,11 +1,12 @@
 from django import forms
 
+from ladder.bots.models import LONGEST_FULL_NAME
 from ladder.removal.people import LONGEST_PASSWORD
 from ladder.web.forms.base import SiteForm
 
 
 class RenameForm(SiteForm, forms.Form):
-    name = forms.CharField(max_length=60)
+    name = forms.CharField(max_length=LONGEST_FULL_NAME)
 
 
 class EraseForm(SiteForm, forms.Form):

@@ -1,5 +1,6 @@
 """Small pieces that many pages show."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -10,14 +11,16 @@ from django.template import Context
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 
 from engines import game_ids, get_game
-from ladder import access
+from ladder import access, times
 from ladder.access import Act
 from ladder.accounts.models import User
 from ladder.api.staleness import Watched
 from ladder.bots import availability
 from ladder.bots.models import Bot
+from ladder.competitions import names
 from ladder.ladders import services as ladders
 from ladder.ladders.models import LedgerLine, Season
 from ladder.matches.models import Match, Seat
@@ -51,10 +54,23 @@ def bot_link(bot: object) -> str:
 
 
 @register.filter
-def owner_link(owner: object) -> str:
+def owner_link(owner: str | None, bot: object) -> str:
+    """Takes the name of a user or a team, and a bot of theirs or its name."""
     if not owner:
         return "the house"
-    return format_html('<a class="quiet" href="{}?owner={}">{}</a>', reverse("bots"), owner, owner)
+    competition = names.competition_part(str(bot))
+    query = {"competition": competition, "team": owner} if competition else {"owner": owner}
+    return format_html('<a class="quiet" href="{}">{}</a>', reverse("bots", query=query), owner)
+
+
+@register.filter
+def looked_up(table: Mapping[str, str], key: str) -> str:
+    return table.get(key, "") if table else ""
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{share:.0%}"
 
 
 @register.filter
@@ -83,8 +99,7 @@ def moment(when: datetime) -> str:
 @register.filter
 def moment_in(when: datetime, zone: ZoneInfo) -> str:
     """On the clocks of a named zone, whoever reads it."""
-    local = when.astimezone(zone)
-    return f"{local.day} {local:%b %Y, %H:%M} {zone.key}"
+    return times.shown(when, zone)
 
 
 @register.filter
@@ -190,6 +205,13 @@ def nav_link(context: Context, label: str, route: str) -> str:
     # The page for a server error has no request.
     here = getattr(context.get("request"), "path", "").startswith(address)
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, str(here).lower(), label)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Context, label: str, route: str, *arguments: object) -> str:
+    address = reverse(route, args=arguments)
+    here = ' aria-current="page"' if context["request"].path == address else ""
+    return format_html('<a href="{}"{}>{}</a>', address, mark_safe(here), label)
 
 
 @register.filter

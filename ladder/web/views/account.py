@@ -11,6 +11,8 @@ from ladder import access
 from ladder.access import Act
 from ladder.accounts import identities, services
 from ladder.accounts.models import Notice, User
+from ladder.bots.models import Bot
+from ladder.competitions.models import Competition
 from ladder.web.forms.accounts import TokenForm
 from ladder.web.views.common import (
     button,
@@ -26,14 +28,15 @@ from ladder.web.views.common import (
 def account(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     bots = (
-        user.bots.visible_to(user)
+        Bot.objects.owned_by(user)
         .listed()
-        .select_related("owner", "active_version", "presence")
+        .select_related("owner", "team", "active_version", "presence")
         .order_by("name")
     )
     tokens = access.visible(user, AuthToken.objects.select_related("details")).order_by("-created")
     context = {"bots": page_of(request, bots), "tokens": tokens, "token_form": TokenForm()}
     context["connected"] = identities.is_connected(user)
+    context["competitions"] = Competition.objects.filter(pk__in=user.places).order_by("-pk")[:24]
     return render(request, "you/account.html", context)
 
 

@@ -9,6 +9,7 @@ from ladder import access
 from ladder.access import Act, Actor
 from ladder.bots import choices, fleet, services, uploads
 from ladder.bots.models import Bot, BotVersion
+from ladder.competitions import people
 from ladder.ladders import services as ladders
 from ladder.ladders import standings
 from ladder.ladders.matchmaker import why_left_out
@@ -19,6 +20,7 @@ from ladder.web.forms.bots import BotFilterForm, DescriptionForm, NewBotForm
 from ladder.web.match_pages import match_page
 from ladder.web.views import rulings
 from ladder.web.views.common import (
+    asked_competition,
     button,
     needs,
     page_of,
@@ -28,12 +30,14 @@ from ladder.web.views.common import (
     user_of,
 )
 
-BOTS = Bot.objects.select_related("owner", "active_version", "presence")
+BOTS = Bot.objects.select_related("owner", "team", "active_version", "presence")
 LOOKUPS = {
     "name": "name__icontains",
     "owner": "owner__username__iexact",
     "game": "game",
     "kind": "kind",
+    "competition": "competition__slug__iexact",
+    "team": "team__name__iexact",
 }
 
 
@@ -50,7 +54,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     bot = BOTS.find(request.user, name)
     if bot.name.lower() != name.lower():
         return redirect(request.get_full_path().replace(request.path, bot.get_absolute_url(), 1))
-    versions = page_of(request, bot.versions.order_by("-number"), 10)
+    versions = page_of(request, bot.versions.select_related("sent_by").order_by("-number"), 10)
     validating = any(version.status == BotVersion.Status.VALIDATING for version in versions)
     places = _places(request.user, bot)
     context = {
@@ -61,6 +65,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "matches": match_page(request.user, 10, bot=bot).matches,
         "forfeits": match_page(request.user, 5, bot=bot, forfeited=True).matches,
         "tournaments": _tournaments(request.user, bot),
+        "may_challenge": bot.active_version and _is_open_to(request.user, bot),
         "chosen": choices.last(bot),
         **rulings.listed(request, bot=bot),
     }
@@ -73,11 +78,17 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     return render(request, "bots/bot.html", context)
 
 
+def _is_open_to(user: Actor, bot: Bot) -> bool:
+    if bot.is_reference and not bot.open_to_challenges:
+        return access.may(user, Act.PLAY_AGAIN, bot)
+    return bot.competition is None or access.may(user, Act.PLAY_WITHIN, bot)
+
+
 def _places(user: Actor, bot: Bot) -> list[tuple[Ladder, Entry | None, str]]:
     """Each ladder of its game, its entry in the latest season, and why it is not being paired."""
     of_game = (
         Ladder.objects.visible_to(user)
-        .filter(game=bot.game)
+        .filter(game=bot.game, competition=bot.competition_id)
         .prefetch_related("seasons")
         .order_by("pk")
     )
@@ -115,19 +126,25 @@ def _record(entry: Entry) -> dict[str, Any]:
 @needs(Act.REGISTER_BOT)
 @never_cache
 def new_bot(request: HttpRequest) -> HttpResponse:
-    form = NewBotForm(posted(request), initial={"game": request.GET.get("game")})
+    competition = asked_competition(request, Act.ADD_BOT)
+    team = people.acting_team(request.user, competition) if competition else None
+    form = NewBotForm(team, posted(request), initial={"game": request.GET.get("game")})
     if form.is_valid():
-        enter = form.cleaned_data.pop("enter")
+        enter = form.cleaned_data.pop("enter", False)
         with refusal_on(form):
-            bot, key = services.register_bot(user_of(request), **form.cleaned_data)
-            if enter and (ladder := Ladder.objects.called(bot.game).first()):
+            bot, key = services.register_bot(
+                user_of(request), **form.cleaned_data, competition=competition
+            )
+            if enter and (ladder := form.ladder or Ladder.objects.called(bot.game).first()):
                 with refusal_as_message(request):
                     ladders.enter(request.user, ladder, bot)
             if key:
                 return render(request, "bots/key.html", {"bot": bot, "key": key})
             messages.success(request, f"{bot} is registered. Upload its first version.")
             return redirect("bot", bot.name)
-    return render(request, "bots/new.html", {"form": form})
+    return render(
+        request, "bots/new.html", {"form": form, "competition": competition, "team": team}
+    )
 
 
 @button(Act.CHANGE_BOT)
@@ -173,3 +190,11 @@ def describe(request: HttpRequest, name: str) -> HttpResponse:
             messages.success(request, "The description is saved.")
             return redirect(found)
     return render(request, "bots/describe.html", {"bot": found, "form": form})
+
+
+@button(Act.CHANGE_BOT)
+def open_to_challenges(request: HttpRequest, name: str) -> HttpResponse:
+    bot = BOTS.find(request.user, name, Act.CHANGE_BOT)
+    with refusal_as_message(request):
+        services.open_to_challenges(request.user, bot, "open" in request.POST)
+    return redirect(bot)

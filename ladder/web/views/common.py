@@ -1,6 +1,7 @@
 """Who may call a view, and how a service's refusal reaches the reader."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import Any, cast
@@ -17,6 +18,8 @@ from ladder.access import Act
 from ladder.accounts.models import User
 from ladder.api.returning import page_behind, to_login
 from ladder.bots.models import Bot
+from ladder.competitions import people
+from ladder.competitions.models import Competition
 from ladder.web.forms.bots import ChosenBotForm
 
 View = Callable[..., HttpResponse]
@@ -41,7 +44,7 @@ def needs(act: Act) -> Callable[[View], View]:
         def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
             if not request.user.is_authenticated:
                 return to_login(request)
-            if not access.might(request.user, act):
+            if not access.might(request.user, act, to_one_named=bool(kwargs)):
                 raise PermissionDenied(access.refusal(act))
             return view(request, **kwargs)
 
@@ -111,3 +114,23 @@ def refusal_on(form: forms.BaseForm) -> Iterator[None]:
 def back(request: HttpRequest) -> HttpResponse:
     """To the page that the button was on."""
     return HttpResponseRedirect(page_behind(request))
+
+
+def asked_competition(request: HttpRequest, to: Act) -> Competition | None:
+    """The one in the query, in which something new is to be made; None for the arena."""
+    slug = request.GET.get("competition")
+    return Competition.objects.find(request.user, slug, to) if slug else None
+
+
+def bylines(request: HttpRequest, subject: Any, owners: Iterable[str | None]) -> dict[str, Any]:
+    """For standings: the name that the reader's own rows have, and who is in these teams."""
+    if (competition := subject.competition) is None:
+        return {"own_name": str(request.user) if request.user.is_authenticated else ""}
+    line_ups = defaultdict(list)
+    shown = people.shown_to(request.user, competition).filter(team__name__in=set(owners))
+    for team, name in shown.order_by("pk").values_list("team__name", "user__username"):
+        line_ups[team].append(name)
+    return {
+        "own_name": str(people.team_of(request.user, competition) or ""),
+        "line_ups": {team: ", ".join(names) for team, names in line_ups.items()},
+    }

@@ -3,13 +3,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Window
+from django.db.models import QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
-from ladder.access import Act
+from ladder import access
+from ladder.access import Act, Actor
+from ladder.bots.models import Bot
 from ladder.ladders import services, standings
 from ladder.ladders.matchmaker import why_not_pairing
 from ladder.ladders.models import Entry, HeadToHead, Ladder, Season
@@ -20,13 +22,13 @@ from ladder.web.views import rulings
 from ladder.web.views.common import (
     back,
     button,
+    bylines,
     chosen_bot,
     page_of,
     refusal_as_message,
-    user_of,
 )
 
-LADDERS = Ladder.objects.order_by("pk").prefetch_related("seasons")
+LADDERS = Ladder.objects.select_related("competition").order_by("pk").prefetch_related("seasons")
 LEADERS = 5
 IN_THE_MATRIX = 12
 SEASON_STEPS = {
@@ -74,15 +76,24 @@ def ladder(request: HttpRequest, slug: str, number: int | None = None) -> HttpRe
         "several_groups": len({row.fit_group for row in page} - {None}) > 1,
         "matches": match_page(request.user, 8, **of_season).matches,
         **rulings.listed(request, **of_season),
+        **bylines(request, ladder, (row.owner for row in page)),
         **_comparisons(season, [row.bot for row in page if row.games]),
     }
     if not season.is_closed:
         context["waiting_for"] = why_not_pairing(ladder, timezone.now())
         if request.user.is_authenticated:
             entered = season.entries.exclude(status=Entry.Status.WITHDRAWN).values("bot")
-            own = user_of(request).bots.listed().filter(game=ladder.game, kind__in=ladder.kinds)
+            own = _to_offer(request.user, ladder).filter(game=ladder.game, kind__in=ladder.kinds)
             context["to_enter"] = own.exclude(pk__in=entered).order_by("name")
     return render(request, "ladders/ladder.html", context)
+
+
+def _to_offer(user: Actor, ladder: Ladder) -> QuerySet[Bot]:
+    """The reader's own bots; for a host, the reference bots."""
+    bots = Bot.objects.listed().filter(competition=ladder.competition_id)
+    if ladder.competition and access.may(user, Act.HOST, ladder):
+        return bots.filter(team__of_hosts=True)
+    return bots.owned_by(user)
 
 
 def _comparisons(season: Season, names: Sequence[str]) -> dict[str, Any]:

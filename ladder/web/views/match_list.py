@@ -1,8 +1,11 @@
+from typing import Any
+
 from django.db.models import Case, Q, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from ladder.bots.models import Bot
+from ladder.competitions.models import Competition
 from ladder.matches.models import Match
 from ladder.web.forms.matches import CONTESTS, MatchFilterForm
 from ladder.web.views.common import is_poll
@@ -23,7 +26,7 @@ def matches(request: HttpRequest) -> HttpResponse:
 
 def _names(request: HttpRequest) -> dict[str, list[tuple[str, str]]]:
     """Values and labels, by datalist. Of too many, the newest, the user's own and the house's."""
-    familiar = Q(owner=request.user.pk) | Q(kind=Bot.Kind.HOUSE)
+    familiar = Q(pk__in=Bot.objects.owned_by(request.user)) | Q(kind=Bot.Kind.HOUSE)
     bots = (
         Bot.objects.visible_to(request.user)
         .listed()
@@ -31,7 +34,8 @@ def _names(request: HttpRequest) -> dict[str, list[tuple[str, str]]]:
     )
     offered = sorted(bots.values_list("name", flat=True)[:NAMES_OFFERED], key=str.lower)
     names = {"bots": [(name, "") for name in offered]}
-    for kind, model in CONTESTS.items():
+    listed: dict[str, Any] = {**CONTESTS, "competition": Competition}
+    for kind, model in listed.items():
         contests = model.objects.visible_to(request.user).order_by("-pk")
         names[f"{kind}s"] = list(contests.values_list("slug", "title")[:NAMES_OFFERED])
     return names

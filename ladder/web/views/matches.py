@@ -11,6 +11,8 @@ from ladder.bots.models import Bot
 from ladder.matches import disclosure, services
 from ladder.matches.dispatch import why_waiting
 from ladder.matches.models import Match
+from ladder.milestones import rulings as on_milestones
+from ladder.milestones.models import Game
 from ladder.rulings.models import Ruling
 from ladder.tournaments.models import Fixture
 from ladder.tournaments.rulings import why_not_play_again
@@ -40,15 +42,19 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     lines = {line.seat: line for line in match.ledger.all()}
     seats = sorted(match.seats.all(), key=lambda seat: seat.place or 0)
     fixture = Fixture.objects.select_related("table__round__tournament").filter(match=match).first()
+    game = Game.objects.select_related("run__version", "match").filter(match=match).first()
+    may_play_again = fixture and not why_not_play_again(fixture)
     context = {
         "match": match,
+        "game": game,
+        "may_watch": disclosure.may_watch(request.user, match),
         "seats": [(seat, lines.get(seat.number)) for seat in seats],
         "rated": bool(lines),
         "has_logs": any(access.may(request.user, Act.INSPECT_BOT, seat.bot) for seat in seats),
         "waiting_for": why_waiting(match, timezone.now()),
         "board": board_for(match.game),
         "fixture": fixture,
-        "may_play_again": fixture and not why_not_play_again(fixture),
+        "may_play_again": may_play_again or (game and not on_milestones.why_not_play_again(game)),
         "disqualified": _disqualified(match),
         **rulings.listed(request, match=match),
     }
@@ -76,19 +82,18 @@ def logs(request: HttpRequest, match_id: int) -> HttpResponse:
 def challenge(request: HttpRequest, game_id: str) -> HttpResponse:
     require_game(game_id)
     first = request.GET.get("bot") or f"{game_id}-random"
-    initial = {"seat0": first, "seat1": f"{game_id}-greedy"}
+    initial: dict[str, object] = {"seat0": first, "seat1": f"{game_id}-greedy"}
+    visible = Bot.objects.visible_to(request.user)
+    subject = visible.called(first).first() or Bot()
+    if subject.competition:
+        initial["options"] = subject.competition.options
     form = ChallengeForm(game_id, posted(request), initial=initial, user=request.user)
     if form.is_valid():
         with refusal_on(form):
             options = form.cleaned_data["options"]
             match = services.challenge(user_of(request), game_id, form.bots(), options)
             return redirect("match", match.pk)
-    able = (
-        Bot.objects.visible_to(request.user)
-        .filter(game=game_id)
-        .exclude(active_version=None)
-        .order_by("pk")
-    )
+    able = visible.beside(subject).filter(game=game_id).exclude(active_version=None).order_by("pk")
     names = able.values_list("name", flat=True)[:NAMES_SUGGESTED]
     context = {"form": form, "game": game_id, "names": names}
     return render(request, "matches/challenge.html", context)

@@ -13,6 +13,8 @@ from ladder.bots.models import Bot
 from ladder.ladders import rulings as on_ladders
 from ladder.ladders.models import Ladder
 from ladder.matches.models import Contest, Match
+from ladder.milestones import rulings as on_milestones
+from ladder.milestones.models import Milestone
 from ladder.rulings import benching
 from ladder.rulings.models import Ruling
 from ladder.rulings.record import NO_REASON
@@ -27,12 +29,18 @@ REVERSALS = {
 }
 
 
+PLAYS_AGAIN: dict[str, tuple[Any, Any]] = {
+    Match.Purpose.TOURNAMENT: (Tournament, on_tournaments.play_again),
+    Match.Purpose.MILESTONE: (Milestone, on_milestones.play_match_again),
+}
+
+
 def listed(request: HttpRequest, **about: object) -> dict[str, Any]:
     """For parts/rulings.html."""
     found = Ruling.objects.visible_to(request.user).filter(**about).to_show()
     page = page_of(request, found, 10, "rulings")
-    allowed = access.may(request.user, Act.RULE)
-    return {"rulings": page, "reversible": [one for one in page if allowed and _reversible(one)]}
+    allowed = [one for one in page if access.may(request.user, Act.RULE, one.subject)]
+    return {"rulings": page, "reversible": [one for one in allowed if _reversible(one)]}
 
 
 def _reversible(ruling: Ruling) -> bool:
@@ -50,7 +58,7 @@ def _reason(request: HttpRequest, optional: bool = False) -> str:
 
 @button(Act.RULE)
 def void(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = Match.objects.find(request.user, match_id)
+    match = Match.objects.find(request.user, match_id, Act.RULE)
     ladder = get_object_or_404(Ladder, contest=match.contest_id)
     with refusal_as_message(request):
         ruling = on_ladders.void_match(user_of(request), ladder, match, _reason(request))
@@ -58,13 +66,14 @@ def void(request: HttpRequest, match_id: int) -> HttpResponse:
     return redirect(match)
 
 
-@button(Act.RULE)
+@button(Act.PLAY_AGAIN)
 def play_again(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = Match.objects.find(request.user, match_id)
-    tournament = get_object_or_404(Tournament, contest=match.contest_id)
+    match = Match.objects.find(request.user, match_id, Act.PLAY_AGAIN)
+    model, replace = PLAYS_AGAIN.get(match.purpose, PLAYS_AGAIN[Match.Purpose.TOURNAMENT])
+    contest = get_object_or_404(model, contest=match.contest_id)
     with refusal_as_message(request):
         reason = _reason(request, optional=True)
-        again = on_tournaments.play_again(user_of(request), tournament, match_id, reason)
+        again = replace(user_of(request), contest, match_id, reason)
         messages.success(request, f"This match takes the place of match {match_id}.")
         return redirect(again)
     return redirect(match)
@@ -72,14 +81,15 @@ def play_again(request: HttpRequest, match_id: int) -> HttpResponse:
 
 @button(Act.RULE)
 def disqualify_in_season(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    season = get_object_or_404(Ladder.objects.find(request.user, slug).seasons, number=number)
+    ladder = Ladder.objects.find(request.user, slug, Act.RULE)
+    season = get_object_or_404(ladder.seasons, number=number)
     _disqualify(request, on_ladders.disqualify, season.entries.all(), season)
     return redirect(season)
 
 
 @button(Act.RULE)
 def disqualify_in_tournament(request: HttpRequest, slug: str) -> HttpResponse:
-    tournament = Tournament.objects.find(request.user, slug)
+    tournament = Tournament.objects.find(request.user, slug, Act.RULE)
     _disqualify(request, on_tournaments.disqualify, tournament.entries.listed(), tournament)
     return redirect(tournament)
 
@@ -95,7 +105,7 @@ def _disqualify(request: HttpRequest, rule: Any, entries: QuerySet, where: objec
 
 @button(Act.RULE)
 def bench(request: HttpRequest, name: str) -> HttpResponse:
-    bot = Bot.objects.find(request.user, name)
+    bot = Bot.objects.find(request.user, name, Act.RULE)
     with refusal_as_message(request):
         messages.success(request, str(benching.bench(user_of(request), bot, _reason(request))))
     return redirect(bot)
@@ -113,6 +123,7 @@ def unbench(request: HttpRequest, name: str) -> HttpResponse:
 @button(Act.RULE)
 def reverse(request: HttpRequest, ruling_id: int) -> HttpResponse:
     ruling = Ruling.objects.find(request.user, ruling_id)
+    access.require(request.user, Act.RULE, ruling.subject)
     undo = REVERSALS[ruling.contest.kind] if ruling.contest else benching.reverse
     with refusal_as_message(request):
         undo(user_of(request), ruling, _reason(request))

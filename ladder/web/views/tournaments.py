@@ -12,21 +12,27 @@ from django.utils import timezone
 from ladder import access
 from ladder.access import Act
 from ladder.bots.models import Bot
+from ladder.competitions import people
+from ladder.matches import extensions
 from ladder.tournaments import estimates, services
 from ladder.tournaments.models import Entry, Fixture, Table, TableSeat, Tournament
 from ladder.tournaments.standings import Standing, standings, winner
 from ladder.web import bracket, charts
+from ladder.web.forms.milestones import ExtensionForm
 from ladder.web.views import rulings
 from ladder.web.views.common import (
     back,
     button,
+    bylines,
     chosen_bot,
     page_of,
     refusal_as_message,
     user_of,
+    valid,
 )
 
 OVER = [Tournament.Status.FINISHED, Tournament.Status.CANCELLED]
+TOURNAMENTS = Tournament.objects.select_related("competition")
 IN_THE_CROSSTABLE = 20
 # The bracket leaves out early rounds that have more tables than this.
 TALLEST_ROUND = 32
@@ -37,7 +43,7 @@ STEPS = {"pause": services.pause, "resume": services.resume, "cancel": services.
 
 
 def tournaments(request: HttpRequest) -> HttpResponse:
-    visible = Tournament.objects.visible_to(request.user)
+    visible = TOURNAMENTS.visible_to(request.user)
     coming = visible.exclude(status__in=OVER).order_by("starts_at", "pk")
     over = visible.filter(status__in=OVER).order_by("-starts_at", "pk")
     context = {"coming": page_of(request, coming, 24, "coming"), "over": page_of(request, over, 24)}
@@ -56,19 +62,27 @@ def tournament(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _registration(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
-    entries = tournament.entries.listed().select_related("bot__owner").order_by("pk")
-    closed = tournament.why_registration_is_closed(timezone.now())
+    entries = (
+        tournament.entries.listed()
+        .select_related("bot__owner", "bot__team", "bot__competition")
+        .order_by("pk")
+    )
+    team = tournament.competition and people.team_of(request.user, tournament.competition)
+    team_id = team.pk if team else None
+    closed = tournament.why_registration_is_closed(timezone.now(), team_id)
     context = {
         "entrants": page_of(request, entries.with_choice(tournament)),
         "closed": closed,
+        "own_deadline": extensions.deadline_of(tournament, team_id),
+        "extensions": extensions.in_force(tournament).select_related("team").order_by("due_at"),
         "refresh_seconds": 5,
     }
     if request.user.is_authenticated and not tournament.is_over:
         user = user_of(request)
-        bots = Bot.objects.visible_to(user).listed()
-        if not access.may(user, Act.ENTER):
-            bots = bots.filter(owner=user)
-        if not closed or access.may(user, Act.ENTER_UNINVITED):
+        bots = Bot.objects.visible_to(user).listed().beside(tournament)
+        if not access.may(user, Act.RUN_CONTESTS, tournament):
+            bots = bots.owned_by(user)
+        if not closed or access.may(user, Act.ENTER_UNINVITED, tournament):
             outside = bots.filter(game=tournament.game, kind__in=tournament.kinds).exclude(
                 pk__in=entries.values("bot")
             )
@@ -88,6 +102,7 @@ def _play(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
     )
     context: dict[str, Any] = {
         "standings": page,
+        **bylines(request, tournament, (row.owner for row in page)),
         "entrants": page,
         "winner": winner(tournament, rows),
         "any_result": any(one.done for one in rounds),
@@ -128,7 +143,9 @@ def _may_withdraw(
     still_in = [
         row.bot for row in rows if row.status == Entry.Status.ACTIVE and not row.out_in_round
     ]
-    bots = Bot.objects.filter(name__in=still_in)
+    if access.may(request.user, Act.RUN_CONTESTS, tournament):
+        return set(still_in)
+    bots = Bot.objects.filter(name__in=still_in).select_related("competition")
     return {bot.name for bot in bots if access.may(request.user, Act.ENTER, bot)}
 
 
@@ -195,3 +212,12 @@ def step(request: HttpRequest, slug: str, step: str) -> HttpResponse:
         tournament.refresh_from_db()
         messages.success(request, f"{tournament} is {tournament.status}.")
     return redirect("tournament", slug)
+
+
+@button(Act.RUN_CONTESTS)
+def extend(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = Tournament.objects.find(request.user, slug, Act.RUN_CONTESTS)
+    with refusal_as_message(request):
+        granted = services.extend(request.user, tournament, **valid(ExtensionForm(request.POST)))
+        messages.success(request, f"{granted.team} has its new deadline.")
+    return redirect(tournament)

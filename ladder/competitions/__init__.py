@@ -1,0 +1,1 @@
+"""Competitions, with their staff, members and teams: see `docs/competitions.md`."""

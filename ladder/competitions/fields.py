@@ -1,0 +1,36 @@
+"""How the API's bots, ladders and tournaments say which competition they are in."""
+
+from typing import Any
+
+import django_filters
+from rest_framework import serializers
+
+from ladder.competitions.models import Competition
+from ladder.competitions.names import LONGEST_COMPETITION
+
+NAME_HELP = "In a competition, the answer adds `@` and its slug, and routes take that."
+GAME_IS_OPTIONAL = {"required": False, "help_text": "Required, unless `competition` is given."}
+
+
+class CompetitionField(serializers.CharField):
+    def __init__(self) -> None:
+        super().__init__(required=False, allow_null=True, help_text="A slug. Null for the arena.")
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        """A private one is as absent here as at its own address."""
+        slug = super().run_validation(None if data == "" else data)
+        user = self.context["request"].user
+        return slug and Competition.objects.find(user, slug[: LONGEST_COMPETITION + 1])
+
+
+class InACompetition(serializers.Serializer):
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if self.instance or "game" in given:
+            return given
+        if not given.get("competition"):
+            raise serializers.ValidationError({"game": "This field is required."})
+        return given | {"game": given["competition"].game}
+
+
+class ByCompetition(django_filters.FilterSet):
+    competition = django_filters.CharFilter("competition__slug", "iexact")

@@ -1,0 +1,86 @@
+"""Every team's graded source as one zip, a folder each, made as it is sent."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from django.core.files.storage import default_storage
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from ladder import access
+from ladder.access import Act, Actor
+from ladder.bots import choices
+from ladder.bots.models import Bot, BotVersion, Choice
+from ladder.competitions import log
+from ladder.competitions.models import Competition
+from ladder.milestones.models import Milestone, Run
+from ladder.tournaments.models import Entry, Tournament
+
+CHUNK = 64 * 1024
+
+
+def sources(
+    user: Actor, competition: Competition, contest: Milestone | Tournament | None = None
+) -> Iterator[bytes]:
+    """Of that contest. With none, what each team had graded last, or would if none has been."""
+    access.require(user, Act.OVERSEE, competition)
+    log.note(user, competition, f"Downloaded the sources of {contest or competition}.")
+    version = _versions(competition, contest).exclude(version__status=BotVersion.Status.REMOVED)
+    teams = competition.teams.competing().annotate(
+        file=Subquery(version.exclude(version__file="").values("version__file")[:1])
+    )
+    return _zipped(teams.exclude(file=None).order_by("pk").values_list("pk", "name", "file"))
+
+
+def _versions(competition: Competition, contest: Milestone | Tournament | None) -> QuerySet[Any]:
+    """Rows that have a `version` of the outer team, the one wanted first."""
+    if isinstance(contest, Tournament):
+        entries = Entry.objects.filter(tournament=contest, bot__team=OuterRef("pk"))
+        return entries.exclude(version=None).order_by("final_place", "seeding")
+    graded = Run.objects.filter(counts=True, milestone__competition=competition)
+    if contest or graded.exists():
+        wanted = graded.filter(milestone=contest) if contest else graded
+        return wanted.filter(team=OuterRef("pk")).exclude(version=None).order_by("-deadline", "-pk")
+    hosted = Choice.objects.filter(bot__team=OuterRef("pk"), bot__kind=Bot.Kind.HOSTED)
+    return hosted.filter(version__status__in=choices.VALIDATED).order_by("-pk")
+
+
+class _Outbox:
+    """What `ZipFile` has written and the client has yet to get."""
+
+    def __init__(self) -> None:
+        self._held = bytearray()
+
+    def write(self, data: bytes) -> int:
+        self._held += data
+        return len(data)
+
+    def flush(self) -> None:
+        pass
+
+    def take(self) -> bytes:
+        held, self._held = bytes(self._held), bytearray()
+        return held
+
+
+def _zipped(teams: QuerySet[Any]) -> Iterator[bytes]:
+    outbox: Any = _Outbox()
+    with ZipFile(outbox, "w") as whole:
+        for pk, name, file in teams.iterator(100):
+            folder = folder_of(pk, name)
+            with default_storage.open(file) as stored, ZipFile(stored) as source:
+                for member in source.infolist():
+                    copy = ZipInfo(f"{folder}/{member.filename}", member.date_time)
+                    copy.external_attr, copy.compress_type = member.external_attr, ZIP_DEFLATED
+                    with source.open(member) as original, whole.open(copy, "w") as target:
+                        while chunk := original.read(CHUNK):
+                            target.write(chunk)
+                            yield outbox.take()
+    yield outbox.take()
+
+
+def folder_of(pk: int, name: str) -> str:
+    """One that every system can make. The id tells apart names that come out alike."""
+    plain = re.sub(r"[^\w-]+", "_", name).strip("_-")
+    return f"{plain or 'team'}-{pk}"

@@ -1,0 +1,1 @@
+"""Graded deadlines of a competition: see `docs/milestones.md`."""
