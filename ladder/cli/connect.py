@@ -9,7 +9,13 @@ import typer
 from ladder.cli import credentials, registration
 from ladder.cli.errors import Refusal
 from ladder.cli.local_play import BOT_HELP, load_contender, printable
-from ladder.cli.registration import EnterOption, GameOption, LadderOption, NameOption
+from ladder.cli.registration import (
+    CompetitionOption,
+    EnterOption,
+    GameOption,
+    LadderOption,
+    NameOption,
+)
 
 if TYPE_CHECKING:
     from ladder.cli.site import Site
@@ -31,6 +37,7 @@ def connect(
     address: Annotated[
         str | None, typer.Option(help="The gateway, if not the one that the site names.")
     ] = None,
+    competition: CompetitionOption = None,
 ) -> None:
     """Play from this machine until Ctrl-C, which first finishes the matches already paired."""
     from ladder.cli.connect_players import player_for
@@ -42,9 +49,9 @@ def connect(
     contender = load_contender(bot)
     if contender.program is None:
         usual = "-".join(filter(None, [user, game, bot]))
-        identity = registration.Identity(name or usual, game, insisted=bool(name))
+        identity = registration.Identity(name or usual, game, bool(name), competition)
     else:
-        identity = registration.identify(Path(bot).expanduser(), name, game)
+        identity = registration.identify(Path(bot).expanduser(), name, game, competition)
     registered = registration.register(site, identity, "remote")
     key = _key(site, registered)
     if new_version and "key" not in registered:
@@ -54,8 +61,7 @@ def connect(
     elif registered["benched"] and not new_version:
         _say(f"Bringing {registered['name']} off the bench. {registered['benched']}")
         site.post(route("bots", registered["name"], "unbench"))
-    if enter:
-        slug = registration.choose_ladder(site, registered["game"], ladder)
+    if enter and (slug := registration.choose_ladder(site, registered, ladder)):
         registration.enter(site, registered["name"], slug)
         _say(f"{registered['name']} is on the ladder. Follow it with: ladder standings {slug}")
 

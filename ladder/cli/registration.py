@@ -17,7 +17,11 @@ NameOption = Annotated[
 ]
 GameOption = Annotated[str | None, typer.Option(help="The game's id, unless bot.toml gives it.")]
 LadderOption = Annotated[
-    str | None, typer.Option(help="The ladder to enter. By default the one named after the game.")
+    str | None,
+    typer.Option(help="The ladder to enter. By default the game's own, or a competition's main."),
+]
+CompetitionOption = Annotated[
+    str | None, typer.Option(help="The competition that it is for, unless bot.toml gives it.")
 ]
 EnterOption = Annotated[bool, typer.Option(help="Whether to enter a ladder at all.")]
 
@@ -27,6 +31,7 @@ class Identity(NamedTuple):
     game: str | None
     # Whether the user gave the name on the command line, so that we may not vary it.
     insisted: bool
+    competition: str | None = None
 
 
 def whole_bot(path: Path) -> Path:
@@ -42,7 +47,9 @@ def _is_generic(path: Path) -> bool:
     return path.is_file() and path.name.partition(".")[0].lower() in ("bot", "main")
 
 
-def identify(path: Path, name: str | None, game: str | None) -> Identity:
+def identify(
+    path: Path, name: str | None, game: str | None, competition: str | None = None
+) -> Identity:
     from workers.hosting.archive import read_manifest
     from workers.hosting.errors import BadBot
 
@@ -57,7 +64,8 @@ def identify(path: Path, name: str | None, game: str | None) -> Identity:
     if not (name or usual):
         raise WrongCall("Give the bot a name with --name.")
     game = game or (manifest.game if manifest else None)
-    return Identity(name or usual, game and game.strip().lower(), insisted=bool(name))
+    competition = competition or (manifest.competition if manifest else None)
+    return Identity(name or usual, game and game.strip().lower(), bool(name), competition)
 
 
 def _may_hold_manifest(path: Path) -> bool:
@@ -70,17 +78,24 @@ def register(site: "Site", identity: Identity, kind: str) -> dict[str, Any]:
     """The user's bot of that name and kind, made if need be. Only a new one comes with a `key`."""
     from ladder.cli.site import route
 
-    user, (name, game, insisted) = site.user(), identity
-    bot = site.find(route("bots", name))
-    if bot and bot["owner"] == user and bot["kind"] != kind and not insisted:
+    user, (typed, game, insisted, slug) = site.user(), identity
+    # A full name, as the site shows it, says which competition.
+    name, _, within = typed.partition("@")
+    competition = _competition(site, slug or within) if slug or within else {}
+    # In a competition a bot is its maker's team's, and the staff's are the hosts'.
+    owner = (competition["team"] or "hosts") if competition else user
+    suffix = f"@{competition['slug']}" if competition else ""
+    bot = site.find(route("bots", name + suffix))
+    if bot and bot["owner"] == owner and bot["kind"] != kind and not insisted:
         # The same folder may be both submitted and connected, and each needs a name.
         name, game = f"{name}-{kind}", game or bot["game"]
-        bot = site.find(route("bots", name))
+        bot = site.find(route("bots", name + suffix))
     if bot is None:
-        if not game:
+        if not (game := game or competition.get("game")):
             raise WrongCall("Say which game the bot plays: --game, or `game` in bot.toml.")
-        return site.post("bots/", json={"name": name, "game": game, "kind": kind})
-    if bot["owner"] != user:
+        home = {"competition": competition["slug"]} if competition else {}
+        return site.post("bots/", json={"name": name, "game": game, "kind": kind, **home})
+    if bot["owner"] != owner:
         raise Refusal(f"The name {name} is taken. Choose another with --name.")
     if bot["kind"] != kind or game not in (None, bot["game"]):
         raise Refusal(
@@ -89,15 +104,31 @@ def register(site: "Site", identity: Identity, kind: str) -> dict[str, Any]:
     return bot
 
 
-def choose_ladder(site: "Site", game: str, slug: str | None) -> str:
-    slugs = [ladder["slug"] for ladder in site.each("ladders/", game=game)]
+def _competition(site: "Site", slug: str) -> dict[str, Any]:
+    from ladder.cli.site import route
+
+    if found := site.find(route("competitions", slug.strip())):
+        return found
+    raise Refusal(f"You are in no competition called {slug!r}. Join it at {site.url}/join/ first.")
+
+
+def choose_ladder(site: "Site", bot: dict[str, Any], slug: str | None) -> str | None:
+    """None in a competition that has no ladder, or for a reference bot unless one is named."""
+    game, competition = bot["game"], bot.get("competition")
+    listed = site.each("ladders/", game=game, competition=competition or "")
+    slugs = [ladder["slug"] for ladder in listed if ladder.get("competition") == competition]
+    if competition and slug is None and (bot["reference"] or not slugs):
+        return None
+    wanted = (slug or ("main" if competition else game)).lower()
     for known in slugs:
-        if known.lower() == (slug or game).lower():
+        if wanted in (known.lower(), known.lower().partition("@")[0]):
             return known
     if slug is None and len(slugs) == 1:
         return slugs[0]
-    listed = printable(", ".join(slugs)) or "none"
-    raise Refusal(f"The ladders for {game} are: {listed}. Choose with --ladder, or --no-enter.")
+    known = printable(", ".join(slugs)) or "none"
+    raise Refusal(
+        f"The ladders for {competition or game} are: {known}. Choose with --ladder, or --no-enter."
+    )
 
 
 def enter(site: "Site", bot: str, slug: str) -> None:

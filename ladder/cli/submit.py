@@ -3,6 +3,7 @@
 import tempfile
 import time
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,7 +14,13 @@ from rich.text import Text
 from ladder.cli import registration
 from ladder.cli.errors import Refusal, WrongCall
 from ladder.cli.local_play import JsonOption, console, printable
-from ladder.cli.registration import EnterOption, GameOption, LadderOption, NameOption
+from ladder.cli.registration import (
+    CompetitionOption,
+    EnterOption,
+    GameOption,
+    LadderOption,
+    NameOption,
+)
 
 if TYPE_CHECKING:
     from ladder.cli.site import Site
@@ -32,6 +39,7 @@ def submit(
     enter: EnterOption = True,
     wait: Annotated[int, typer.Option(min=0, help="Seconds to wait for the verdict.")] = 900,
     as_json: JsonOption = False,
+    competition: CompetitionOption = None,
 ) -> None:
     """Upload a new version of a bot, to be built and run by the site."""
     from ladder.cli.site import current_site, route
@@ -42,12 +50,12 @@ def submit(
     site = current_site()
     # Packing a whole folder is slow, so a missing login is found out first.
     site.user()
-    identity = registration.identify(bot, name, game)
+    identity = registration.identify(bot, name, game, competition)
     with tempfile.TemporaryDirectory() as scratch:
         archive = Path(scratch, "bot.zip")
         _pack(bot, archive, site.get("site/"))
         registered = registration.register(site, identity, "hosted")
-        slug = registration.choose_ladder(site, registered["game"], ladder) if enter else None
+        slug = registration.choose_ladder(site, registered, ladder) if enter else None
         with archive.open("rb") as file:
             version = site.post(route("bots", registered["name"], "versions"), files={"file": file})
     if slug:
@@ -61,6 +69,8 @@ def submit(
         typer.echo(msgspec.json.encode(version | {"ladder": slug}))
     else:
         _report(version, slug)
+        if registered.get("competition") and not registered["reference"]:
+            _report_next_milestone(site, registered["competition"])
     if version["status"] == "rejected":
         raise typer.Exit(1)
 
@@ -114,3 +124,21 @@ def _report(version: dict[str, Any], slug: str | None) -> None:
         typer.echo(f"{title} passed validation, and is active.")
         if slug:
             typer.echo(printable(f"It is on the ladder. Follow it with: ladder standings {slug}"))
+
+
+def _report_next_milestone(site: "Site", competition: str) -> None:
+    """An upload is not always what is played: it may be late, or another may be handed in."""
+    from ladder.cli.site import route
+
+    home = ("competitions", competition, "milestones")
+    coming = [each for each in site.each(route(*home)) if each["status"] != "finished"]
+    for milestone in sorted(coming, key=lambda each: each["due_at"]):
+        chosen = site.get(route(*home, milestone["slug"], "submission"))
+        if datetime.fromisoformat(chosen["late_until"]) > datetime.now(UTC):
+            version, due_at = chosen["version"], datetime.fromisoformat(chosen["due_at"])
+            what = f"{version['bot']} v{version['version']}" if version else "nothing"
+            when = f"{due_at.astimezone():%d %b %H:%M %Z}"
+            typer.echo(
+                printable(f"As things stand, {milestone['slug']} (due {when}) plays {what}.")
+            )
+            return

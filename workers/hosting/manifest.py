@@ -39,6 +39,7 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     entry: str | None = None
     build: str | list[str] | None = None
     run: str | list[str] | None = None
+    competition: str | None = None
 
 
 class Recipe(NamedTuple):
