@@ -12,24 +12,40 @@ from ladder.accounts.models import User
 from ladder.api.errors import Conflict
 from ladder.bots import services as bots
 from ladder.bots.models import Bot
+from ladder.competitions import services as competitions
+from ladder.competitions.models import Competition
 from ladder.ladders import services as ladders
 from ladder.ladders.models import Ladder
+from ladder.milestones import services as milestones
 from ladder.tournaments import services as tournaments
 from ladder.tournaments.models import Tournament
 
 OWNER = "ladder-demo"
 CUP = "demo-cup"
 CUP_STARTS_IN = timedelta(minutes=2)
+CLASS = "demo-class"
+CLASS_PAGE = """\
+This is how a class looks to its students. **Join** it, and then:
+
+1. Register a bot here, or run `ladder submit --competition demo-class`.
+2. Open the first milestone, see which version will be played, and practise.
+3. Form a team with a friend.
+
+An organiser sees it as a host does, with the people, the marks and the log.
+"""
+FORTNIGHT = timedelta(days=14)
 
 
 @transaction.atomic
 def prepare_demo() -> dict[str, str]:
-    """An example bot on each game's ladder, and a cup. Returns the bots' keys, new each time."""
+    """An example bot on each game's ladder, a cup and a class. Returns the bots' new keys."""
     # It has no password, so nobody logs in as it.
     owner, _ = User.objects.get_or_create(username=OWNER)
     examples = [_example_bot(owner, game) for game in game_ids()]
     if not Tournament.objects.filter(slug=CUP).exists():
         _schedule_cup(examples[0])
+    if not Competition.objects.called(CLASS).exists():
+        _open_class(examples[0].game)
     return {bot.name: bots.rotate_key(owner, bot) for bot in examples}
 
 
@@ -54,3 +70,22 @@ def _schedule_cup(example: Bot) -> None:
         starts_at=timezone.now() + CUP_STARTS_IN,
         bots=[example, *Bot.objects.filter(game=example.game, kind=Bot.Kind.HOUSE)],
     )
+
+
+def _open_class(game: str) -> None:
+    fields = {"visibility": "public", "joining": "open", "team_size": 3, "description": CLASS_PAGE}
+    course = competitions.create(SITE, slug=CLASS, title="Demo class", game=game, **fields)
+    # The arena's ladders keep the house bots busy enough.
+    ladders.create_ladder(SITE, "main", game, 2, competition=course, idle_matches_per_hour=0)
+    today = timezone.now().replace(hour=17, minute=0, second=0, microsecond=0)
+    for number, opponent in enumerate(["random", "greedy"], 1):
+        milestones.create(
+            SITE,
+            course,
+            milestones.opponents_called(course, [opponent]),
+            slug=f"beat-{opponent}",
+            title=f"Beat {opponent}",
+            due_at=today + number * FORTNIGHT,
+            tiers=[{"rate": 0.5, "points": 1}, {"rate": 0.7, "points": 2}],
+            release_when_finished=True,
+        )
