@@ -1,6 +1,7 @@
 import pytest
 
 from ladder import isolation
+from tests.support.mail import mail_server
 from tests.support.site import new_site
 
 
@@ -44,3 +45,11 @@ def isolated_failures(monkeypatch):
     )
     yield failures
     assert failures == []
+
+
+@pytest.fixture
+def smtp(db, settings):
+    with mail_server() as mailbox:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mailbox.port
+        yield mailbox

@@ -1,15 +1,6 @@
 import pytest
 
-from tests.support.mail import mail_server
 from tests.support.oidc import CLIENT_ID, SECRET, oidc_provider
-
-
-@pytest.fixture
-def smtp(db, settings):
-    with mail_server() as mailbox:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mailbox.port
-        yield mailbox
 
 
 @pytest.fixture

@@ -39,6 +39,15 @@ class Call:
     statuses: tuple
     body: dict = field(default_factory=dict)
     files: dict = field(default_factory=dict)
+    callers: tuple = CALLERS
+
+    @property
+    def able_caller(self):
+        """The one with the most rights, of those who get furthest."""
+        users = [
+            pair for pair in zip(self.callers, self.statuses, strict=True) if pair[0] != "worker"
+        ]
+        return min(reversed(users), key=lambda pair: pair[1] >= 400)[0]
 
     @property
     def method(self):
@@ -86,6 +95,10 @@ CALLS = [
     Call("DELETE tokens/{prefix}/", (401, 404, 204, 404, 401)),
     Call("GET users/owner/email/", organisers()),
     Call("PUT users/owner/email/", organisers(), {"email": "owner@example.org"}),
+    Call("GET users/owner/convener/", organisers()),
+    Call("PUT users/owner/convener/", organisers(), {"convener": True}),
+    Call("GET competitions/", anyone()),
+    Call("POST competitions/", organisers(201), {"slug": "new", "game": GAME, "team_size": 2}),
     Call("GET bots/", anyone()),
     Call("POST bots/", users(201), {"name": "new", "game": GAME, "kind": "remote"}),
     Call("GET bots/mine/", anyone()),

@@ -9,6 +9,7 @@ from django.urls import resolve
 
 from ladder.ladders.serializers import LadderSerializer
 from ladder.tournaments.serializers import NewTournamentSerializer
+from tests.ladder.access import competition
 from tests.ladder.api.routes import CALLS, TOURNAMENT, client_with
 from tests.ladder.api.world import undone
 from tests.support.rows import add_workers, client_of, hosted_bot
@@ -46,10 +47,11 @@ def fields_of(call):
     return {name for name, field in OPTIONAL[call.line]().fields.items() if not field.read_only}
 
 
-def test_no_value_of_any_field_breaks_a_route(api, world):
-    statuses = set()
-    for call in PUBLIC:
-        good, path = call.data(world), call.path(world)
+def test_no_value_of_any_field_breaks_a_route(whole_world):
+    statuses, world = set(), whole_world
+    for call in PUBLIC + [call for call in competition.CALLS if "competitions/" in call.line]:
+        api = client_with(world.tokens.get(call.able_caller))
+        good, path = call.data(world) if not call.files else {}, call.path(world)
         for name in fields_of(call):
             for value in JSON_VALUES:
                 statuses.add(answered(api, call.method, path, json.dumps(good | {name: value})))

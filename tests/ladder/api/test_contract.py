@@ -14,7 +14,7 @@ V1 = "/api/v1/"
 
 def rows(route, **query):
     page = client_with(None).get(V1 + route, query).json()
-    assert list(page) == ["next", "previous", "results"]
+    assert page.keys() - {"warnings"} == {"next", "previous", "results"}
     return page["results"]
 
 

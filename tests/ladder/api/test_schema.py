@@ -11,6 +11,7 @@ import schemathesis
 from django.core.management import call_command
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
+from tests.ladder.access import competition
 from tests.ladder.api.routes import CALLS, client_with
 from tests.ladder.api.world import undone
 
@@ -32,10 +33,13 @@ def test_the_spec_asks_for_a_bearer_token(client):
 
 
 @pytest.fixture
-def operations(world, client):
+def operations(whole_world, client):
     """Each operation of the spec, with a call that reaches a real row through it."""
     spec = schemathesis.openapi.from_dict(client.get("/api/v1/schema/").json())
-    found = [(spec.find_operation_by_path(c.method, c.path(world)), c) for c in CALLS]
+    found = [
+        (spec.find_operation_by_path(call.method, call.path(whole_world).partition("?")[0]), call)
+        for call in CALLS + competition.CALLS
+    ]
     found = [(operation, call) for operation, call in found if operation]
     assert len({operation.label for operation, _ in found}) == len(list(spec.get_all_operations()))
     return found
@@ -57,10 +61,9 @@ def check(operation, response):
 
 
 def test_good_answers_are_as_the_spec_describes_them(world, operations):
-    api = client_with(world.tokens["organiser"])
     for operation, call in operations:
         with undone():
-            response = call.send(api, world)
+            response = call.send(client_with(world.tokens.get(call.able_caller)), world)
         assert operation.responses.find_by_status_code(response.status_code), call.line
         check(operation, response)
 
@@ -89,9 +92,11 @@ def fuzz(operation, mode, path, apis):
 
 
 def test_no_generated_request_breaks_a_route(world, operations):
-    apis = [client_with(world.tokens[caller]) for caller in ("owner", "organiser")]
-    paths = {operation.label: (operation, call.path(world)) for operation, call in operations}
-    for operation, path in paths.values():
+    calls = {operation.label: (operation, call) for operation, call in reversed(operations)}
+    for operation, call in calls.values():
+        callers = ["owner", "organiser"] if "owner" in call.callers else [call.able_caller]
+        apis = [client_with(world.tokens[caller]) for caller in callers]
+        path = call.path(world).partition("?")[0]
         if operation.body or len(operation.query) > len(PAGING):
             for mode in schemathesis.GenerationMode:
                 fuzz(operation, mode, path, apis)

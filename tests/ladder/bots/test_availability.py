@@ -5,6 +5,7 @@ from django.utils import timezone
 from ladder.accounts.models import User
 from ladder.bots import availability
 from ladder.bots.models import Bot, BotVersion, Presence
+from tests.ladder.competitions.course import class_of_two_teams
 from tests.support.rows import hosted_bot, house_bot, make_user, remote_bot
 
 
@@ -24,6 +25,11 @@ def test_the_filter_and_the_reasons_agree_on_every_kind_of_bot(db):
         User.objects.filter(pk=owner.pk).update(is_active=active)
         version = bot.active_version if has_version else None
         Bot.objects.filter(pk=bot.pk).update(benched="Why." * benched, active_version=version)
+
+    Bot.objects.filter(name="b0").update(deleted_at=timezone.now())
+    hosted_bot(make_user("last"), "ready")
+    course = class_of_two_teams()
+    course.host.delete(f"{course.url}members/bea/")
 
     bots = Bot.objects.select_related("owner", "presence")
     for play in availability.Play:

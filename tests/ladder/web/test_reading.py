@@ -102,7 +102,8 @@ def test_a_brackets_tables_fit_and_never_overlap(client, format, size):
     assert all(box.y + box.height <= drawn.height for box in drawn.boxes)
     # Whoever goes through from a table is led to their next.
     assert len(drawn.paths) == sum(table.advance for table in tables[:-1])
-    assert client.get("/tournaments/cup/").text.count('class="bracket-table') == len(tables)
+    page = client.get("/tournaments/cup/").text
+    assert page.count('class="bracket-table bracket-') == len(tables)
 
 
 @pytest.mark.parametrize(
