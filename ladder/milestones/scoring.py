@@ -80,6 +80,6 @@ def odds(games: int, rates: Sequence[float]) -> list[Odds]:
     """How often bots of about each rate reach it, if games are independent and none is tied."""
     return [
         Odds(rate, true, float(bdtrc(ceil(rate * games - ROUNDING) - 1, games, true)))
-        for rate in sorted(set(rates)) or [0.5]
+        for rate in sorted(set(rates) - {0}) or [0.5]
         for true in (round(min(max(rate + margin, 0), 1), 4) for margin in MARGINS)
     ]

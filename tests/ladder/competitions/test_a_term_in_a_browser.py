@@ -160,6 +160,7 @@ class Visitor:
 
     def add_bot(self, link, name):
         self.follow(link)
+        self.page.get_by_label("Enter it on the ladder").check()
         self.send("Register", "Upload its first version", name=name)
         self.send("Upload", "Version 1 active", twice=True, file=("bot.py", BOT % 0))
 
@@ -181,6 +182,11 @@ def test_a_term_in_the_browser(site, tmp_path):
         host.send("Apply", "Not joined: 3", twice=True)
         links = table(host.download("Download the links"))
         host.follow("Front page")
+        host.follow("Create a ladder")
+        desktop.get_by_label("House").uncheck()
+        desktop.get_by_label("Paused").check()
+        host.send("Create", "main@web", slug="main")
+        host.follow("AI 101")
         host.add_bot("Add one", "ref")
 
         phone.goto(links[0]["link"])
@@ -219,9 +225,15 @@ def test_a_term_in_the_browser(site, tmp_path):
         zoe.sees("Against")
         mark = phone.locator("#mark h2").inner_text().removeprefix("Mark: ")
 
-        host.follow("Front page")
+        host.follow("Front page", "Schedule a tournament")
+        desktop.get_by_text("Entry and seeding").click()
+        desktop.get_by_label("Seed from a ladder").select_option(label="main@web")
+        final = {"slug": "final", "format": "knockout", "qualify_top": "2"}
+        host.send("Schedule", "Winner", starts_at=datetime.now(paris), **final)
+        host.follow("AI 101")
         marks = table(host.download("Marks as CSV"))
         assert [row["m1_points"] for row in marks] == [mark, mark, "0.5"] and mark in ("1", "2")
+        assert [bool(row["final_place"]) for row in marks] == [True, True, False]
         with ZipFile(io.BytesIO(host.download("Graded sources"))) as sources:
             assert [sources.read(name) for name in sources.namelist()] == [BOT % 0]
         host.follow("Log")

@@ -14,7 +14,7 @@ def test_the_interval_is_wilsons(won, played):
 def test_a_true_75_percent_bot_misses_70_percent_of_60_games_15_times_in_100():
     chances = {row.true_rate: row.chance for row in scoring.odds(60, [0.7])}
     assert 1 - chances[0.75] == pytest.approx(0.1486, abs=1e-3)
-    assert {row.chance for row in scoring.odds(5, [0])} == {1}
+    assert scoring.odds(5, [1])[-1] == (1, 1, 1)
 
 
 @pytest.mark.parametrize(
