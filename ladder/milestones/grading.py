@@ -1,6 +1,6 @@
 """The scheduler's part: playing each team when its time has come, and ending a milestone."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -17,6 +17,8 @@ from ladder.milestones.models import Milestone, Run
 
 Status = Milestone.Status
 TEAMS_AT_ONCE = 200
+# An upload that was stamped just in time may not have committed yet.
+SETTLING = timedelta(seconds=2)
 
 
 def tick(now: datetime) -> None:
@@ -33,7 +35,7 @@ def _has_work(milestone: Milestone, now: datetime) -> bool:
     return (
         milestone.matches.to_take_up().exists()
         or runs.to_queue(milestone).exists()
-        or (_is_due(milestone, now) and _unplayed(milestone).filter(cutoff__lte=now).exists())
+        or (_is_due(milestone, now) and _to_play(milestone, now).exists())
         or _is_over(milestone, now)
     )
 
@@ -62,8 +64,12 @@ def _unplayed(milestone: Milestone) -> QuerySet[Any]:
     return teams.filter(Exists(manned), ~Exists(played))
 
 
+def _to_play(milestone: Milestone, now: datetime) -> QuerySet[Any]:
+    return _unplayed(milestone).filter(cutoff__lte=now - SETTLING)
+
+
 def _begin_due(milestone: Milestone, now: datetime) -> None:
-    due = _unplayed(milestone).filter(cutoff__lte=now).order_by("pk").values_list("pk", flat=True)
+    due = _to_play(milestone, now).order_by("pk").values_list("pk", flat=True)
     teams = milestone.competition.teams.filter(pk__in=list(due[:TEAMS_AT_ONCE]))
     before = set(milestone.runs.filter(counts=True, team__in=teams).values_list("team", flat=True))
     drafts = [

@@ -190,8 +190,9 @@ def practise(
     chosen = selection.of_team(milestone, team)
     if (version := version or chosen.version) is None:
         raise Conflict(f"{team} has no version to practise with. Upload one, or name one.")
-    _check_own(team, version, choices.VALIDATED)
+    # The team and then the bot, as an upload locks them.
     limits.spend_practice(team)
+    _check_own(team, version, choices.VALIDATED)
     return milestone.runs.create(
         team=team,
         is_practice=True,

@@ -109,7 +109,7 @@ class Course:
         return f"{self.url}milestones/{slug}/"
 
     def open_matches(self):
-        grading.tick(timezone.now())
+        grading.tick(timezone.now() + grading.SETTLING)
         waiting = Match.objects.open().filter(competition=self.row, graded__isnull=False)
         return list(waiting.with_seats().order_by("pk"))
 
