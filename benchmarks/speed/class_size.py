@@ -93,6 +93,7 @@ def _graded_class(size: int) -> Competition:
     for number in range(MILESTONES):
         milestone = milestones.create(SITE, course, rivals, slug=f"m{number}", due_at=now)
         graded = {"chosen_at": now, "deadline": now, "finished_at": now, "games_each": 60}
+        graded |= {"opponent_versions": milestone.opponent_versions}
         graded |= {"milestone": milestone, "counts": True, "tallies": [[50, 60, 0], [30, 60, 0]]}
         Run.objects.bulk_create(
             Run(team=bot.team, version=bot.versions.get(), **graded) for bot in entrants

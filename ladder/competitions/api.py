@@ -81,7 +81,7 @@ class People(OfACompetition, mixins.ListModelMixin, viewsets.GenericViewSet):
     role: str
 
     def add(self, name: str) -> Response:
-        person = people.user_called(name)
+        person = people.user_called(self.competition, name)
         added = people.add(self.request.user, self.competition, person, self.role)
         return Response(self.get_serializer(added).data, status=201)
 

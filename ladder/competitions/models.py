@@ -155,7 +155,7 @@ class TeamQuerySet(models.QuerySet["Team"]):
         return self.filter(of_hosts=False)
 
     def with_members(self) -> Self:
-        people = Participant.objects.select_related("user").order_by("pk")
+        people = Participant.objects.select_related("user")
         return self.prefetch_related(models.Prefetch("members", people))
 
 
@@ -170,6 +170,8 @@ class Team(Watched):
     name = models.CharField(max_length=LONGEST_TEAM_NAME, validators=[printable])
     # Its name as it is compared: see `team_key`.
     key = models.TextField(editable=False)
+    # The key that the last roster knew it by, which outlasts a change of name.
+    roster_key = models.TextField(blank=True, editable=False)
     # The hosts' team owns the reference bots, and has no members.
     of_hosts = models.BooleanField(default=False)
     # Off while nobody is in it. It keeps its bots, which do not play meanwhile.

@@ -17,6 +17,7 @@ from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts import mail, passwords
 from ladder.accounts import services as accounts
+from ladder.accounts.models import User
 from ladder.api.errors import Conflict
 from ladder.competitions import log, services
 from ladder.competitions.models import Competition, Participant
@@ -44,11 +45,22 @@ def free_name(name: str, email: str, taken: set[str]) -> str:
     return free
 
 
-def awaited() -> QuerySet[Participant]:
-    """Those whose link works. It would let its host into any other rights that they were given."""
+def known_to(competition: Competition) -> QuerySet[User]:
+    """Whom its hosts may add. Another host holds the link to an account that their roster made."""
+    others = Participant.objects.filter(UNCLAIMED).exclude(competition=competition).values("user")
+    return User.objects.filter(access.those_who_might(Act.JOIN)).exclude(pk__in=others)
+
+
+def unused() -> QuerySet[Participant]:
+    """Newcomers whose account has no use, and no right, but the one that a roster gave it."""
     elsewhere = Participant.objects.filter(user=OuterRef("user")).exclude(pk=OuterRef("pk"))
     plain = Q(user__is_active=True, user__is_organiser=False, user__is_convener=False)
-    return Participant.objects.present().filter(UNCLAIMED, plain, ~Exists(elsewhere))
+    return Participant.objects.filter(UNCLAIMED, plain, ~Exists(elsewhere))
+
+
+def awaited() -> QuerySet[Participant]:
+    """Those whose link works. It would let its host into any other rights that they were given."""
+    return unused().filter(left_at=None)
 
 
 def link_for(person: Participant) -> str:

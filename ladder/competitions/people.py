@@ -14,16 +14,15 @@ from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded
-from ladder.competitions import log, moves, services
+from ladder.competitions import log, moves, newcomers, services
 from ladder.competitions.models import MOST_MEMBERS, Competition, Participant, Team
 
 Role = Participant.Role
 MOST_STAFF = 200
 
 
-def user_called(name: str) -> User:
-    able = User.objects.filter(access.those_who_might(Act.JOIN))
-    if person := able.filter(username__iexact=name).first():
+def user_called(competition: Competition, name: str) -> User:
+    if person := newcomers.known_to(competition).filter(username__iexact=name).first():
         return person
     raise ValidationError({"user": f"There is no user called {name}."})
 

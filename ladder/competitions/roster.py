@@ -1,16 +1,13 @@
 """Brings a competition's members into line with a roster: first as a plan, and then in fact."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from allauth.account.models import EmailAddress
-from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, Subquery
-from django.db.models.functions import Lower
+from django.db.models import OuterRef, Subquery
 
 from ladder import access
 from ladder.access import Act, Actor
@@ -19,8 +16,8 @@ from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict
 from ladder.api.staleness import Stale
-from ladder.competitions import log, moves, newcomers, people, services, teams
-from ladder.competitions.models import MOST_MEMBERS, Competition, Participant, team_key
+from ladder.competitions import log, moves, newcomers, people, roster_lookup, services, teams
+from ladder.competitions.models import MOST_MEMBERS, Competition, Participant, Team, team_key
 from ladder.competitions.roster_file import Person
 
 DETAILS = ("name", "email", "student_id")
@@ -33,9 +30,15 @@ class Step:
 
     row: Person
     member: Participant
+    # What the site calls the line's team; empty if the line has none.
+    team: str
     # In words; none if nothing changes.
     changes: list[str]
     joins: bool
+
+    @property
+    def moves(self) -> bool:
+        return bool(self.team) and self.team != str(self.member.team or "")
 
 
 @dataclass
@@ -43,6 +46,9 @@ class Plan:
     steps: list[Step] = field(default_factory=list)
     leaving: list[Participant] = field(default_factory=list)
     staff: list[Participant] = field(default_factory=list)
+    renamed: dict[Team, str] = field(default_factory=dict)
+    # They have bots, and would be left with nobody.
+    abandoned: list[Team] = field(default_factory=list)
 
     @property
     def joining(self) -> list[Step]:
@@ -75,111 +81,78 @@ def plan(
     """Those whom an earlier roster had, and this one lacks, leave unless `keep_others`."""
     access.require(user, Act.HOST, competition)
     everyone = list(competition.participants.select_related("user", "team").order_by("pk"))
-    finder, made, problems = _Finder(competition, everyone, rows), Plan(), []
-    lines: dict[str, int] = {}
-    for row in rows:
-        try:
-            member = finder.member_for(row)
-            if (first := lines.setdefault(str(member), row.line)) != row.line:
-                raise ValidationError(f"It is {member} again, as line {first} is.")
-            if member.role != Participant.Role.MEMBER and not member.left_at:
-                made.staff.append(member)
-            else:
-                made.steps.append(Step(row, member, _changes(row, member), not member.team_id))
-        except ValidationError as problem:
-            problems.append(f"Line {row.line}: {problem.messages[0]}")
-    absent = [one for one in everyone if one.team_id and str(one) not in lines]
+    found = _people_of(rows, roster_lookup.People(competition, everyone, rows))
+    cells = {name: row.team for name, (row, _) in found.items()}
+    known = roster_lookup.Teams(competition, everyone, cells)
+    made = Plan(renamed=known.renamed)
+    for row, member in found.values():
+        if member.role != Participant.Role.MEMBER and not member.left_at:
+            made.staff.append(member)
+        else:
+            made.steps.append(_step(row, member, known))
+    absent = [one for one in everyone if one.team_id and str(one) not in found]
     made.leaving = [one for one in absent if one.on_roster and not keep_others]
-    problems += _too_many(competition, made, set(absent) - set(made.leaving))
-    if problems:
-        raise ValidationError({"file": problems[:MOST_PROBLEMS]})
+    staying = set(absent) - set(made.leaving)
+    sizes = Counter(step.team or str(step.member.team or "") for step in made.steps)
+    sizes.update(str(one.team) for one in staying)
+    _check_sizes(competition, sizes)
+    owning = competition.teams.competing().filter(is_active=True, bots__isnull=False).distinct()
+    made.abandoned = [team for team in owning.order_by("key") if not sizes[team.name]]
     return made
 
 
-class _Finder:
-    """Who a line is: a member by student id or address, else a user by address, else new."""
-
-    def __init__(
-        self, competition: Competition, everyone: list[Participant], rows: Sequence[Person]
-    ) -> None:
-        self.competition = competition
-        self.by_user = {one.user_id: one for one in everyone}
-        self.by_email = {one.email: one for one in everyone if one.email}
-        # One who is present comes last, and so takes an id that another had before.
-        gone_first = sorted(everyone, key=lambda one: one.left_at is None)
-        self.by_id = {one.student_id.casefold(): one for one in gone_first if one.student_id}
-        self.taken = set(User.objects.values_list(Lower("username"), flat=True))
-        # Another host holds the link to an account that their roster made.
-        unclaimed = Participant.objects.filter(newcomers.UNCLAIMED).values("user")
-        users = User.objects.filter(access.those_who_might(Act.JOIN)).exclude(pk__in=unclaimed)
-        confirmed = EmailAddress.objects.filter(user=OuterRef("pk"), primary=True, verified=True)
-        self.accounts = defaultdict(list)
-        for user in users.annotate(address=Lower("email"), confirmed=Exists(confirmed)).filter(
-            address__in=[row.email for row in rows if row.email]
-        ):
-            self.accounts[user.address].append(user)
-
-    def member_for(self, row: Person) -> Participant:
-        by_id, by_email = self.by_id.get(row.student_id.casefold()), self.by_email.get(row.email)
-        if by_id and by_id.left_at and row.email and by_id != by_email:
-            # A host removes a wrong account, and then corrects the address.
-            by_id = None
-        if by_id and by_email and by_id != by_email and not by_email.left_at:
-            raise ValidationError(f"The student id is {by_id}'s, and the email is {by_email}'s.")
-        if known := by_id or by_email:
-            return known
-        if user := self._account(row.email):
-            return self.by_user.get(user.pk) or Participant(competition=self.competition, user=user)
-        name = newcomers.free_name(row.name, row.email, self.taken)
-        user = User(username=name, email=row.email, password=make_password(None))
-        return Participant(competition=self.competition, user=user, is_newcomer=True)
-
-    def _account(self, email: str) -> User | None:
-        found = self.accounts[email]
-        found = [user for user in found if user.pk in self.by_user] or found
-        found = [user for user in found if user.confirmed] or found
-        if len(found) > 1:
-            raise ValidationError(
-                f"Several accounts have {email}. Add the right one as a member by its name first."
-            )
-        return found[0] if found else None
+def _people_of(
+    rows: Sequence[Person], finder: roster_lookup.People
+) -> dict[str, tuple[Person, Participant]]:
+    """By user's name."""
+    found: dict[str, tuple[Person, Participant]] = {}
+    problems = []
+    for row in rows:
+        try:
+            member = finder.member_for(row)
+            if (first := found.setdefault(str(member), (row, member))[0]) != row:
+                raise ValidationError(f"It is {member} again, as line {first.line} is.")
+            # A sheet of marks gives a team of one by the name that the site gave it.
+            if row.team and row.team != str(member.team):
+                teams.check_name(row.team)
+        except ValidationError as problem:
+            problems.append(f"Line {row.line}: {problem.messages[0]}")
+    if problems:
+        raise ValidationError({"file": problems[:MOST_PROBLEMS]})
+    return found
 
 
-def _changes(row: Person, member: Participant) -> list[str]:
-    changes = []
+def _step(row: Person, member: Participant, known: roster_lookup.Teams) -> Step:
+    """An empty cell changes nothing."""
+    step = Step(row, member, known.name_for(row.team), [], joins=not member.team_id)
     if member.user.pk is None:
-        changes.append("a new account")
+        step.changes.append("a new account")
     elif member.pk is None:
-        sure = getattr(member.user, "confirmed", False)
-        changes.append("has an account" + ("" if sure else ", whose address is not confirmed"))
+        doubt = "" if getattr(member.user, "confirmed", 0) else ", whose address is not confirmed"
+        step.changes.append(f"has an account{doubt}")
     elif member.left_at:
-        changes.append("comes back")
+        step.changes.append("comes back")
     else:
         for name in DETAILS:
             if (value := getattr(row, name)) and value != getattr(member, name):
-                changes.append(f"{name.replace('_', ' ')}: {value}")
-    if _moves(row, member):
-        teams.check_name(row.team)
-        changes.append(f"team: {row.team}")
-    return changes
+                step.changes.append(f"{name.replace('_', ' ')}: {value}")
+    if step.moves:
+        step.changes.append(f"team: {row.team}")
+    elif member.team in known.renamed:
+        step.changes.append(f"{member.team} is renamed {row.team}")
+    return step
 
 
-def _moves(row: Person, member: Participant) -> bool:
-    """An empty cell leaves a member where they are."""
-    return bool(row.team) and not (member.team and member.team.key == team_key(row.team))
-
-
-def _too_many(competition: Competition, made: Plan, staying: set[Participant]) -> list[str]:
-    if len(made.steps) + len(staying) > MOST_MEMBERS:
-        return [f"A competition has at most {MOST_MEMBERS} members."]
-    names = [step.row.team or str(step.member.team or "") for step in made.steps]
-    names += [str(one.team) for one in staying]
-    spelt = {team_key(name): name for name in names}
-    return [
-        f"The team {spelt[key]} would have {size} members, of {competition.team_size} allowed."
-        for key, size in Counter(map(team_key, names)).items()
-        if key and size > competition.team_size
+def _check_sizes(competition: Competition, sizes: Counter[str]) -> None:
+    problems = [
+        f"The team {name} would have {size} members, of {competition.team_size} allowed."
+        for name, size in sizes.items()
+        if name and size > competition.team_size
     ]
+    if sizes.total() > MOST_MEMBERS:
+        problems = [f"A competition has at most {MOST_MEMBERS} members."]
+    if problems:
+        raise ValidationError({"file": problems[:MOST_PROBLEMS]})
 
 
 @transaction.atomic
@@ -199,14 +172,23 @@ def load(
         raise Stale("Nothing was done, because the members have changed since that preview.")
     people.take_out(made.leaving, by_a_host=True)
     changed = _save_members(made, send_mail and mail.is_set_up())
-    moving = [step for step in changed if _moves(step.row, step.member)]
-    named = moves.teams_called(competition, {step.row.team for step in moving})
-    moves.move({step.member: named[step.row.team] for step in moving})
+    _seat_in_teams(competition, made)
     moves.go_solo(competition, [step.member for step in changed if step.member.team is None])
     text, link = f"You are a member of {competition.heading}.", competition.get_absolute_url()
     accounts.notify_each([step.member.user_id for step in made.joining], text, link, competition.pk)
     log.note(user, competition, f"Loaded a roster: {made.summary}.")
     return made
+
+
+def _seat_in_teams(competition: Competition, made: Plan) -> None:
+    cells = {step.team: step.row.team for step in made.steps if step.team}
+    named = moves.teams_called(competition, cells)
+    moves.move({step.member: named[step.team] for step in made.steps if step.moves})
+    for name, team in named.items():
+        team.roster_key = team_key(cells[name])
+        if team in made.renamed:
+            team.name, team.key = cells[name], team.roster_key
+    Team.objects.bulk_update(named.values(), ["name", "key", "roster_key"], batch_size=200)
 
 
 def _save_members(made: Plan, mails: bool) -> list[Step]:

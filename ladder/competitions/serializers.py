@@ -101,10 +101,10 @@ class TeamSerializer(serializers.ModelSerializer):
         shown = self._is_inside(team) or people.are_all_shown(
             self.context["request"].user, team.competition
         )
-        return [str(member) for member in team.members.all()] if shown else []
+        return sorted(map(str, team.members.all())) if shown else []
 
     def get_invited(self, team: Team) -> list[str]:
-        return [str(person) for person in team.invited.all()] if self._is_inside(team) else []
+        return sorted(map(str, team.invited.all())) if self._is_inside(team) else []
 
 
 class TeamChangeSerializer(serializers.Serializer):
@@ -135,6 +135,7 @@ class RosterPlanSerializer(serializers.Serializer):
     removed = names_field(source="plan.leaving")
     unchanged = serializers.IntegerField(source="plan.unchanged")
     staff = names_field(source="plan.staff", help_text="Listed, but left as the staff they are.")
+    abandoned = names_field(source="plan.abandoned", help_text="Teams with bots, and now nobody.")
     columns = serializers.DictField(source="sheet.columns", help_text="The headings it read.")
     skipped = names_field(source="sheet.skipped", help_text="The rows that are no person's.")
 

@@ -54,7 +54,10 @@ def archive(user: access.Actor, competition: Competition) -> Competition:
     for ladder in Ladder.objects.filter(competition=competition).order_by("pk"):
         if not ladder.season.is_closed:
             ladders.close_season(SITE, ladder)
-    matches.call_off(Match.objects.filter(competition=competition), "Its competition was archived.")
+    its_matches = Match.objects.filter(competition=competition)
+    reason = "Its competition was archived."
+    matches.discard(its_matches.filter(purpose=Match.Purpose.PRACTICE), reason)
+    matches.call_off(its_matches, reason)
     unfinished = Run.objects.filter(milestone__competition=competition, finished_at=None)
     unfinished.update(finished_at=timezone.now())
     return _set_archived(user, competition, timezone.now())

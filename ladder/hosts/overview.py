@@ -6,7 +6,7 @@ from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 
 from ladder import access
 from ladder.access import Act, Actor
-from ladder.bots.models import BotVersion
+from ladder.bots.models import Bot, BotVersion
 from ladder.competitions.models import Competition
 from ladder.competitions.newcomers import UNCLAIMED
 
@@ -32,6 +32,9 @@ def counts(user: Actor, competition: Competition) -> dict[str, int]:
 def _with_latest(user: Actor, competition: Competition) -> QuerySet[Any]:
     access.require(user, Act.OVERSEE, competition)
     versions = BotVersion.objects.filter(bot__team=OuterRef("team"))
+    if competition.milestones.exists():
+        # They play no other kind.
+        versions = versions.filter(bot__kind=Bot.Kind.HOSTED)
     latest = versions.exclude(status=BotVersion.Status.REMOVED).order_by("-pk")
     columns = {"bot": "bot__name", "number": "number", "status": "status", "cause": "cause"}
     return competition.participants.members().annotate(

@@ -129,9 +129,12 @@ class Milestones(OfAMilestone, viewsets.ReadOnlyModelViewSet):
             return Response({"matches": 1}, status=201)
         if given.get("missing"):
             return Response({"matches": rulings.play_missing_again(*asker, given["reason"])}, 201)
-        team = teams.called(self.competition, given["team"]) if "team" in given else None
-        played = rulings.play_teams_again(*asker, team, given["reason"], given["fresh_deals"])
-        return Response({"teams": played}, status=201)
+        if "team" in given:
+            team = teams.called(self.competition, given["team"])
+            rulings.play_team_again(*asker, team, given["reason"])
+            return Response({"teams": 1}, status=201)
+        how = {name: given[name] for name in ("fresh_deals", "new_opponents")}
+        return Response({"teams": rulings.play_all_again(*asker, given["reason"], **how)}, 201)
 
     @extend_schema(request=None)
     @action(["post"], detail=True)

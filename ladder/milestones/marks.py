@@ -6,11 +6,11 @@ from itertools import groupby
 from math import ceil
 from typing import Any, NamedTuple
 
-from django.db.models import F, FilteredRelation, Q, QuerySet
+from django.db.models import Exists, F, FilteredRelation, OuterRef, Q, QuerySet
 
 from ladder import access
 from ladder.access import Act, Actor
-from ladder.bots.models import BotVersion
+from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import people
 from ladder.competitions.models import Membership, Participant, Team, spans
 from ladder.matches import extensions
@@ -23,7 +23,9 @@ ROWS_AT_ONCE = 100
 
 
 class Result(NamedTuple):
-    opponent: BotVersion
+    opponent: Bot
+    # The number of its version that the run met.
+    version: int
     tally: Tally
     points: float | None
 
@@ -46,8 +48,10 @@ class Mark:
         rivals = self.milestone.rivals
         tallies = [Tally(*counts) for counts in self.run.tallies or [()] * len(rivals)]
         return [
-            Result(rival, tally, tally.points(self.milestone.scale, number))
-            for number, (rival, tally) in enumerate(zip(rivals, tallies, strict=True), 1)
+            Result(rival.bot, met, tally, tally.points(self.milestone.scale, number))
+            for number, (rival, met, tally) in enumerate(
+                zip(rivals, self.run.opponent_versions, tallies, strict=True), 1
+            )
         ]
 
     @property
@@ -125,14 +129,16 @@ def of_teams(milestone: Milestone, teams: list[Team]) -> list[Mark]:
 def memberships_at(contest: HasDeadline) -> QuerySet[Membership]:
     """By person, with the one that their mark follows first.
 
-    That is of the team that they were in at its own deadline, and of two such the later. Failing
-    that, it is of the team that they were in at the usual deadline.
+    That is of the team that they were in at the usual deadline, unless it had no bot by its own
+    and they were in another at that one's deadline.
     """
     theirs = Membership.objects.filter(team__competition=contest.competition_id)
     timed = theirs.annotate(deadline=extensions.deadline_of_each(contest, "team"))
-    judged = timed.annotate(at_its_own=spans(F("deadline")))
-    counted = judged.filter(Q(at_its_own=True) | spans(contest.upload_deadline))
-    return counted.order_by("participant", "-at_its_own", "-deadline")
+    bots = Bot.objects.filter(team=OuterRef("team"), created_at__lte=OuterRef("deadline"))
+    at_the_usual = spans(contest.upload_deadline)
+    judged = timed.annotate(stands=at_the_usual & Exists(bots), at_its_own=spans(F("deadline")))
+    counted = judged.filter(Q(at_its_own=True) | at_the_usual)
+    return counted.order_by("participant", "-stands", "-at_its_own", "-deadline")
 
 
 def first_of_each(memberships: QuerySet[Membership]) -> Iterator[Membership]:

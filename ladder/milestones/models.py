@@ -103,6 +103,10 @@ class Milestone(HasDeadline):
         return ", ".join(map(str, self.rivals))
 
     @property
+    def opponent_versions(self) -> list[int]:
+        return [rival.number for rival in self.rivals]
+
+    @property
     def odds(self) -> list[scoring.Odds]:
         return scoring.odds(self.games, [tier.rate for tier in self.scale])
 
@@ -160,6 +164,8 @@ class Run(models.Model):
     secret = models.CharField(max_length=64)
     # Why it took another's place.
     reason = models.CharField(max_length=500, blank=True)
+    # The number of each opponent's version.
+    opponent_versions = models.JSONField()
     games_each = models.PositiveIntegerField()
     # How many of its games have been queued.
     queued = models.PositiveIntegerField(default=0)

@@ -13,7 +13,7 @@ from ladder.competitions import log, notices, teams
 from ladder.competitions.models import Competition, Participant, Team
 from ladder.matches import services as matches
 from ladder.matches.models import Match
-from ladder.milestones import grading, runs, scoring
+from ladder.milestones import grading, runs, scoring, services
 from ladder.milestones.models import Game, Milestone, Override, Run
 from ladder.rulings.record import clean_reason
 
@@ -74,39 +74,59 @@ def _replace(milestone: Milestone, games: list[Game], reason: str) -> list[Match
 
 
 @transaction.atomic
-def play_teams_again(
-    user: Actor, milestone: Milestone, team: Team | None, reason: str, fresh_deals: bool = False
-) -> int:
-    """One team, or with None all that were played, with the same versions. Returns how many."""
+def play_team_again(user: Actor, milestone: Milestone, team: Team, reason: str) -> None:
+    """With the same version and deals."""
     milestone, reason = _open(user, Act.PLAY_AGAIN, milestone), clean_reason(reason)
-    if fresh_deals and team:
-        raise ValidationError({"fresh_deals": "All teams meet the same deals. Name no team."})
-    counting: QuerySet[Run] = milestone.runs.filter(counts=True, **{"team": team} if team else {})
-    related = counting.select_related("team", "version").defer("version__log").order_by("pk")
-    if not (before := [run for run in related if not runs.is_sourceless(run)]):
-        raise Conflict(
-            f"{team or 'No team'} has {'not ' if team else ''}been played in {milestone}."
-        )
+    if not _run_again(milestone, milestone.runs.filter(team=team), reason, None):
+        raise Conflict(f"{team} has no version that was played in {milestone}.")
+    _tell(milestone, team, f"Your team is played again in {milestone}: {reason}")
+    log.note(user, milestone, f"Had {team} played again in {milestone}: {reason}")
+
+
+@transaction.atomic
+def play_all_again(
+    user: Actor,
+    milestone: Milestone,
+    reason: str,
+    *,
+    fresh_deals: bool = False,
+    new_opponents: bool = False,
+) -> int:
+    """The teams that have been played, with the same versions. Returns how many."""
+    milestone, reason = _open(user, Act.PLAY_AGAIN, milestone), clean_reason(reason)
+    how = ""
+    if new_opponents:
+        access.require(user, Act.HOST, milestone)
+        services.pin(milestone, [rival.bot.active_version or rival for rival in milestone.rivals])
+        how += f" against {milestone.opponent_names}"
     if fresh_deals:
         milestone.secret, milestone.published_at = matches.new_seed(), None
         milestone.save(update_fields=["secret", "published_at"])
+        how += " on fresh deals"
+    secret = milestone.secret if fresh_deals else None
+    if not (played := _run_again(milestone, milestone.runs.all(), reason, secret)):
+        raise Conflict(f"No team has been played in {milestone}.")
+    _tell(milestone, None, f"Every team is played again in {milestone}{how}: {reason}")
+    log.note(user, milestone, f"Had every team played again in {milestone}{how}: {reason}")
+    return played
+
+
+def _run_again(milestone: Milestone, among: QuerySet[Run], reason: str, secret: str | None) -> int:
+    counting = among.filter(counts=True).select_related("team", "version").defer("version__log")
     drafts = [
         Run(
             team=run.team,
             version=run.version,
             chosen_at=run.chosen_at,
             deadline=run.deadline,
-            secret=milestone.secret if fresh_deals else run.secret,
+            secret=secret or run.secret,
             reason=reason,
         )
-        for run in before
+        for run in counting.order_by("pk")
+        if not runs.is_sourceless(run)
     ]
-    runs.begin(milestone, drafts)
     grading.reopen(milestone)
-    who, deals = team or "every team", " on fresh deals" if fresh_deals else ""
-    _tell(milestone, team, f"Your team is played again in {milestone}{deals}: {reason}")
-    log.note(user, milestone, f"Had {who} played again in {milestone}{deals}: {reason}")
-    return len(drafts)
+    return len(runs.begin(milestone, drafts))
 
 
 @transaction.atomic
@@ -142,6 +162,9 @@ def release(user: Actor, milestone: Milestone, released: bool = True) -> None:
     milestone = _open(user, Act.HOST, milestone)
     if released and milestone.status == Milestone.Status.OPEN:
         raise Conflict(f"No team has been played in {milestone} yet.")
+    # From now on it is the host's to decide, whoever has it played again.
+    milestone.release_when_finished = False
+    milestone.save(update_fields=["release_when_finished"])
     if grading.set_released(milestone, timezone.now() if released else None):
         verb = "Released" if released else "Held back"
         log.note(user, milestone, f"{verb} the results of {milestone}.")

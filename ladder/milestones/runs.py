@@ -31,6 +31,7 @@ def begin(milestone: Milestone, drafts: list[Run]) -> list[Run]:
     earlier.update(counts=False)
     for run in drafts:
         run.milestone, run.counts, run.games_each = milestone, True, milestone.games
+        run.opponent_versions = milestone.opponent_versions
         run.finished_at = None if run.version_id else timezone.now()
     return Run.objects.bulk_create(drafts)
 

@@ -8,7 +8,7 @@
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import DateTimeField, ExpressionWrapper, F, OuterRef, QuerySet, Subquery
+from django.db.models import DateTimeField, ExpressionWrapper, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from ladder.bots.choices import VALIDATED_OR_WAITING
@@ -48,7 +48,8 @@ def selections(
     among: list[BotVersion.Status] = VALIDATED_OR_WAITING,
 ) -> list[Selection]:
     """In three queries, however many the teams."""
-    hand_ins = milestone.hand_ins.filter(team=OuterRef("pk"), made_at__lte=OuterRef("cutoff"))
+    standing = milestone.hand_ins.filter(Q(version=None) | Q(version__status__in=among))
+    hand_ins = standing.filter(team=OuterRef("pk"), made_at__lte=OuterRef("cutoff"))
     choices = Choice.objects.filter(
         bot__team=OuterRef("pk"), bot__kind=Bot.Kind.HOSTED, version__status__in=among
     )
@@ -60,7 +61,7 @@ def selections(
             choice=Coalesce(Subquery(in_time.values("pk")[:1]), Subquery(late.values("pk")[:1])),
         )
     )
-    named = _with_versions(HandIn.objects.filter(version__status__in=among), rows, "hand_in")
+    named = _with_versions(HandIn.objects.exclude(version=None), rows, "hand_in")
     chosen = _with_versions(Choice.objects.all(), rows, "choice")
     found = []
     for team in rows:

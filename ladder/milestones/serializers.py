@@ -74,7 +74,8 @@ class MilestoneSerializer(KeepsDefaults, TermsSerializer):
 
 
 class ResultSerializer(serializers.Serializer):
-    opponent = VersionNameSerializer()
+    opponent = serializers.CharField()
+    opponent_version = serializers.IntegerField(source="version")
     won = serializers.FloatField(source="tally.won", help_text="A tie counts half.")
     played = serializers.IntegerField(source="tally.played")
     void = serializers.IntegerField(source="tally.void", help_text="Not among those played.")
@@ -154,12 +155,15 @@ class PlayAgainSerializer(serializers.Serializer):
     missing = serializers.BooleanField(required=False, help_text="The matches with no result.")
     all = serializers.BooleanField(required=False, help_text="Every team that has been played.")
     fresh_deals = serializers.BooleanField(default=False, help_text="With `all`.")
+    new_opponents = serializers.BooleanField(
+        default=False, help_text="With `all`, from a host: pin the opponents' active versions."
+    )
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         if sum(bool(given.get(name)) for name in ("match", "team", "missing", "all")) != 1:
             raise ValidationError("Give one of: match, team, missing, all.")
-        if given["fresh_deals"] and not given.get("all"):
-            raise ValidationError({"fresh_deals": "All teams meet the same deals. Give `all`."})
+        if (given["fresh_deals"] or given["new_opponents"]) and not given.get("all"):
+            raise ValidationError("All teams meet the same deals and opponents. Give `all`.")
         return given
 
 

@@ -72,12 +72,12 @@ def create(
     milestone = Milestone.draft(competition=competition, **fields)
     milestone.full_clean(validate_unique=False, validate_constraints=False)
     milestone.save_new()
-    _pin(milestone, opponents)
+    pin(milestone, opponents)
     log.note(user, milestone, f"Set the milestone {milestone}: {milestone.opponent_names}.")
     return milestone
 
 
-def _pin(milestone: Milestone, opponents: Sequence[BotVersion]) -> None:
+def pin(milestone: Milestone, opponents: Sequence[BotVersion]) -> None:
     milestone.check_tiers_fit(len(opponents))
     milestone.opponents.all().delete()
     Opponent.objects.bulk_create(
@@ -101,7 +101,7 @@ def change(
     for name, value in fields.items():
         setattr(milestone, name, value)
     milestone.full_clean()
-    _pin(milestone, rivals)
+    pin(milestone, rivals)
     changes = log.differences(milestone, before)
     if milestone.status != Milestone.Status.OPEN and changes.keys() & {*TERMS, "opponent_names"}:
         raise Conflict(
@@ -200,6 +200,7 @@ def practise(
         deadline=chosen.deadline,
         secret=matches.new_seed(),
         games_each=milestone.practice_games,
+        opponent_versions=milestone.opponent_versions,
     )
 
 

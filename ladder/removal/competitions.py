@@ -29,7 +29,7 @@ def erase(user: Actor, competition: Competition, typed_slug: str) -> None:
     competition = lifecycle.archive(user, competition)
     competition.erased_at, competition.visibility = timezone.now(), Competition.Visibility.PRIVATE
     competition.save(update_fields=["erased_at", "visibility"])
-    unused = newcomers.awaited().filter(competition=competition).values_list("user", flat=True)
+    unused = newcomers.unused().filter(competition=competition).values_list("user", flat=True)
     User.objects.filter(pk__in=list(unused)).delete()
     competition.participants.all().delete()
     Notice.objects.filter(competition=competition).delete()

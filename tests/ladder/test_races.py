@@ -15,11 +15,13 @@ from ladder.api.errors import Conflict
 from ladder.ladders import corrections
 from ladder.ladders.models import Season
 from ladder.matches.models import Match
+from ladder.milestones.models import Game
 from ladder.rulings.models import Ruling
 from ladder.tournaments import progress
 from ladder.tournaments.models import Fixture, Table, Tournament
 from ladder.tournaments.standings import standings
 from tests.drill.conditions import ratings_equal_a_rebuild
+from tests.ladder.competitions.course import V1, class_of_two_teams, later, time_passes
 from tests.ladder.ladders import running
 from tests.ladder.tournaments import playing
 from tests.support.rows import client_of, finish, make_user
@@ -131,3 +133,36 @@ def test_rulings_and_pauses_in_a_tournament_end_as_if_there_had_been_none(monkey
     ]
     assert Fixture.objects.filter(match__annulled="").count() == 2 * Table.objects.count()
     assert not Match.objects.filter(applied=False) and not Match.objects.filter(withheld=True)
+
+
+def test_rulings_extensions_and_uploads_in_a_milestone():
+    course = class_of_two_teams(practice_per_day=1000)
+    url = course.milestone(games=4, practice_games=1)
+    time_passes(hours=2)
+    course.play()
+
+    def act(api, chance):
+        team, game = chance.choice(["Red", "Blue"]), any_of(Match.objects.all(), chance)
+        graded = Game.objects.filter(match=game).exists()
+        return chance.choice(
+            [
+                lambda: api.post(f"{url}play-again/", WHY | {"team": team}),
+                lambda: api.post(f"{url}play-again/", WHY | {"all": True, "fresh_deals": True}),
+                lambda: api.post(
+                    f"{url}play-again/", WHY | ({"match": game} if graded else {"all": True})
+                ),
+                lambda: api.post(f"{url}extensions/", {"team": team, "due_at": later(minutes=-1)}),
+                lambda: api.post(f"{V1}matches/{game}/cancel/"),
+                lambda: course.api("ann").post(f"{url}practice/"),
+                lambda: course.api("abe").post(f"{V1}bots/red@cs101/versions/1/activate/"),
+                *[lambda: api.post(url + chance.choice(["release/", "hold/"]))] * 3,
+            ]
+        )()
+
+    race(act)
+    course.play()
+    course.host.post(f"{url}play-again/", WHY | {"missing": True})
+    course.play()
+    assert [row["m1_played"] for row in course.marks().values()] == ["4"] * 3
+    counting = Match.objects.filter(purpose="milestone", annulled="")
+    assert counting.count() == counting.filter(withheld=False, status="finished").count() == 8

@@ -19,6 +19,7 @@ from ladder.milestones import scoring, services
 from ladder.milestones.models import MOST_GAMES, Milestone
 from ladder.rulings.models import LONGEST_REASON
 from ladder.tournaments.forms import MomentField
+from ladder.tournaments.services import STILL_NOW
 from ladder.web.forms.base import Prose, Section, SiteForm, seat_ranges
 from ladder.web.forms.terms import ClockField, OptionsField
 
@@ -150,7 +151,7 @@ class MilestoneForm(SiteForm, WatchedForm):
     def commit(self, user: Actor) -> Milestone:
         chosen = self.chosen()
         due_at = self.instance.due_at
-        if due_at != self.stored_due_at and due_at < timezone.now():
+        if due_at != self.stored_due_at and due_at < timezone.now() - STILL_NOW:
             raise ValidationError(
                 {"due_at": "That time has passed: teams would be played at once."}
             )

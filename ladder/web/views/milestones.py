@@ -179,12 +179,14 @@ def play_again(
     team = get_object_or_404(found.competition.teams.competing(), pk=team_id) if team_id else None
     with refusal_as_message(request):
         reason = valid(ReasonForm(request.POST))["reason"]
-        if "missing" in request.POST:
-            what = f"Matches: {rulings.play_missing_again(request.user, found, reason)}"
+        if team:
+            rulings.play_team_again(request.user, found, team, reason)
+        elif "missing" in request.POST:
+            rulings.play_missing_again(request.user, found, reason)
         else:
-            fresh = "fresh_deals" in request.POST
-            what = f"Teams: {rulings.play_teams_again(request.user, found, team, reason, fresh)}"
-        messages.success(request, f"{what} to be played again.")
+            how = {name: name in request.POST for name in ("fresh_deals", "new_opponents")}
+            rulings.play_all_again(request.user, found, reason, **how)
+        messages.success(request, "The matches are being played again.")
     return back(request)
 
 

@@ -47,7 +47,8 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
     found = Competition.objects.find(request.user, slug, Act.HOST)
     with refusal_as_message(request):
         given = valid(PersonForm(request.POST))
-        added = people.add(request.user, found, people.user_called(given["user"]), given["role"])
+        person = people.user_called(found, given["user"])
+        added = people.add(request.user, found, person, given["role"])
         messages.success(request, f"{added} is now {added.role}.")
     return _after_a_change_of_role(request, found)
 

@@ -45,6 +45,7 @@ def time_passes(**span):
     for model, columns in [
         (Milestone, ["due_at"]),
         (Extension, ["due_at"]),
+        (Bot, ["created_at"]),
         (Choice, ["made_at"]),
         (HandIn, ["made_at"]),
         (Membership, ["since", "until"]),

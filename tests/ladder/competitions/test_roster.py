@@ -120,7 +120,9 @@ def test_a_hosts_link_never_leads_into_another_competition(empty):
         "zoe-alvarez-2",
     ]
     link = links(empty)["001"]
-    ok(club.host.post(f"{club.url}members/", {"user": "zoe-alvarez"}))
+    assert "no user" in club.host.post(f"{club.url}members/", {"user": "zoe-alvarez"}).text
+    assert Client().get(link).status_code == 200
+    User.objects.filter(username="zoe-alvarez").update(is_organiser=True)
     assert Client().get(link).status_code == 404
 
 
@@ -151,3 +153,18 @@ def test_a_preview_that_is_out_of_date_is_not_applied(empty):
     ok(empty.roster(HEADER + YAN))
     assert "have changed since that preview" in post(hana, page, previewed=carried["previewed"])
     assert list(members(empty)) == ["002"]
+
+
+def test_a_team_that_is_renamed_here_or_there_keeps_its_code(empty):
+    ok(empty.roster(HEADER + ZOE + YAN))
+    team = empty.upload("zoe-alvarez", "agent").bot.team
+    ok(empty.host.patch(f"{empty.url}teams/{team.pk}/", {"name": "Deep Blue"}))
+    everyone = HEADER + ZOE + YAN + XIA.replace("003,", "003,Red")
+    assert counts(ok(empty.roster(everyone))) == [1, 0, 0, 2]
+    assert (team.members.count(), members(empty)["003"][1]) == (3, "Deep Blue")
+
+    renaming = ok(empty.roster(everyone.replace("Red", "Group 1")))
+    assert renaming["changed"][0]["changes"] == ["Deep Blue is renamed Group 1"]
+    assert (team.members.count(), members(empty)["003"][1]) == (3, "Group 1")
+    split = HEADER + ZOE.replace("Red", "A") + YAN.replace("Red", "B")
+    assert ok(empty.roster(split, preview=True))["abandoned"] == ["Group 1"]

@@ -55,7 +55,10 @@ def rows_holding(*texts):
 
 def test_an_archive_can_be_read_and_not_changed(term, organiser):
     marks, url = term.marks(), f"{term.url}milestones/m1/"
+    ok(term.api("ann").post(f"{url}practice/"))
+    assert term.open_matches()
     ok(term.host.post(f"{term.url}archive/"))
+    assert not Match.objects.filter(applied=False).exists()
     assert term.marks() == marks and Ladder.objects.get().season.is_closed
     assert term.api("ann").get(f"{V1}bots/red@cs101/versions/1/source/").status_code == 200
     override = {"team": "Red", "points": 1, "reason": "An appeal."}
@@ -98,6 +101,7 @@ def test_erasing_leaves_no_row_or_file_of_it_and_touches_no_other(term, monkeypa
     monkeypatch.setattr(competitions, "MATCHES_AT_ONCE", 5)
     files = [row.replay.name for row in Match.objects.exclude(replay="")]
     files += [row.file.name for row in BotVersion.objects.exclude(file="")]
+    ok(term.roster("name,email\nZoe Other,zoe2@uni.example"))
     club = Course("club", host="otto")
     club.add("ann")
     kept = club.upload("ann", "red")

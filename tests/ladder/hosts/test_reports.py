@@ -24,6 +24,8 @@ def sources(course, query=""):
 def test_the_overview_says_who_needs_a_word(course):
     ok(course.roster("name,email\nNew Comer,new@example.org"))
     course.add("cy")
+    course.milestone()
+    ok(course.register("cy", "far", "remote"))
     bots.reject(course.upload("bea", "blue", validated=False), "crashed", "")
 
     def having(concern):

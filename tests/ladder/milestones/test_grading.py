@@ -69,6 +69,10 @@ def test_a_version_that_is_handed_in_stands_against_later_uploads(course):
     ok(ann.post(f"{url}hand-in/", {"bot": "red@cs101"}))
     course.upload("abe", "experiment")
     assert playing(course, url) == "red@cs101 v1"
+    broken = course.upload("abe", "red", validated=False)
+    ok(ann.post(f"{url}hand-in/", {"bot": "red@cs101", "version": 2}))
+    bots.reject(broken, "crashed", "")
+    assert playing(course, url) == "red@cs101 v1"
     ok(ann.post(f"{url}hand-in/"))
     assert playing(course, url) == "experiment@cs101 v1"
     time_passes(hours=2)
@@ -255,3 +259,15 @@ def test_a_milestone_that_waits_takes_no_lock(course, django_assert_max_num_quer
     with django_assert_max_num_queries(8) as made:
         grading.tick(timezone.now())
     assert {query["sql"].split()[0] for query in made} == {"SELECT"}
+
+
+def test_moving_to_a_team_with_an_extension_is_no_second_attempt(course):
+    course.add("cy")
+    url = course.milestone()
+    ok(course.host.post(f"{url}extensions/", {"team": "Blue", "due_at": later(days=1)}))
+    time_passes(hours=2)
+    blue = {"members": ["bea", "abe", "cy"]}
+    ok(course.host.patch(f"{course.url}teams/{course.blue['id']}/", blue))
+    time_passes(days=1)
+    course.play()
+    assert cells(course, "abe", "team") + cells(course, "cy", "team") == ["Red", "Blue"]

@@ -98,3 +98,22 @@ def test_results_can_be_released_as_the_last_team_is_played(course):
     time_passes(hours=2)
     course.play()
     assert ok(course.api("bea").get(f"{url}submission/"))["mark"]["points"] == 1
+
+    ok(course.host.post(f"{url}hold/"))
+    ok(course.api("tara").post(f"{url}play-again/", WHY | {"all": True, "fresh_deals": True}))
+    course.play()
+    assert ok(course.api("bea").get(f"{url}submission/"))["mark"] is None
+
+
+def test_a_host_can_play_all_again_against_a_mended_reference_bot(course):
+    course.upload("hana", "ref")
+    url = course.milestone(opponents=["ref"])
+    time_passes(hours=2)
+    course.play()
+    course.upload("hana", "ref")
+    asked = WHY | {"all": True, "new_opponents": True}
+    assert course.api("tara").post(f"{url}play-again/", asked).status_code == 403
+    ok(course.host.post(f"{url}play-again/", asked))
+    assert str(course.play()[0].seats.all()[1].version) == "ref@cs101 v2"
+    kept = ok(course.host.get(f"{url}runs/?team=Red"))["results"]
+    assert [run["results"][0]["opponent_version"] for run in kept] == [2, 1]
