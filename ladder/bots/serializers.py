@@ -5,7 +5,7 @@ from rest_framework import serializers
 from ladder import access
 from ladder.access import Act
 from ladder.bots.models import LONGEST_FULL_NAME, Bot, BotVersion
-from ladder.competitions.fields import GAME_IS_OPTIONAL, NAME_HELP, CompetitionField, InACompetition
+from ladder.competitions.fields import NAME_HELP, CompetitionField, InACompetition
 
 SET_BY_THE_SITE = ["benched", "benched_by_ruling", "created_at", "deleted_at"]
 
@@ -67,7 +67,6 @@ class NewBotSerializer(InACompetition, BotSerializer):
     class Meta(BotSerializer.Meta):
         fields = [*BotSerializer.Meta.fields, "key"]
         read_only_fields = [*SET_BY_THE_SITE, "open_to_challenges"]
-        extra_kwargs = {"game": GAME_IS_OPTIONAL}
 
 
 class KeySerializer(serializers.Serializer):

@@ -1,5 +1,6 @@
 """How the API's bots, ladders and tournaments say which competition they are in."""
 
+from contextlib import suppress
 from typing import Any
 
 import django_filters
@@ -9,7 +10,6 @@ from ladder.competitions.models import Competition
 from ladder.competitions.names import LONGEST_COMPETITION
 
 NAME_HELP = "In a competition, the answer adds `@` and its slug, and routes take that."
-GAME_IS_OPTIONAL = {"required": False, "help_text": "Required, unless `competition` is given."}
 
 
 class CompetitionField(serializers.CharField):
@@ -24,12 +24,14 @@ class CompetitionField(serializers.CharField):
 
 
 class InACompetition(serializers.Serializer):
-    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        if self.instance or "game" in given:
-            return given
-        if not given.get("competition"):
-            raise serializers.ValidationError({"game": "This field is required."})
-        return given | {"game": given["competition"].game}
+    def to_internal_value(self, data: Any) -> Any:
+        """A competition has one game, so that need not be given too."""
+        if data.get("competition") and "game" not in data and not self.instance:
+            with suppress(serializers.ValidationError):
+                found = self.fields["competition"].run_validation(data["competition"])
+                data = data.copy()
+                data["game"] = found.game
+        return super().to_internal_value(data)
 
 
 class ByCompetition(django_filters.FilterSet):

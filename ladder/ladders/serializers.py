@@ -6,7 +6,6 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from ladder.bots.models import Bot
-from ladder.competitions.fields import GAME_IS_OPTIONAL
 from ladder.ladders import matchmaker, standings
 from ladder.ladders.models import Entry, HeadToHead, Ladder, LedgerLine, Season, VersionFit
 from ladder.matches.models import Match
@@ -63,7 +62,7 @@ class LadderSerializer(ContestSerializer):
             "created_at",
         ]
         # Without a default, a form that leaves the box out would switch it off.
-        extra_kwargs = {"one_per_owner": {"default": True}, "game": GAME_IS_OPTIONAL}
+        extra_kwargs = {"one_per_owner": {"default": True}}
 
 
 class LadderDetailSerializer(LadderSerializer):

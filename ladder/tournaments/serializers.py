@@ -6,7 +6,6 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.fields import empty
 
-from ladder.competitions.fields import GAME_IS_OPTIONAL
 from ladder.matches.models import Match
 from ladder.matches.serializers import BotByName, BotsByName, ContestSerializer, MomentField
 from ladder.rulings.serializers import OptionalReasonSerializer
@@ -81,14 +80,12 @@ class TournamentSerializer(ContestSerializer):
             *("qualify", "seed_from", "registration_open", "previous"),
             *read_only_fields,
         ]
-        extra_kwargs = {"game": GAME_IS_OPTIONAL}
 
     def get_registration_open(self, tournament: Tournament) -> bool:
         return not tournament.why_registration_is_closed(timezone.now())
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         """Turns the API's names into the model's, which does the checking."""
-        given = super().validate(given)
         has_zone = self.instance or "time_zone" in given or given.get("competition")
         for name in TIMES:
             naive = given.get(name) and timezone.is_naive(given[name])
