@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -5,6 +6,9 @@ import pytest
 
 # A run started in the background ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# A test process holds Django, SciPy and every test, which the collector need not walk so often.
+gc.set_threshold(50_000)
 
 pytest_plugins = ["tests.support.fixtures", "tests.support.tiny"]
 
@@ -26,3 +30,6 @@ def pytest_collection_modifyitems(items):
         uses_service = {"db", "transactional_db", "site"} & set(item.fixturenames)
         if uses_service or item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.service)
+        database = item.get_closest_marker("django_db")
+        if database and database.kwargs.get("transaction"):
+            item.add_marker(pytest.mark.concurrent)

@@ -30,7 +30,7 @@ def install(folder):
         (package,) = folder.glob("*.whl")
     python = os.environ.get("CHECK_PYTHON", sys.executable)
     subprocess.run([python, "-m", "venv", folder / "venv"], check=True)
-    pip = [folder / "venv/bin/pip", "install", "--quiet", "-c", ROOT / "constraints.txt"]
+    pip = [folder / "venv/bin/pip", "install", "-q", "--no-compile", "-c", ROOT / "constraints.txt"]
     subprocess.run([*pip, package], check=True)
     return folder / "venv/bin/ladder"
 

@@ -1,3 +1,8 @@
+import fcntl
+import os
+import subprocess
+import sys
+
 import pytest
 
 from ladder import isolation
@@ -5,12 +10,31 @@ from tests.support.mail import mail_server
 from tests.support.site import new_site
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """A new site's, made once for all of a run's processes, as migrating takes several seconds."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "empty"
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.exists():
+            # Paused, or the house bots would start playing before `quieten` could stop them.
+            script = "from ladder.runtime import boot; boot.load_django(); boot.prepare_site()\n"
+            script += (
+                "from ladder.ladders.models import Ladder; Ladder.objects.update(paused=True)\n"
+            )
+            script += "from django.db import connection; connection.close()"
+            own = {"LADDER_DATA": str(folder), "DJANGO_SETTINGS_MODULE": "ladder.settings"}
+            settings = os.environ | own | {"DATABASE_URL": ""}
+            subprocess.run([sys.executable, "-c", script], env=settings, check=True)
+    return folder / "ladder.sqlite3"
+
+
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """A running `ladder up`, shared by a module's tests. It trusts bots, so needs no sandbox."""
+def site(tmp_path_factory, empty_database):
+    """A running `ladder up`, shared by a module's tests."""
     with new_site(tmp_path_factory.mktemp("site")) as running:
-        running.start("--trust-bots")
-        running.quieten()
+        running.start_quietly(empty_database)
         yield running
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -85,6 +86,13 @@ class Site:
         wait_for(lambda: "Ctrl-C" in self.output() or self.process.poll() is not None, "ladder up")
         assert self.process.poll() is None, self.output()
 
+    def start_quietly(self, empty_database):
+        """It trusts bots, so needs no sandbox."""
+        (data := self.folder / "data").mkdir(mode=0o700)
+        shutil.copy(empty_database, data)
+        self.start("--trust-bots")
+        self.quieten()
+
     def stop(self):
         if self.process and self.process.poll() is None:
             self.process.send_signal(signal.SIGINT)
@@ -115,7 +123,7 @@ class Site:
         api = self.first_login()
         for ladder in api.get("ladders/").json()["results"]:
             route = f"ladders/{ladder['slug']}/"
-            api.patch(route, json={"idle_matches_per_hour": 0}).raise_for_status()
+            api.patch(route, json={"idle_matches_per_hour": 0, "paused": False}).raise_for_status()
             api.delete(f"{route}entries/{ladder['game']}-search/").raise_for_status()
         for match in api.get("matches/?purpose=ladder").json()["results"]:
             api.post(f"matches/{match['id']}/cancel/")

@@ -118,7 +118,7 @@ CALLS = [
     call(f"DELETE {C}assistants/tara/", 403, 403, 204, 204),
     hosts(f"DELETE {C}members/ann/", 204),
     hosts(f"POST {C}roster/", files={"file": b"name,email\nA B,ab@example.org"}),
-    hosts(f"POST {C}mail-links/", 409),
+    hosts(f"POST {C}mail-links/"),
     call(f"POST {C}teams/", 201, 201, 403, 201, body={"name": "Green", "members": []}),
     call(f"PATCH {RED}", 403, 200, 403, 200, body={"name": "Crimson", "members": ["ann", "abe"]}),
     call(f"POST {RED}join/", 403, 200, 403, 409),

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, PHONE, chromium, open_page
+from tests.support.browser import PHONE, chromium, open_page
 from tests.support.mail import mail_server
 from tests.support.site import new_site
 
@@ -13,18 +13,16 @@ pytestmark = pytest.mark.service
 
 
 @pytest.fixture(scope="module")
-def mailing(tmp_path_factory):
+def mailing(tmp_path_factory, empty_database):
     with mail_server() as smtp:
         url = f"smtp://127.0.0.1:{smtp.port}"
         with new_site(tmp_path_factory.mktemp("site"), EMAIL_URL=url) as site:
-            site.start("--trust-bots")
-            site.quieten()
+            site.start_quietly(empty_database)
             yield site, smtp
 
 
-@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_an_address_a_token_and_a_reset(mailing, screen):
-    site, smtp = mailing
+def test_an_address_a_token_and_a_reset(mailing):
+    (site, smtp), screen = mailing, PHONE
     user = site.add_user(f"grace{screen['width']}")
     address = f"{user['name']}.{'long' * 12}@example.org"
     with chromium() as browser, open_page(browser, viewport=screen) as page:

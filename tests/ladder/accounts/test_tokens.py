@@ -19,7 +19,7 @@ def log_in(name, password, **more):
 def test_a_password_buys_a_token_that_is_kept_only_as_a_hash(ada):
     token = log_in("ADA", PASSWORD).json()["token"]
     me = client_of(None).get("/api/v1/me/", HTTP_AUTHORIZATION=f"Bearer {token}")
-    assert me.json() == {"name": "ada", "organiser": False}
+    assert me.json() == {"name": "ada", "organiser": False, "convener": False}
     assert token not in str(list(AuthToken.objects.values()))
 
 

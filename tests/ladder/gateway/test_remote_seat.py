@@ -150,7 +150,7 @@ def test_a_service_that_cannot_say_where_the_bot_is_costs_it_nothing():
 def test_a_lost_bot_is_excused_until_a_gateway_has_long_been_there_for_it(rig):
     bot, _ = rig.register("ada")
     now = timezone.now()
-    presence.arrive("dead:1", [presence.KeyHolder(bot.pk, "dead-0", 1)], now - timedelta(hours=1))
+    presence.arrive("dead:1", [presence.Offer(bot.pk, "dead-0", 1)], now - timedelta(hours=1))
     presence.forget_lost(accepting_since=now - timedelta(seconds=5), now=now)
     assert presence.locate(bot.pk) == "dead:1"
     presence.forget_lost(accepting_since=now - timedelta(minutes=5), now=now)

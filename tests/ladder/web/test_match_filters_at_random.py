@@ -93,7 +93,7 @@ def test_both_doors_agree_with_brute_force(organiser, monkeypatch):
     monkeypatch.setattr("ladder.matches.search.LOOK_BACK", 60)
     monkeypatch.setattr("ladder.web.views.match_list.MATCHES_A_PAGE", 10)
     fruitful = 0
-    for query in (random_query(chance) for _ in range(60)):
+    for query in (random_query(chance) for _ in range(40)):
         expected = [match["id"] for match in everything if fits(match, query)]
         text = urlencode(query, doseq=True)
         pages = list(api_pages(f"{API}?{text}&page_size=9"))

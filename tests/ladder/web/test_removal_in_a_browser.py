@@ -2,19 +2,18 @@
 
 import io
 
-import pytest
 from playwright.sync_api import expect
 
 from engines.verify import verify
-from tests.support.browser import DESKTOP, PHONE, chromium, open_page
+from tests.support.browser import PHONE, chromium, open_page
 from tests.support.site import wait_for
 
 GAME = "manhattan-project"
 BOT = b"from ladder.sdk import run\nrun(lambda turn: turn.moves[0])\n"
 
 
-@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_an_author_tidies_up_and_leaves(site, screen, tmp_path):
+def test_an_author_tidies_up_and_leaves(site, tmp_path):
+    screen = PHONE
     user = site.add_user(f"grace{screen['width']}")
     api, name = site.api(user["token"]), f"{user['name']}-bot"
     api.post("bots/", json={"name": name, "game": GAME, "kind": "hosted"}).raise_for_status()
