@@ -136,7 +136,7 @@ def memberships_at(contest: HasDeadline) -> QuerySet[Membership]:
     timed = theirs.annotate(deadline=extensions.deadline_of_each(contest, "team"))
     bots = Bot.objects.filter(team=OuterRef("team"), created_at__lte=OuterRef("deadline"))
     at_the_usual = spans(contest.upload_deadline)
-    judged = timed.annotate(stands=at_the_usual & Exists(bots), at_its_own=spans(F("deadline")))
+    judged = timed.annotate(stands=at_the_usual & Q(Exists(bots)), at_its_own=spans(F("deadline")))
     counted = judged.filter(Q(at_its_own=True) | at_the_usual)
     return counted.order_by("participant", "-stands", "-at_its_own", "-deadline")
 
