@@ -16,7 +16,7 @@ from django.utils.safestring import mark_safe
 from engines import game_ids, get_game
 from ladder import access, times
 from ladder.access import Act
-from ladder.accounts.models import User
+from ladder.accounts.models import Notice, User
 from ladder.api.staleness import Watched
 from ladder.bots import availability
 from ladder.bots.models import Bot
@@ -160,7 +160,7 @@ def may(context: Context, act: str, subject: object = None) -> bool:
 
 @register.simple_tag
 def unread_notices(user: User) -> int:
-    return user.notices.filter(read=False).count()
+    return Notice.objects.visible_to(user).filter(read=False).count()
 
 
 @register.simple_tag

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import subprocess
 from datetime import UTC, datetime, timedelta
 from zipfile import ZipFile
 from zoneinfo import ZoneInfo
@@ -89,6 +90,19 @@ def test_a_term_by_api_and_command(site, tmp_path):
     )
     until(milestone, "finished")
     until("tournaments/final@api/", "finished")
+
+    login = {
+        "LADDER_URL": site.url,
+        "LADDER_TOKEN": students["003"],
+        "LADDER_CONFIG": str(tmp_path),
+    }
+    command = [*site.command, "connect", "random", "--name=far", "--competition=api"]
+    with subprocess.Popen(command, env=site.environment | login) as connected:
+        try:
+            wait_for(lambda: api.get("bots/far@api/").json().get("online"), "the bot to connect")
+        finally:
+            connected.kill()
+    assert api.get("ladders/main@api/entries/far@api/").json()["owner"] == "Blue"
 
     assert zoe.get("matches/?milestone=m1@api").json()["results"] == []
     post(api, f"{milestone}release/")

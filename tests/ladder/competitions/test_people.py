@@ -2,6 +2,7 @@
 
 import pytest
 
+from ladder.accounts.models import User
 from ladder.bots import presence
 from ladder.bots.models import Bot
 from ladder.bots.services import hash_key
@@ -63,6 +64,7 @@ def test_one_who_is_removed_loses_sight_of_it_and_cannot_come_back_alone(course)
     assert ok(ann.get(f"{V1}notices/"))["results"]
     ok(course.host.delete(f"{course.url}members/ann/"))
     assert ok(ann.get(f"{V1}notices/"))["results"] == []
+    assert "unread" not in visitor(User.objects.get(username="ann")).get("/account/").text
     assert ann.get(f"{V1}bots/red@cs101/").status_code == 404
     assert ann.post(f"{course.url}members/", {"code": course.code}).status_code == 403
     assert teams_of(course)["Red"] == ["abe"]
