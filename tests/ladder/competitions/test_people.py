@@ -169,7 +169,7 @@ def test_standings_can_show_team_names_only(course):
         said = bea.get(page).text.replace("label", "")
         assert "abe" not in said and '"ann"' not in said and " ann" not in said, page
     assert "by Red" in words(bea.get(pages[0]))
-    assert teams_of(course, "tara")["Red"] == teams_of(course, "abe")["Red"] == ["ann", "abe"]
+    assert teams_of(course, "tara")["Red"] == teams_of(course, "abe")["Red"] == ["abe", "ann"]
 
 
 def test_what_hosts_and_members_write_stays_text(course):
