@@ -32,7 +32,7 @@ class Role(Flag):
     # A user whom an organiser has let create competitions.
     CONVENER = auto()
     ORGANISER = auto()
-    # Programs that show a token from the settings.
+    # Programs that show a token from the settings. `matches.passes` has what a worker's key opens.
     WORKER = auto()
     MONITOR = auto()
 
@@ -65,6 +65,7 @@ class Act(Enum):
     CHANGE_BOT      = OWNER | IN_CHARGE,    "change {}"
     REMOVE          = OWNER | IN_CHARGE,    "remove {}"
     ENTER           = OWNER | IN_CHARGE,    "enter or withdraw {}"
+    CANCEL_MATCH    = OWNER | IN_CHARGE,    "cancel a match"
     CHANGE_TEAM     = OWNER | IN_CHARGE,    "change the team {}"
     INSPECT_BOT     = OWNER | STAFF,        "read the source and the logs of {}"
     READ_MARKS      = OWNER | STAFF,        "read the marks of {}"
@@ -79,7 +80,6 @@ class Act(Enum):
 
     ENTER_UNINVITED = IN_CHARGE,            "enter a bot while registration is closed"
     RUN_CONTESTS    = IN_CHARGE,            "run ladders and tournaments"
-    CANCEL_MATCH    = IN_CHARGE,            "cancel a match"
     RULE            = IN_CHARGE,            "make or reverse a ruling"
     HOST            = IN_CHARGE,            "run {}"
     PUT_AWAY        = IN_CHARGE,            "archive, copy or erase {}"
@@ -88,6 +88,7 @@ class Act(Enum):
     SHARE_WORKERS   = ORGANISER,            "set a competition's share of the workers"
     MANAGE_USERS    = ORGANISER,            "manage accounts"
     ADMINISTER      = ORGANISER,            "see how the site runs"
+    MANAGE_WORKERS  = ORGANISER,            "give and revoke workers' keys"
     EXCEED_QUOTAS   = ORGANISER,            "go past the quotas"
 
     PLAY_MATCHES    = WORKER,               "play matches"
@@ -243,8 +244,12 @@ def those_who_might(act: Act, through: str = "") -> Q:
 
 def program_may(request: HttpRequest, act: Act) -> bool:
     """Whether the request shows the token for it. One that is unset admits nobody."""
+    return token_allows(bearer(request), act)
+
+
+def bearer(request: HttpRequest) -> str:
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
-    return scheme == "Bearer" and token_allows(given, act)
+    return given if scheme == "Bearer" else ""
 
 
 def token_allows(given: str, act: Act) -> bool:

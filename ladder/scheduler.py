@@ -14,7 +14,7 @@ from ladder.isolation import isolated
 from ladder.ladders import services as ladders
 from ladder.matches import dispatch, recovery, services, validation
 from ladder.milestones import grading
-from ladder.operations import retention
+from ladder.operations import recall, retention
 from ladder.removal import leftovers
 from ladder.tournaments import services as tournaments
 from workers.broker import celery_app, send_match
@@ -29,7 +29,9 @@ def steps(send: dispatch.Send) -> list[Step]:
     return [
         recovery.reopen_lapsed,
         validation.tick,
+        services.stop_long_challenges,
         services.take_up_challenges,
+        recall.tick,
         ladders.tick,
         tournaments.tick,
         grading.tick,

@@ -30,6 +30,8 @@ UPLOAD_MB = env.int("LADDER_UPLOAD_MB", 128)
 UPLOADS_PER_HOUR = env.int("LADDER_UPLOADS_PER_HOUR", 30)
 STORED_MB_PER_OWNER = env.int("LADDER_STORED_MB_PER_OWNER", 8192)
 CHALLENGES_PER_HOUR = env.int("LADDER_CHALLENGES_PER_HOUR", 120)
+# How long one may run, beyond its seats' banks.
+CHALLENGE_SECONDS = env.int("LADDER_CHALLENGE_SECONDS", 600)
 TOKENS_PER_USER = 20
 
 # With 0, they are kept for ever.

@@ -22,6 +22,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("ladder.competitions.api")),
     path("", include("ladder.milestones.api")),
     path("", include("ladder.hosts.api")),
+    path("", include("ladder.operations.api")),
     path("schema/", schema, name="schema"),
 ]
 

@@ -9,12 +9,11 @@ from uuid import UUID, uuid4
 
 from engines.faults import Cause
 from engines.messages import Decide, Start
-from engines.replay import SeatInfo
 from workers.environment import disk_was_full
 from workers.hosting.errors import BuildFailed
 from workers.hosting.host import Host
 from workers.lease import Lease
-from workers.referee import Plan, play_match
+from workers.referee import play_match
 from workers.seats.base import Answer, BotFault, PlatformFault, Seat
 from workers.seats.house import HouseSeat
 from workers.seats.relay import admits_bots
@@ -66,18 +65,9 @@ def attempt_match(claim: Claim, service: Service, host: Host) -> None:
 
 
 def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
-    plan = Plan(
-        match=ticket.name,
-        game=ticket.game,
-        options=ticket.options,
-        seed=ticket.seed,
-        clock=ticket.clock,
-        limits=ticket.limits,
-        seats=[SeatInfo(seat.bot, seat.version, seat.kind) for seat in ticket.seats],
-    )
     with Lease(service, attempt, ticket.heartbeat_seconds) as lease:
         seats = [_seat(seat, ticket, service, host) for seat in ticket.seats]
-        result = play_match(plan, seats, lease.watch)
+        result = play_match(ticket.plan, seats, lease.watch)
         if lease.stalled and any(result.faults):
             raise PlatformFault("The worker stood still, which may have caused a forfeit.")
         by_seat = zip(result.faults, result.decisions, result.time_ms, result.logs, strict=True)

@@ -37,7 +37,7 @@ def serve(name: str, queue: Queue, slots: int, trust_bots: bool) -> None:
     packages = environment.names("LADDER_BOT_PACKAGES")
     hello = _describe(name, queue, slots, trust_bots, packages)
     membership = _Membership(hello)
-    membership.join()
+    broker_queue = membership.join().broker_queue or queue.value
     # This process never uses these while it forks, so no connection is carried across.
     service = _service()
     host = Host(environment.data_folder() / "cache", sandboxed=not trust_bots, packages=packages)
@@ -47,14 +47,14 @@ def serve(name: str, queue: Queue, slots: int, trust_bots: bool) -> None:
         attempt_match(Claim(match_id, name, hello.instance), service, host)
 
     signals.worker_shutting_down.connect(membership.offer_no_slots)
-    exit_code = _consume(app, name, queue, slots)
+    exit_code = _consume(app, name, queue, broker_queue, slots)
     if membership.refusal:
         raise _turned_away(membership.refusal)
     if not membership.draining:
         raise CannotServe(f"Worker {name} broke down, with exit code {exit_code}. See its log.")
 
 
-def _consume(app: Celery, name: str, queue: Queue, slots: int) -> int | None:
+def _consume(app: Celery, name: str, queue: Queue, broker_queue: str, slots: int) -> int | None:
     # Root may run a worker: tasks are plain JSON, and the sandbox drops to another user.
     warnings.simplefilter("ignore", SecurityWarning)
     # With a receiver here, Celery leaves logging as we set it up.
@@ -63,7 +63,7 @@ def _consume(app: Celery, name: str, queue: Queue, slots: int) -> int | None:
     billiard.set_start_method("fork", force=True)
     worker = app.Worker(
         hostname=name,
-        queues=[queue.value],
+        queues=[broker_queue],
         pool_cls="prefork" if queue == Queue.CORE else "threads",
         concurrency=slots,
         without_gossip=True,
@@ -82,6 +82,7 @@ def _service() -> Service:
 def _describe(name: str, queue: Queue, slots: int, trust_bots: bool, packages: list[str]) -> Hello:
     rules_versions = {game_id: get_game(game_id).rules_version for game_id in game_ids()}
     hello = Hello(name, queue, slots, rules_versions, {}, {}, "", instance=uuid4().hex)
+    hello.takes_any_broker_queue = True
     if queue == Queue.CORE:
         hello.hosting_problem = "" if trust_bots else sandbox_problem() or ""
         if hello.hosting_problem:
@@ -116,7 +117,7 @@ class _Membership:
         self.draining = False
         self.refusal: Refused | None = None
 
-    def join(self) -> None:
+    def join(self) -> Welcome:
         welcome = self._wait_for_welcome()
         if lacking := ", ".join(welcome.lacking):
             logger.warning("The site offers what this worker lacks: %s.", lacking)
@@ -127,6 +128,7 @@ class _Membership:
             after_in_child=self._calling.release,
         )
         threading.Thread(target=self._keep_calling, args=(welcome,), daemon=True).start()
+        return welcome
 
     def offer_no_slots(self, **_: object) -> None:
         self.draining, self._hello.slots = True, 0

@@ -1,5 +1,7 @@
-"""A worker's only way to the service: HTTP, with the worker token."""
+"""A worker's only way to the service: HTTP, with its key or the shared token."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -27,6 +29,8 @@ PATIENCE_SECONDS = 60
 REPORT_PATIENCE_SECONDS = 30 * 60
 # A sign of life that hangs on a dead machine must leave time for another within the lease.
 SIGN_OF_LIFE_SECONDS = 10
+# The service plays a replay through before it answers.
+VERDICT_SECONDS = 120
 # The web server hangs up on a connection that has idled for 2 s, perhaps just as we reuse it.
 _CONNECTIONS = httpx.Limits(max_connections=None, keepalive_expiry=1)
 _TRY_AGAIN = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
@@ -71,14 +75,16 @@ class Service:
 
     def report(self, attempt: UUID, report: Report, replay: bytes) -> None:
         files = {"report": msgspec.json.encode(report), "replay": replay}
-        _repeating(REPORT_PATIENCE_SECONDS)(self._post, f"attempts/{attempt}/report/", files=files)
+        _repeating(REPORT_PATIENCE_SECONDS)(
+            self._post, f"attempts/{attempt}/report/", files=files, timeout=VERDICT_SECONDS
+        )
 
     def abort(self, attempt: UUID, abort: Abort) -> None:
         """Not repeated: unheard, the lease lapses, and the service excuses its own downtime."""
         self._send(f"attempts/{attempt}/abort/", abort)
 
     def fetch_archive(self, sha256: str, target: Path) -> None:
-        target.write_bytes(_repeating(PATIENCE_SECONDS)(self._post, f"archives/{sha256}/"))
+        _repeating(PATIENCE_SECONDS)(self._download, f"archives/{sha256}/", target)
 
     def whereabouts(self, bot_id: int) -> Whereabouts:
         answer = _repeating(PATIENCE_SECONDS)(self._post, f"bots/{bot_id}/whereabouts/")
@@ -88,20 +94,34 @@ class Service:
         return self._post(route, content=msgspec.json.encode(message), **options)
 
     def _post(self, route: str, **options: Any) -> bytes:
+        with self._answer(route, **options) as response:
+            return response.read()
+
+    def _download(self, route: str, target: Path) -> None:
+        with self._answer(route) as response, target.open("wb") as file:
+            file.writelines(response.iter_bytes())
+
+    @contextmanager
+    def _answer(self, route: str, **options: Any) -> Iterator[httpx.Response]:
         try:
-            response = self._http.post(route, **options)
+            with self._http.stream("POST", route, **options) as response:
+                if not response.is_success:
+                    response.read()
+                    raise _failure(response)
+                yield response
         except httpx.TransportError as error:
             raise Unreachable(f"Cannot reach {self._http.base_url}: {error}") from None
-        if response.is_success:
-            return response.content
-        status = f"{response.url} answered {response.status_code}."
-        if response.status_code == HTTPStatus.INSUFFICIENT_STORAGE:
-            raise StorageFull(status)
-        if response.is_server_error or response.status_code in _TRY_AGAIN:
-            raise Unreachable(status)
-        if response.headers.get("Content-Type") == "application/json":
-            raise RefusedByService(response.json().get("detail", status))
-        raise Refused(status)
+
+
+def _failure(response: httpx.Response) -> PlatformFault:
+    status = f"{response.url} answered {response.status_code}."
+    if response.status_code == HTTPStatus.INSUFFICIENT_STORAGE:
+        return StorageFull(status)
+    if response.is_server_error or response.status_code in _TRY_AGAIN:
+        return Unreachable(status)
+    if response.headers.get("Content-Type") == "application/json":
+        return RefusedByService(response.json().get("detail", status))
+    return Refused(status)
 
 
 def _repeating(seconds: float) -> tenacity.Retrying:

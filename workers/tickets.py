@@ -1,13 +1,20 @@
 """What a worker and the service say to each other over HTTP."""
 
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from engines.faults import Fault
+from engines.match import Plan
 from engines.messages import Clock, Limits
 from engines.records import Outcome
+from engines.replay import SeatInfo
+
+# The service trusts no worker, so these are bounded by what it can store.
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Name = Annotated[str, Meta(max_length=200, pattern=r"^[^\x00]*$")]
+Versions = Annotated[dict[Name, Name], Meta(max_length=1000)]
 
 
 class Queue(StrEnum):
@@ -20,27 +27,31 @@ class Queue(StrEnum):
 class Hello(Struct):
     """Sent at start and every few seconds after: who the worker is, and what it can run."""
 
-    name: str
+    name: Name
     queue: Queue
-    slots: int
+    slots: Annotated[int, Meta(ge=0, le=100_000)]
     rules_versions: dict[str, int]
-    languages: dict[str, str]
-    packages: dict[str, str]
+    languages: Versions
+    packages: Versions
     hosting_problem: str
     # New at each start. It tells apart workers that share a name.
-    instance: str = ""
+    instance: Annotated[str, Meta(pattern=r"^\w{0,32}$")] = ""
+    # Whether it reads `Welcome.broker_queue`, as a worker of 1.0.0 does not.
+    takes_any_broker_queue: bool = False
 
 
 class Welcome(Struct):
     call_every_seconds: float
     # The site's languages and packages that this worker lacks.
     lacking: list[str]
+    # Where its tasks come, if not to the queue that it named.
+    broker_queue: str = ""
 
 
 class Claim(Struct):
     match: int
-    worker: str
-    instance: str = ""
+    worker: Name
+    instance: Name = ""
 
 
 class TicketSeat(Struct):
@@ -66,6 +77,11 @@ class Ticket(Struct):
     validation: bool
     heartbeat_seconds: float
 
+    @property
+    def plan(self) -> Plan:
+        seats = [SeatInfo(seat.bot, seat.version, seat.kind) for seat in self.seats]
+        return Plan(self.name, self.game, self.options, self.seed, self.clock, self.limits, seats)
+
 
 class Live(Struct):
     """What spectators see of a running match."""
@@ -81,11 +97,20 @@ class Heartbeat(Struct):
     live: Live | None
 
 
+class Usage(Struct):
+    """What a seat's decisions really took, beside what they were charged. None is unknown."""
+
+    cpu_ms: Count | None
+    wall_ms: Count
+    peak_memory_mb: Count | None
+
+
 class SeatReport(Struct):
     fault: Fault | None
-    decisions: int
-    time_ms: int
+    decisions: Count
+    time_ms: Count
     log: str
+    usage: Usage | None = None
 
 
 class Report(Struct):

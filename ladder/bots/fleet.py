@@ -1,12 +1,13 @@
 """What the workers, between them, can do."""
 
+from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 
-from ladder.bots.models import Worker
+from ladder.bots.models import Worker, WorkerKey
 from workers.tickets import Queue
 
 # A worker that has been away for this much longer than the others no longer counts.
@@ -21,13 +22,63 @@ class Hosting(NamedTuple):
     problem: str
 
 
+class Crew(NamedTuple):
+    """The live workers that take their tasks from one queue of the broker."""
+
+    queue: str
+    # If set, they play only this competition's matches.
+    competition_id: int | None
+    slots: int
+    languages: set[str]
+
+    @property
+    def is_limited(self) -> bool:
+        return self.competition_id is not None
+
+
 def live_workers(now: datetime) -> QuerySet[Worker]:
     """Those that have called within half a lease. Each calls six times a lease."""
-    return Worker.objects.filter(seen_at__gt=now - timedelta(seconds=settings.LEASE_SECONDS / 2))
+    since = now - timedelta(seconds=settings.LEASE_SECONDS / 2)
+    return Worker.objects.filter(seen_at__gt=since, key__revoked_at=None)
 
 
-def hosting() -> Hosting:
-    workers = Worker.objects.filter(queue=Queue.CORE)
+def name_of(given: str, key: WorkerKey | None) -> str:
+    """A worker with a key goes by the key's name, so that it cannot pass for another."""
+    if key is None:
+        return given
+    return f"{Queue.REMOTE if given.startswith(Queue.REMOTE) else Queue.CORE}@{key.name}"
+
+
+def serving(competition_id: int | None) -> Q:
+    """The workers that may play a competition's matches, or the arena's."""
+    return Q(key__competition=None) | Q(key__competition=competition_id)
+
+
+def broker_queue(queue: str, competition_id: int | None) -> str:
+    """Workers that are limited to a competition must not swallow the tasks of others."""
+    return f"{queue}.{competition_id}" if competition_id else queue
+
+
+def crews(now: datetime) -> list[Crew]:
+    """A competition's own come first, so that it takes of the others only what it must."""
+    members = defaultdict(list)
+    for worker in live_workers(now).select_related("key"):
+        members[worker.queue, worker.key.competition_id if worker.key else None].append(worker)
+    found = [
+        Crew(
+            queue,
+            competition_id,
+            slots=sum(worker.slots for worker in workers),
+            languages={language for worker in workers for language in worker.languages},
+        )
+        for (queue, competition_id), workers in members.items()
+    ]
+    # Workers that are draining offer none.
+    return sorted((crew for crew in found if crew.slots), key=lambda crew: not crew.is_limited)
+
+
+def hosting(competition_id: int | None = None) -> Hosting:
+    workers = Worker.objects.filter(serving(competition_id), queue=Queue.CORE)
     latest = workers.aggregate(latest=Max("seen_at"))["latest"]
     if latest is None:
         return Hosting({}, {}, "No worker has joined this site yet. Run `ladder serve worker`.")

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from ladder import access
-from ladder.accounts.models import User
+from ladder.accounts.models import User, plain_name
 from ladder.api.staleness import Watched
 from ladder.competitions import names
 from ladder.competitions.models import Competition, Team
@@ -18,6 +18,10 @@ LONGEST_FULL_NAME = LONGEST_NAME + names.ROOM_FOR_COMPETITION
 # For rows that have a `bot`.
 HOLDER_KEY = Coalesce(-F("bot__team"), "bot__owner", output_field=models.BigIntegerField())
 OWNER_NAME = Coalesce("bot__team__name", "bot__owner__username")
+
+
+def holder_key(holder: User | Team) -> int:
+    return -holder.pk if isinstance(holder, Team) else holder.pk
 
 
 class BotQuerySet(access.Listed["Bot"]):
@@ -245,10 +249,34 @@ class Gateway(models.Model):
         return self.address
 
 
+class WorkerKey(models.Model):
+    """What one worker shows in place of the shared token. It stays on record once revoked."""
+
+    name = models.CharField(max_length=LONGEST_NAME, unique=True, validators=[plain_name])
+    key_hash = models.CharField(max_length=64, unique=True)
+    # If set, it plays this competition's matches and no others.
+    competition = models.ForeignKey(
+        Competition, models.CASCADE, null=True, blank=True, related_name="+"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+    # Who has its matches played again, and why: each gets a ruling in that name.
+    recalled_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    recall_reason = models.CharField(max_length=500, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("worker", args=[self.name])
+
+
 class Worker(models.Model):
     """A pool of match players, as it last described itself."""
 
     name = models.CharField(max_length=200)
+    # None if it shows the shared token.
+    key = models.ForeignKey(WorkerKey, models.CASCADE, null=True, blank=True, related_name="pools")
     # New at each start. It tells apart workers that share a name.
     instance = models.CharField(max_length=32, blank=True)
     queue = models.CharField(max_length=20)

@@ -110,7 +110,7 @@ def _check_quota(bot: Bot, size: int) -> None:
 
 
 def _store(bot: Bot, upload: File) -> dict[str, object]:
-    hosting = fleet.hosting()
+    hosting = fleet.hosting(bot.competition_id)
     if hosting.problem:
         raise Conflict(f"This site cannot run uploaded bots. {hosting.problem}")
     with tempfile.TemporaryDirectory() as folder:

@@ -24,6 +24,7 @@ COMMANDS = [
     "up",
     "serve",
     "user",
+    "worker",
     "migrate",
     "backup",
     "restore",

@@ -100,8 +100,14 @@ def _await_verdict(site: "Site", version: dict[str, Any], seconds: float) -> dic
     from ladder.cli.site import Unreachable, route
 
     deadline = time.monotonic() + seconds
-    with console(stderr=True).status(Text(f"{_title(version)} is being built and tried out")):
+    terminal, told = console(stderr=True), None
+    with terminal.status(Text(f"{_title(version)} is being built and tried out")) as spinner:
         while version["status"] == "validating" and time.monotonic() < deadline:
+            # A site of 1.0.0 does not say.
+            if (progress := version.get("progress")) and progress != told:
+                told, line = progress, Text(printable(f"{_title(version)}: {progress['text']}"))
+                # A log file shows no spinner.
+                (spinner.update if terminal.is_terminal else terminal.print)(line)
             time.sleep(POLL_SECONDS)
             with suppress(Unreachable):
                 version = site.get(route("bots", version["bot"], "versions", version["number"]))

@@ -7,6 +7,7 @@ from grpc import StatusCode
 
 from ladder.bots.presence import KeyHolder, Offer
 from ladder.gateway import limits
+from ladder.matches.passes import Pass
 from protos.tabletop.v1.bot_pb2 import Abort, PlayRequest, PlayResponse
 from protos.tabletop.v1.relay_pb2 import Detached, RelayResponse
 
@@ -25,6 +26,10 @@ BAD_KEY = Ending(
     StatusCode.UNAUTHENTICATED,
     "No remote bot has that key. Send `authorization: Bearer <bot key>`, not an API token.",
 )
+NOT_A_WORKER = Ending(
+    StatusCode.UNAUTHENTICATED, "That is neither a worker's key nor the worker token."
+)
+NO_PASS = Ending(StatusCode.PERMISSION_DENIED, "That key holds no such attempt with this bot.")
 KEY_REVOKED = Ending(StatusCode.UNAUTHENTICATED, "This bot's key has been replaced or revoked.")
 UNREADABLE = Ending(StatusCode.INVALID_ARGUMENT, "That was not a PlayRequest.")
 TOO_LARGE = Ending(
@@ -41,14 +46,21 @@ STOPPING = Ending(StatusCode.UNAVAILABLE, "The gateway is stopping.")
 class Line:
     """One seat's line to its worker. It passes on only what the seat awaits, so it stays short."""
 
-    def __init__(self, match: str) -> None:
+    def __init__(self, match: str, shown: Pass | None = None) -> None:
         self.match = match
+        # None for the shared token.
+        self.shown = shown
         # None ends the stream.
         self.outbox: asyncio.Queue[RelayResponse | None] = asyncio.Queue()
         self._ready_awaited = False
         self._move_awaited: int | None = None
         self._listening = True
         self.unfinished = True
+
+    def may_carry(self, sent: PlayResponse) -> bool:
+        """A worker speaks to a bot only about the match that it attached for."""
+        kind = sent.WhichOneof("message")
+        return kind in ("start", "decide", "end") and getattr(sent, kind).match == self.match
 
     def note(self, sent: PlayResponse) -> None:
         kind = sent.WhichOneof("message")
@@ -119,7 +131,7 @@ class Connection:
         self.lines[line.match] = line
 
     def forward(self, line: Line, response: PlayResponse) -> None:
-        if self.lines.get(line.match) is line:
+        if self.lines.get(line.match) is line and line.may_carry(response):
             line.note(response)
             self.send(response)
 

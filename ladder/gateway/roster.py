@@ -14,6 +14,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from typing import Any, TypeVar
 
 from django.db import Error as DatabaseError
@@ -25,13 +26,15 @@ from ladder.bots.presence import KeyHolder, Offer
 from ladder.bots.services import hash_key
 from ladder.gateway import connection as endings
 from ladder.gateway import limits
+from ladder.gateway.checks import DATABASE_PATIENCE_SECONDS, Checks
 from ladder.gateway.connection import Connection, Ending
+from ladder.matches import passes
 from ladder.matches.models import Match, Seat
+from ladder.matches.passes import Pass
 
 REVIEW_EVERY_SECONDS = 2.0
 BETWEEN_ROUNDS_SECONDS = 0.05
 AFTER_FAILURE_SECONDS = 0.5
-DATABASE_PATIENCE_SECONDS = 10.0
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -46,7 +49,10 @@ class Roster:
         # Every bot that has been here. If it is not here now, that is its own doing.
         self._seen: defaultdict[int, limits.Allowance] = defaultdict(limits.connections_per_bot)
         self._open_streams: Counter[int] = Counter()
-        self._unchecked: dict[asyncio.Future[KeyHolder | Ending], str] = {}
+        self._bot_keys: Checks[str, KeyHolder] = Checks(
+            partial(self._query, presence.key_holders), endings.BAD_KEY, self.note_change
+        )
+        self._passes = Checks(self._valid_passes, endings.NO_PASS, self.note_change)
         # What the database has been told, by connection id.
         self._recorded: dict[str, Offer] = {}
         self._drained_before: set[Connection] = set()
@@ -64,7 +70,7 @@ class Roster:
 
     async def admit(self, key: str) -> Connection | Ending:
         key_hash = hash_key(key)
-        bot = await self._check(key_hash)
+        bot = await self._bot_keys.ask(key_hash)
         if isinstance(bot, Ending):
             return bot
         if self._stopping:
@@ -84,6 +90,9 @@ class Roster:
         connection.ending.add_done_callback(lambda _: self._remove(connection))
         self.note_change()
         return connection
+
+    async def why_not_relay(self, shown: Pass) -> Ending | None:
+        return await self._passes.ask(shown)
 
     def hang_up(self, connection: Connection) -> None:
         """The stream of an admitted bot is over."""
@@ -105,7 +114,8 @@ class Roster:
         while True:
             self._changed.clear()
             try:
-                await self._check_keys()
+                await self._bot_keys.answer_all()
+                await self._passes.answer_all()
                 await self._record_changes()
                 if time.monotonic() >= review_at:
                     await self._review()
@@ -115,7 +125,7 @@ class Roster:
                 if not failing:
                     logger.warning("The database is away; matches go on: %s", error)
                 failing, review_at, self._accepting_since = True, 0.0, None
-                self._answer_checks(dict.fromkeys(self._unchecked, endings.CANNOT_CHECK))
+                self._turn_away(endings.CANNOT_CHECK)
                 await report_health(False)
                 await asyncio.sleep(AFTER_FAILURE_SECONDS)
                 continue
@@ -128,7 +138,7 @@ class Roster:
     async def stop(self) -> None:
         """Send every bot away. Call it once `keep_in_step` has been cancelled."""
         self._stopping = True
-        self._answer_checks(dict.fromkeys(self._unchecked, endings.STOPPING))
+        self._turn_away(endings.STOPPING)
         for connection in self._connections.values():
             connection.end(endings.STOPPING)
         with suppress(DatabaseError, TimeoutError):
@@ -136,31 +146,12 @@ class Roster:
                 await self._record_changes()
                 await self._query(presence.expire, self._prefix, timezone.now())
 
-    async def _check(self, key_hash: str) -> KeyHolder | Ending:
-        if len(self._unchecked) >= limits.MAX_KEYS_AWAITING_CHECK:
-            return endings.FULL
-        verdict: asyncio.Future[KeyHolder | Ending] = asyncio.get_running_loop().create_future()
-        self._unchecked[verdict] = key_hash
-        self.note_change()
-        try:
-            return await asyncio.wait_for(verdict, DATABASE_PATIENCE_SECONDS)
-        except TimeoutError:
-            return endings.CANNOT_CHECK
-        finally:
-            self._unchecked.pop(verdict, None)
+    def _turn_away(self, ending: Ending) -> None:
+        for checks in (self._bot_keys, self._passes):
+            checks.turn_all_away(ending)
 
-    async def _check_keys(self) -> None:
-        if batch := dict(self._unchecked):
-            holders = await self._query(presence.key_holders, set(batch.values()))
-            self._answer_checks(
-                {verdict: holders.get(key, endings.BAD_KEY) for verdict, key in batch.items()}
-            )
-
-    def _answer_checks(self, answers: dict[Any, Any]) -> None:
-        for verdict, answer in answers.items():
-            self._unchecked.pop(verdict, None)
-            if not verdict.done():
-                verdict.set_result(answer)
+    async def _valid_passes(self, shown: set[Pass]) -> dict[Pass, None]:
+        return dict.fromkeys(await self._query(passes.valid_among, shown))
 
     async def _record_changes(self) -> None:
         offers = {connection.id: connection.offer for connection in self._connections.values()}
@@ -180,6 +171,7 @@ class Roster:
         if recorded := [each for each in self._connections.values() if each.id in self._recorded]:
             await self._query(presence.renew, self._prefix, now)
             await self._drop_superseded(recorded)
+            await self._cut_lapsed_passes(recorded)
             await self._release_drained(recorded)
         await self._query(presence.note_gateway, self._address, self._accepting_since, now)
         await self._query(presence.forget_lost, self._accepting_since, now)
@@ -197,6 +189,16 @@ class Roster:
                 self.note_change()
             elif admission.connection != connection.id:
                 connection.end(endings.REPLACED)
+
+    async def _cut_lapsed_passes(self, connections: list[Connection]) -> None:
+        """The worker's key was revoked, or the match has moved on without it."""
+        lines = [(each, line) for each in connections for line in each.lines.values() if line.shown]
+        if lines:
+            valid = await self._valid_passes({line.shown for _, line in lines if line.shown})
+            for connection, line in lines:
+                if line.shown not in valid:
+                    connection.release(line)
+                    line.detach(by_bot=False)
 
     async def _release_drained(self, connections: list[Connection]) -> None:
         idle = [each for each in connections if each.offered == 0 and not each.lines]

@@ -9,20 +9,32 @@ from grpc import StatusCode, aio
 
 from ladder import access
 from ladder.access import Act
+from ladder.bots.services import hash_key
 from ladder.gateway import connection as endings
 from ladder.gateway import limits
 from ladder.gateway.connection import Connection, Ending, Line
 from ladder.gateway.roster import Roster
+from ladder.matches.passes import KEY_PREFIX, Pass
 from protos.tabletop.v1.bot_pb2 import PlayResponse, Welcome
 from protos.tabletop.v1.bot_pb2_grpc import BotServiceServicer
 from protos.tabletop.v1.relay_pb2 import Attached, RelayResponse
 from protos.tabletop.v1.relay_pb2_grpc import RelayServiceServicer
+
+ATTACH_WITHIN_SECONDS = 10
 
 
 def _bearer(context: aio.ServicerContext) -> str:
     header = dict(context.invocation_metadata() or ()).get("authorization", "")
     scheme, _, secret = str(header).strip().partition(" ")
     return secret.strip() if scheme.lower() == "bearer" else ""
+
+
+async def _first_message(context: aio.ServicerContext) -> Any:
+    """The caller's key has not been checked yet, so it may not hold a stream in silence."""
+    try:
+        return await asyncio.wait_for(context.read(), ATTACH_WITHIN_SECONDS)
+    except TimeoutError:
+        return aio.EOF
 
 
 async def _write_out(outbox: asyncio.Queue, context: aio.ServicerContext) -> None:
@@ -77,15 +89,21 @@ class RelayService(RelayServiceServicer):
         self._roster = roster
 
     async def Relay(self, requests: Any, context: aio.ServicerContext) -> None:
-        if not access.token_allows(_bearer(context), Act.PLAY_MATCHES):
-            await context.abort(StatusCode.UNAUTHENTICATED, "That is not the worker token.")
-        first = await context.read()
+        secret = _bearer(context)
+        is_shared = access.token_allows(secret, Act.PLAY_MATCHES)
+        if not (is_shared or secret.startswith(KEY_PREFIX)):
+            await context.abort(*endings.NOT_A_WORKER)
+        first = await _first_message(context)
         if first is aio.EOF or not first.HasField("attach"):
             await context.abort(StatusCode.INVALID_ARGUMENT, "Send Attach first.")
-        line = Line(first.attach.match)
-        connection = self._roster.find(first.attach.bot_id)
+        attach = first.attach
+        shown = None if is_shared else Pass(hash_key(secret), attach.match, attach.bot_id)
+        if shown and (refusal := await self._roster.why_not_relay(shown)):
+            await context.abort(*refusal)
+        line = Line(attach.match, shown)
+        connection = self._roster.find(attach.bot_id)
         if connection is None:
-            line.detach(by_bot=self._roster.saw_leave(first.attach.bot_id))
+            line.detach(by_bot=self._roster.saw_leave(attach.bot_id))
             await _write_out(line.outbox, context)
             return
         connection.attach(line)

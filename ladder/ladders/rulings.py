@@ -9,9 +9,10 @@ from ladder.accounts.models import User
 from ladder.api.errors import Conflict
 from ladder.competitions import log
 from ladder.ladders import corrections, ledger
+from ladder.ladders.matchmaker import why_left_out
 from ladder.ladders.models import Entry, Ladder, Season
 from ladder.matches.models import Match
-from ladder.matches.services import call_off
+from ladder.matches.services import call_off, create_match
 from ladder.rulings import record
 from ladder.rulings.models import Ruling
 
@@ -31,6 +32,19 @@ def void_match(user: User, ladder: Ladder, match: Match, reason: str) -> Ruling:
     ruling = record.make(user, Ruling.Kind.VOID, reason, match=match, **_in(line.season))
     corrections.begin(line.season, match.pk)
     return ruling
+
+
+@transaction.atomic
+def play_again(user: User, ladder: Ladder, match: Match, reason: str) -> Match | None:
+    """Void it, and seat its versions again on a new deal, if each still plays in that season."""
+    ruling = void_match(user, ladder, match, reason)
+    lines = list(match.ledger.select_related("entry__bot", "version__bot").order_by("seat"))
+    if any(line.version_id != line.entry.version_id or why_left_out(line.entry) for line in lines):
+        return None
+    versions = [line.version for line in lines]
+    ruling.replacement = create_match(match, versions, match.purpose, season=match.season)
+    ruling.save(update_fields=["replacement"])
+    return ruling.replacement
 
 
 @transaction.atomic

@@ -8,6 +8,7 @@ import logging
 import os
 from contextlib import suppress
 from datetime import datetime, timedelta
+from hashlib import sha256
 from pathlib import Path
 from uuid import UUID
 
@@ -20,13 +21,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from engines.messages import Clock, Limits
+from engines.replay import SeatInfo
 from ladder.api.errors import Conflict
-from ladder.bots import availability, presence
+from ladder.bots import availability, fleet, presence
 from ladder.bots import services as bots
-from ladder.bots.models import Bot, Worker
+from ladder.bots.models import Bot, Worker, WorkerKey
 from ladder.competitions import notices
 from ladder.matches import demerits, replays
-from ladder.matches.models import OPEN, Attempt, Match, Seat, SeatLog
+from ladder.matches.models import Attempt, Match, Seat, SeatLog
 from ladder.matches.services import new_seed
 from workers.tickets import Live, Report, SeatReport, Ticket, TicketSeat
 
@@ -34,6 +36,7 @@ logger = logging.getLogger(__name__)
 
 # Often enough for spectators, and many times a lease.
 LONGEST_HEARTBEAT_SECONDS = 2.0
+LONGEST_DETAIL = 2000
 
 
 # Their forfeits get no notice of their own.
@@ -45,39 +48,55 @@ def lease_end(now: datetime) -> datetime:
 
 
 @transaction.atomic
-def claim(attempt_id: UUID, match_id: int, worker: str, instance: str = "") -> Ticket:
-    match = _locked_match(match_id)
+def claim(
+    attempt_id: UUID, match_id: int, worker: str, instance: str = "", key: WorkerKey | None = None
+) -> Ticket:
+    if key:
+        # Locked, so that no claim slips past a revocation.
+        WorkerKey.objects.select_for_update(no_key=True).get(pk=key.pk, revoked_at=None)
+    within = {"competition": key.competition_id} if key and key.competition_id else {}
+    match = _locked_match(match_id, **within)
     seats = list(match.seats.select_related("bot__presence", "version"))
     latest = match.attempts.order_by("number").last()
-    if latest and latest.pk == attempt_id and latest.status == Attempt.Status.RUNNING:
+    if latest and (latest.pk, latest.key, latest.status) == (attempt_id, key, "running"):
         return _ticket(match, seats, latest)
     if match.status != Match.Status.QUEUED or Attempt.objects.filter(pk=attempt_id).exists():
         raise Conflict(f"Match {match_id} is {match.status}.")
     if match.paused:
         raise Conflict(f"Match {match_id} is on hold.")
-    _check_worker(worker, instance, seats)
+    claimant = _admitted(worker, instance, key)
+    _check_languages(claimant, seats)
     _check_offers(seats)
     if latest and any(seat.bot.kind == Bot.Kind.REMOTE for seat in seats):
         # A remote bot may remember the cards that it saw.
         match.seed = new_seed()
     match.status, match.started_at = Match.Status.RUNNING, timezone.now()
     match.save(update_fields=["seed", "status", "started_at"])
-    attempt = match.attempts.create(
+    attempt = Attempt(
         id=attempt_id,
+        match=match,
         number=latest.number + 1 if latest else 1,
-        worker=worker,
+        worker=claimant.name,
+        key=key,
         lease_expires_at=lease_end(match.started_at),
     )
-    return _ticket(match, seats, attempt)
+    ticket = _ticket(match, seats, attempt)
+    attempt.seats_digest = digest_of(ticket.plan.seats)
+    attempt.save(force_insert=True)
+    return ticket
 
 
-def _check_worker(name: str, instance: str, seats: list[Seat]) -> None:
-    worker = Worker.objects.filter(name=name, instance=instance).first()
-    if worker is None:
-        raise Conflict(f"Worker {name} has not been admitted.")
+def _admitted(name: str, instance: str, key: WorkerKey | None) -> Worker:
+    named = Worker.objects.filter(name=fleet.name_of(name, key), instance=instance, key=key)
+    if worker := named.first():
+        return worker
+    raise Conflict(f"Worker {name} has not been admitted.")
+
+
+def _check_languages(worker: Worker, seats: list[Seat]) -> None:
     for language in {seat.version.language for seat in seats} - {""}:
         if worker.hosting_problem or language not in worker.languages:
-            raise Conflict(f"Worker {name} cannot run a bot in {language}.")
+            raise Conflict(f"Worker {worker} cannot run a bot in {language}.")
 
 
 def _check_offers(seats: list[Seat]) -> None:
@@ -90,9 +109,18 @@ def _check_offers(seats: list[Seat]) -> None:
             raise Conflict(busy)
 
 
+def digest_of(seats: list[SeatInfo]) -> str:
+    return sha256(msgspec.json.encode(seats)).hexdigest()
+
+
+def ticket_of(attempt: Attempt) -> Ticket:
+    seats = list(attempt.match.seats.select_related("bot", "version"))
+    return _ticket(attempt.match, seats, attempt)
+
+
 def _ticket(match: Match, seats: list[Seat], attempt: Attempt) -> Ticket:
     return Ticket(
-        name=f"{match.pk}-{attempt.number}",
+        name=attempt.name,
         game=match.game,
         options=match.options,
         seed=match.seed,
@@ -115,8 +143,8 @@ def _ticket(match: Match, seats: list[Seat], attempt: Attempt) -> Ticket:
     )
 
 
-def _locked_match(match_id: int) -> Match:
-    return Match.objects.select_for_update(no_key=True).get(pk=match_id)
+def _locked_match(match_id: int, **within: int) -> Match:
+    return Match.objects.select_for_update(no_key=True).get(pk=match_id, **within)
 
 
 def locked(attempt_id: UUID) -> Attempt:
@@ -124,20 +152,16 @@ def locked(attempt_id: UUID) -> Attempt:
     return _locked_match(match_id).attempts.defer("live").get(pk=attempt_id)
 
 
-def _require_current(attempt: Attempt) -> None:
-    """A worker that was only late carries on, unless another attempt has begun."""
-    match = attempt.match
-    if attempt.status == Attempt.Status.RUNNING:
-        return
-    superseded = match.attempts.filter(number__gt=attempt.number).exists()
-    if attempt.status != Attempt.Status.LAPSED or superseded or match.status not in OPEN:
-        raise Conflict(f"Attempt {attempt.number} at match {match.pk} is over.")
+def require_held(attempt: Attempt) -> None:
+    running = attempt.status == Attempt.Status.RUNNING
+    if not (running or Attempt.objects.held().filter(pk=attempt.pk).exists()):
+        raise Conflict(f"Attempt {attempt.number} at match {attempt.match_id} is over.")
 
 
 @transaction.atomic
 def heartbeat(attempt_id: UUID, live: Live | None) -> None:
     attempt = locked(attempt_id)
-    _require_current(attempt)
+    require_held(attempt)
     if attempt.status == Attempt.Status.LAPSED:
         Match.objects.filter(pk=attempt.match_id).update(status=Match.Status.RUNNING)
     Attempt.objects.filter(pk=attempt_id).update(
@@ -154,7 +178,7 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.REPORTED:
         return
-    _require_current(attempt)
+    require_held(attempt)
     match, outcome = attempt.match, result.outcome
     seats = list(match.seats.select_related("bot__owner", "bot__team"))
     if not len(seats) == len(result.seats) == len(outcome.places) == len(outcome.scores):
@@ -168,7 +192,10 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
         seat.place, seat.score = outcome.places[seat.number], outcome.scores[seat.number]
         seat.fault = given.fault.cause if given.fault else ""
         seat.decisions, seat.time_ms = given.decisions, given.time_ms
-        seat.save(update_fields=["place", "score", "fault", "decisions", "time_ms"])
+        if usage := given.usage:
+            seat.cpu_ms, seat.wall_ms = usage.cpu_ms, usage.wall_ms
+            seat.peak_memory_mb = usage.peak_memory_mb
+        seat.save(update_fields=["place", "score", "fault", "decisions", *Seat.USAGE])
         if seat.bot.deleted_at:
             continue
         if given.fault or given.log:
@@ -179,7 +206,9 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
                 f"{seat.bot} forfeited {match}: {seat.fault}. See its log.",
                 reverse("match_logs", args=[match.pk]),
             )
-    Attempt.objects.filter(pk=attempt_id).update(status=Attempt.Status.REPORTED, live=None)
+    Attempt.objects.filter(pk=attempt_id).update(
+        status=Attempt.Status.REPORTED, live=None, seats_digest=""
+    )
     Match.objects.filter(pk=match.pk).update(
         status=Match.Status.FINISHED,
         reason=outcome.reason,
@@ -222,9 +251,18 @@ def abort(attempt_id: UUID, detail: str, *, excused: bool = False) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.RUNNING:
         attempt.excused |= excused or _cut_off_from_bots(attempt.match)
-        if attempt.match.seats.filter(bot__erased=True).exists():
-            detail = "The worker's account is not kept, as it may name a bot that was erased."
-        drop(attempt, Attempt.Status.ABORTED, _text(detail))
+        drop(attempt, Attempt.Status.ABORTED, _text(detail[:LONGEST_DETAIL]))
+
+
+@transaction.atomic
+def take_back(attempt_id: UUID, detail: str) -> None:
+    """Its worker may not carry on, even if it was only late."""
+    attempt = locked(attempt_id)
+    if attempt.status == Attempt.Status.RUNNING:
+        attempt.excused = True
+        drop(attempt, Attempt.Status.ABORTED, detail)
+    elif attempt.status == Attempt.Status.LAPSED:
+        Attempt.objects.filter(pk=attempt_id).update(status=Attempt.Status.ABORTED)
 
 
 def _cut_off_from_bots(match: Match) -> bool:
@@ -235,10 +273,13 @@ def _cut_off_from_bots(match: Match) -> bool:
 def drop(attempt: Attempt, status: str, detail: str) -> None:
     """End a locked attempt with no result, and queue its match again while attempts remain."""
     match, now = attempt.match, timezone.now()
+    if status != Attempt.Status.LAPSED and match.seats.filter(bot__erased=True).exists():
+        detail = "The account of it is not kept, as it may name a bot that was erased."
     attempt.status, attempt.detail, attempt.live = status, detail, None
     attempt.save(update_fields=["status", "detail", "live", "excused"])
     logger.warning("%s %s: %s", attempt, status, detail, extra={"match": match.pk})
-    if not attempt.excused:
+    # No bot can make a worker's report untrue.
+    if not attempt.excused and status != Attempt.Status.REJECTED:
         demerits.give(attempt)
     if match.attempts.filter(excused=False).count() < settings.MAX_ATTEMPTS:
         match.status, match.queued_at, match.released_at = Match.Status.QUEUED, now, None

@@ -10,7 +10,7 @@ from ladder import access
 from ladder.access import Act, Actor
 from ladder.competitions.models import Competition
 from ladder.matches import replays
-from ladder.matches.models import Attempt, Match, SeatLog
+from ladder.matches.models import Attempt, Match, Seat, SeatLog
 
 
 def _require_disclosed(match: Match) -> None:
@@ -60,6 +60,8 @@ def logs_for(user: Actor, match: Match) -> list[dict[str, Any]]:
         raise PermissionDenied(access.refusal(Act.INSPECT_BOT, "a bot"))
     _require_disclosed(match)
     logs = SeatLog.objects.in_bulk([seat.pk for seat in seats])
+    reported = match.attempts.filter(status=Attempt.Status.REPORTED)
+    worker = reported.values_list("worker", flat=True).first()
     return [
         {
             "seat": seat.number,
@@ -67,6 +69,8 @@ def logs_for(user: Actor, match: Match) -> list[dict[str, Any]]:
             "fault": seat.fault or None,
             "fault_detail": logs.get(seat.pk, SeatLog()).fault_detail,
             "log": logs.get(seat.pk, SeatLog()).text,
+            **{name: getattr(seat, name) for name in Seat.USAGE},
+            "worker": worker,
         }
         for seat in seats
     ]

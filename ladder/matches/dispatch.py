@@ -4,16 +4,18 @@ The database is the queue. The broker holds only the next few tasks, so it may l
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
+from itertools import islice
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q, Sum
+from django.db.models import Exists, Min, OuterRef, Q
 
 from ladder.bots import availability, fleet, presence
+from ladder.bots.fleet import Crew
 from ladder.bots.models import Bot
-from ladder.matches import shares
+from ladder.matches import askers, shares
 from ladder.matches.models import Match, MatchQuerySet, Seat
 
 # Tasks waiting at the broker, per slot of a queue and per purpose: enough that no slot idles
@@ -38,9 +40,8 @@ Send = Callable[[int, str, int], None]
 
 
 class Lane(NamedTuple):
-    """Matches that are released in the order of their making."""
+    """Matches that are released in the order of their turns, and then of their making."""
 
-    queue: str
     competition: shares.Party
     purpose: str
 
@@ -50,78 +51,99 @@ class Lane(NamedTuple):
 
 
 def release(now: datetime, send: Send) -> None:
-    queued = Match.objects.filter(applied=False, status=Match.Status.QUEUED)
-    overdue = _overdue(now)
-    waiting = queued.filter(Q(released_at=None) | Q(released_at__lt=overdue), paused=False)
-    if not waiting.exists():
+    if _waiting(now).exists():
+        busy = remote_seats_taken(now)
+        for crew in fleet.crews(now):
+            _release_to(crew, now, busy, send)
+
+
+def _waiting(now: datetime) -> MatchQuerySet:
+    queued = Match.objects.filter(applied=False, status=Match.Status.QUEUED, paused=False)
+    return queued.filter(Q(released_at=None) | Q(released_at__lt=_overdue(now)))
+
+
+def _given_to(crew: Crew) -> MatchQuerySet:
+    """The open matches that it plays, or that were last sent to it."""
+    given = _within_reach(crew, Match.objects.open()).filter(to_own_workers=crew.is_limited)
+    return given.exclude(status=Match.Status.QUEUED, released_at=None)
+
+
+def _within_reach(crew: Crew, matches: MatchQuerySet) -> MatchQuerySet:
+    own = Q(competition=crew.competition_id) if crew.is_limited else Q()
+    return matches.filter(own, queue=crew.queue)
+
+
+def allowance_of(crew: Crew) -> askers.Allowance:
+    asked = _given_to(crew).exclude(asker=None).only("asker", "purpose")
+    return askers.Allowance(crew.slots, asked)
+
+
+def _release_to(crew: Crew, now: datetime, busy: Counter[int], send: Send) -> None:
+    playable = _within_reach(crew, _waiting(now)).exclude(_lacks_a_language(crew))
+    firsts = playable.values_list(*Lane._fields).annotate(Min("turn"), Min("pk"))
+    wanted = {Lane(party, purpose): first for party, purpose, *first in firsts}
+    if not wanted:
         return
-    playable = waiting.exclude(_lacks_a_language(now))
-    wanted = {Lane(*row) for row in playable.values_list(*Lane._fields).distinct()}
-    sent = queued.filter(released_at__gte=overdue).values_list(*Lane._fields)
-    in_window = Counter(Lane(*row) for row in sent)
-    slots = dict(fleet.live_workers(now).values_list("queue").annotate(Sum("slots")))
-    windows = _Windows(slots, wanted, in_window)
-    busy = _remote_seats_taken(now)
-    for lane in sorted(wanted, key=lambda lane: lane.urgency):
+    sent = _given_to(crew).filter(status=Match.Status.QUEUED, released_at__gte=_overdue(now))
+    in_window = Counter(Lane(*row) for row in sent.values_list(*Lane._fields))
+    windows, allowance = _Windows(crew.slots, set(wanted), in_window), allowance_of(crew)
+    for lane in sorted(wanted, key=lambda lane: (lane.urgency, wanted[lane])):
         room, priority = windows.room(lane)
         if room <= 0:
             continue
-        candidates = playable.filter(**lane._asdict()).order_by("pk")
-        for match in _ready(candidates[: room + LOOK_AHEAD], room, busy, now):
+        candidates = playable.filter(**lane._asdict()).order_by("turn", "pk")[: room + LOOK_AHEAD]
+        for match in islice(_ready(candidates, crew, allowance, busy, now), room):
             # Of two schedulers, only one changes the row.
-            if waiting.filter(pk=match.pk).update(released_at=now):
-                _send_or_take_back(send, match.pk, lane.queue, priority)
+            unsent = _waiting(now).filter(pk=match.pk)
+            if unsent.update(released_at=now, to_own_workers=crew.is_limited):
+                _send_or_take_back(send, match.pk, crew, priority)
                 in_window[lane] += 1
 
 
 class _Windows:
-    """A party that has a queue to itself has a window for each purpose. Several share one."""
+    """A party that has a crew to itself has a window for each purpose. Several share one."""
 
-    def __init__(self, slots: dict[str, int], wanted: set[Lane], in_window: Counter[Lane]) -> None:
-        self.slots, self.in_window = slots, in_window
-        self.parties: dict[tuple[str, bool], set[shares.Party]] = defaultdict(set)
+    def __init__(self, slots: int, wanted: set[Lane], in_window: Counter[Lane]) -> None:
+        self.size, self.in_window = WINDOW_PER_SLOT * slots, in_window
+        parties: dict[bool, set[shares.Party]] = defaultdict(set)
         for lane in {*wanted, *in_window}:
-            self.parties[self._shared(lane)].add(lane.competition)
+            parties[self._goes_first(lane)].add(lane.competition)
         self.places = {
-            key: shares.places(parties, WINDOW_PER_SLOT * slots.get(key[0], 0))
-            for key, parties in self.parties.items()
-            if len(parties) > 1 and key[0] in slots
+            key: shares.places(sharing, self.size)
+            for key, sharing in parties.items()
+            if len(sharing) > 1
         }
 
     @staticmethod
-    def _shared(lane: Lane) -> tuple[str, bool]:
+    def _goes_first(lane: Lane) -> bool:
         """Validations go before all else, as someone waits for each."""
-        return lane.queue, lane.purpose == Match.Purpose.VALIDATION
+        return lane.purpose == Match.Purpose.VALIDATION
 
     def room(self, lane: Lane) -> tuple[int, int]:
         """How many more of its matches may go, and with what priority."""
-        key = self._shared(lane)
+        key = self._goes_first(lane)
         if key not in self.places:
-            window = WINDOW_PER_SLOT * self.slots.get(lane.queue, 0)
-            return window - self.in_window[lane], lane.urgency
+            return self.size - self.in_window[lane], lane.urgency
         taken = sum(
             count
             for other, count in self.in_window.items()
-            if self._shared(other) == key and other.competition == lane.competition
+            if self._goes_first(other) == key and other.competition == lane.competition
         )
-        priority = lane.urgency if lane.purpose == Match.Purpose.VALIDATION else IN_TURN
-        return self.places[key][lane.competition] - taken, priority
+        return self.places[key][lane.competition] - taken, lane.urgency if key else IN_TURN
 
 
-def _send_or_take_back(send: Send, match_id: int, queue: str, priority: int) -> None:
+def _send_or_take_back(send: Send, match_id: int, crew: Crew, priority: int) -> None:
     try:
-        send(match_id, queue, priority)
+        send(match_id, fleet.broker_queue(crew.queue, crew.competition_id), priority)
     except Exception:
         Match.objects.filter(pk=match_id).update(released_at=None)
         raise
 
 
-def _lacks_a_language(now: datetime) -> Exists:
+def _lacks_a_language(crew: Crew) -> Exists:
     """Every claim of such a match would be refused, while it kept its place in the window."""
-    offers = fleet.live_workers(now).values_list("languages", flat=True)
-    hosted = {language for offer in offers for language in offer}
     seats = Seat.objects.filter(match=OuterRef("pk"))
-    return Exists(seats.exclude(version__language__in=["", *hosted]))
+    return Exists(seats.exclude(version__language__in=["", *crew.languages]))
 
 
 def _overdue(now: datetime) -> datetime:
@@ -129,7 +151,7 @@ def _overdue(now: datetime) -> datetime:
     return now - timedelta(seconds=settings.LEASE_SECONDS)
 
 
-def _remote_seats_taken(now: datetime) -> Counter[int]:
+def remote_seats_taken(now: datetime) -> Counter[int]:
     started = Q(status=Match.Status.RUNNING) | Q(released_at__gte=_overdue(now))
     seats = Seat.objects.filter(
         match__in=Match.objects.open().filter(started), bot__kind=Bot.Kind.REMOTE
@@ -137,23 +159,35 @@ def _remote_seats_taken(now: datetime) -> Counter[int]:
     return Counter(seats.values_list("bot_id", flat=True))
 
 
-def _ready(candidates: MatchQuerySet, room: int, busy: Counter[int], now: datetime) -> list[Match]:
-    matches = list(candidates.only("queued_at"))
+def _ready(
+    candidates: MatchQuerySet,
+    crew: Crew,
+    allowance: askers.Allowance,
+    busy: Counter[int],
+    now: datetime,
+) -> Iterator[Match]:
+    """Each is counted against its asker and its remote bots as it is yielded."""
+    matches = list(
+        candidates.only("queued_at", "released_at", "to_own_workers", "asker", "purpose")
+    )
     remote: dict[int, list[Bot]] = {match.pk: [] for match in matches}
     seats = Seat.objects.filter(match__in=list(remote), bot__kind=Bot.Kind.REMOTE)
     for seat in seats.select_related("bot__presence"):
         remote[seat.match_id].append(seat.bot)
     open_since = presence.open_since(now) if any(remote.values()) else None
-    ready: list[Match] = []
     for match in matches:
-        if len(ready) == room:
-            break
+        # An overdue task may still be at the broker, so its match has kept its place.
+        has_place = match.released_at is not None and match.to_own_workers == crew.is_limited
+        if not has_place and allowance.why_not(match):
+            continue
         # The time to show up runs only while there is a gateway to connect to.
         awaited_since = max(match.queued_at, open_since or now)
-        if not any(_holds_up(bot, busy[bot.pk], awaited_since, now) for bot in remote[match.pk]):
-            ready.append(match)
-            busy.update(bot.pk for bot in remote[match.pk])
-    return ready
+        if any(_holds_up(bot, busy[bot.pk], awaited_since, now) for bot in remote[match.pk]):
+            continue
+        busy.update(bot.pk for bot in remote[match.pk])
+        if not has_place:
+            allowance.take(match)
+        yield match
 
 
 def _holds_up(bot: Bot, seats_taken: int, awaited_since: datetime, now: datetime) -> bool:
@@ -162,26 +196,3 @@ def _holds_up(bot: Bot, seats_taken: int, awaited_since: datetime, now: datetime
     lost_with_its_gateway = hasattr(bot, "presence")
     absent_for = now - max(awaited_since, bot.left_at or awaited_since)
     return lost_with_its_gateway or absent_for <= timedelta(seconds=settings.NO_SHOW_SECONDS)
-
-
-def why_waiting(match: Match, now: datetime) -> str:
-    """What a queued match is waiting for, in words; empty for any other match."""
-    if match.status != Match.Status.QUEUED:
-        return ""
-    if match.paused:
-        return "Its tournament is paused."
-    workers = list(fleet.live_workers(now).filter(queue=match.queue))
-    if not workers:
-        return "No worker is running."
-    for seat in match.seats.all():
-        bot, language = seat.bot, seat.version.language
-        if language and not any(language in worker.languages for worker in workers):
-            return f"No running worker can host a bot in {language}."
-        if bot.kind == Bot.Kind.REMOTE and match.released_at is None:
-            if not bot.online and presence.open_since(now) is None:
-                return f"No gateway is running, so {bot} cannot connect."
-            if not bot.online:
-                return f"{bot} is offline, and forfeits if it does not connect soon."
-            if busy := availability.why_busy(bot, _remote_seats_taken(now)[bot.pk]):
-                return busy
-    return "Every worker is busy."

@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.urls import reverse
@@ -6,7 +8,7 @@ from django.utils import timezone
 from engines.faults import Cause
 from ladder import access
 from ladder.accounts.models import User
-from ladder.bots.models import Bot, BotVersion
+from ladder.bots.models import Bot, BotVersion, WorkerKey
 from ladder.competitions import names
 from ladder.competitions.models import Competition, Team
 from ladder.terms import Terms
@@ -121,6 +123,9 @@ class Match(Terms):
     # The number of its season, on a ladder.
     season = models.PositiveIntegerField(null=True, blank=True)
     challenger = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    # The `holder_key` of whoever uploaded, challenged or practises, and its turn: see `askers`.
+    asker = models.BigIntegerField(null=True, blank=True)
+    turn = models.PositiveBigIntegerField(default=0)
     # Secret until the replay is out.
     seed = models.CharField(max_length=64)
     queue = models.CharField(max_length=10)
@@ -141,6 +146,8 @@ class Match(Terms):
     queued_at = models.DateTimeField(default=timezone.now)
     # When its task last went to the broker.
     released_at = models.DateTimeField(null=True, blank=True)
+    # Whether it went to the workers that are limited to its competition.
+    to_own_workers = models.BooleanField(default=False)
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 
@@ -170,8 +177,15 @@ class Match(Terms):
     def counts(self) -> bool:
         return not self.annulled
 
+    @property
+    def owner_id(self) -> int | None:
+        """For `access`: a challenge is its maker's."""
+        return self.challenger_id
+
 
 class Seat(models.Model):
+    USAGE = ("time_ms", "cpu_ms", "wall_ms", "peak_memory_mb")
+
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField()
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="seats", db_index=False)
@@ -183,7 +197,12 @@ class Seat(models.Model):
         max_length=20, blank=True, choices=[(cause.value, cause.value) for cause in Cause]
     )
     decisions = models.PositiveIntegerField(default=0)
+    # What its clock was charged.
     time_ms = models.PositiveIntegerField(default=0)
+    # `workers.tickets.Usage`. Null where the worker could not tell.
+    cpu_ms = models.PositiveIntegerField(null=True, blank=True)
+    wall_ms = models.PositiveIntegerField(null=True, blank=True)
+    peak_memory_mb = models.PositiveIntegerField(null=True, blank=True)
 
     class Meta:
         ordering = ["number"]
@@ -210,6 +229,16 @@ class SeatLog(models.Model):
         return f"log of {self.seat}"
 
 
+class AttemptQuerySet(models.QuerySet["Attempt"]):
+    def held(self) -> Self:
+        """A worker that was only late carries on, unless another attempt has begun."""
+        later = Attempt.objects.filter(match=OuterRef("match"), number__gt=OuterRef("number"))
+        only_late = Q(status=Attempt.Status.LAPSED) & ~Exists(later)
+        return self.filter(
+            Q(status=Attempt.Status.RUNNING) | only_late, match__in=Match.objects.open()
+        )
+
+
 class Attempt(models.Model):
     """One worker's go at a match, held by a lease that its heartbeats renew."""
 
@@ -220,12 +249,28 @@ class Attempt(models.Model):
         ABORTED = "aborted"
         # The worker went silent.
         LAPSED = "lapsed"
+        # What the worker reported did not verify.
+        REJECTED = "rejected"
+
+    class Recall(models.TextChoices):
+        """What became of its result, once its worker's matches were to be played again."""
+
+        DUE = "due"
+        PLAYED_AGAIN = "played-again"
+        VOID = "void"
+        STANDS = "stands"
 
     # Chosen by the worker, so that it can repeat a claim whose answer it never got.
     id = models.UUIDField(primary_key=True)
     match = models.ForeignKey(Match, models.CASCADE, related_name="attempts", db_index=False)
     number = models.PositiveIntegerField()
     worker = models.CharField(max_length=200)
+    # None if the worker showed the shared token.
+    key = models.ForeignKey(
+        WorkerKey, models.PROTECT, null=True, blank=True, related_name="attempts"
+    )
+    # While it is held, a hash of the names on its ticket. A bot may be renamed meanwhile.
+    seats_digest = models.CharField(max_length=64, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
     started_at = models.DateTimeField(default=timezone.now)
     lease_expires_at = models.DateTimeField()
@@ -234,6 +279,9 @@ class Attempt(models.Model):
     detail = models.TextField(blank=True)
     # `workers.tickets.Live`, from the latest heartbeat.
     live = models.JSONField(null=True, blank=True)
+    recall = models.CharField(max_length=12, choices=Recall, blank=True)
+
+    objects = AttemptQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint("match", "number", name="attempt_number")]
@@ -244,7 +292,16 @@ class Attempt(models.Model):
             models.Index(
                 fields=["lease_expires_at"], condition=Q(status="lapsed"), name="attempt_lapsed"
             ),
+            models.Index(
+                fields=["worker"], condition=Q(status="rejected"), name="attempt_rejected"
+            ),
+            models.Index(fields=["match"], condition=Q(recall="due"), name="attempt_recalled"),
         ]
 
     def __str__(self) -> str:
         return f"attempt {self.number} at match {self.match_id}"
+
+    @property
+    def name(self) -> str:
+        """What its bots and its replay call the match."""
+        return f"{self.match_id}-{self.number}"

@@ -13,36 +13,45 @@ from django.utils import timezone
 from engines import game_ids, get_game
 from ladder.api.errors import Conflict
 from ladder.bots import fleet
-from ladder.bots.models import Worker
+from ladder.bots.models import Worker, WorkerKey
 from ladder.matches import attempts
 from ladder.matches.models import Attempt, Match
 from workers.tickets import Hello, Queue
 
 
-def greet(hello: Hello) -> list[str]:
+def greet(hello: Hello, key: WorkerKey | None = None) -> list[str]:
     """Admit a worker, or note that it is still there. Returns what it lacks of the site's."""
-    ours = {game_id: get_game(game_id).rules_version for game_id in game_ids()}
-    if hello.rules_versions != ours:
-        Worker.objects.filter(name=hello.name, instance=hello.instance).delete()
-        raise Conflict(
-            f"This worker has the rules {hello.rules_versions}, and the site has {ours}. "
-            "Install the same release on both."
-        )
+    name, competition_id = fleet.name_of(hello.name, key), key.competition_id if key else None
+    same = Worker.objects.filter(name=name, instance=hello.instance)
+    if same.exclude(key=key).exists():
+        raise Conflict(f"Another worker is called {name}.")
+    if refusal := _why_outdated(hello, competition_id):
+        same.delete()
+        raise Conflict(f"{refusal} Install the same release on both.")
     now = timezone.now()
     if not fleet.live_workers(now).exists():
         excuse_downtime(now)
     described = ("queue", "slots", "languages", "packages", "hosting_problem")
     _, is_new = Worker.objects.update_or_create(
-        name=hello.name,
+        name=name,
         instance=hello.instance,
-        defaults={name: getattr(hello, name) for name in described} | {"seen_at": now},
+        defaults={part: getattr(hello, part) for part in described} | {"seen_at": now, "key": key},
     )
     if is_new:
-        _forget_departed(hello.name, now)
+        _forget_departed(name, now)
     if hello.queue != Queue.CORE:
         return []
-    site = fleet.hosting()
+    site = fleet.hosting(competition_id)
     return sorted({*site.languages, *site.packages} - {*hello.languages, *hello.packages})
+
+
+def _why_outdated(hello: Hello, competition_id: int | None) -> str:
+    ours = {game_id: get_game(game_id).rules_version for game_id in game_ids()}
+    if hello.rules_versions != ours:
+        return f"This worker has the rules {hello.rules_versions}, and the site has {ours}."
+    if competition_id and not hello.takes_any_broker_queue:
+        return "This worker is too old to be limited to a competition, as the site's key asks."
+    return ""
 
 
 def _forget_departed(name: str, now: datetime) -> None:
@@ -72,7 +81,7 @@ def reopen_lapsed(now: datetime) -> None:
 
 def forget_workers(names: list[str]) -> None:
     """These workers stopped with the service, so their matches need not wait out a lease."""
-    Worker.objects.filter(name__in=names).delete()
-    lost = Attempt.objects.filter(status=Attempt.Status.RUNNING, worker__in=names)
+    Worker.objects.filter(name__in=names, key=None).delete()
+    lost = Attempt.objects.filter(status=Attempt.Status.RUNNING, worker__in=names, key=None)
     for attempt_id in list(lost.values_list("pk", flat=True)):
         attempts.abort(attempt_id, "The service was stopped.", excused=True)

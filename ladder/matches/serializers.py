@@ -7,10 +7,11 @@ from rest_framework import serializers
 
 from engines.faults import Cause
 from ladder.api.bodies import ObjectField
-from ladder.bots.models import LONGEST_FULL_NAME, Bot
+from ladder.bots.models import LONGEST_FULL_NAME, Bot, BotVersion
+from ladder.bots.serializers import VersionSerializer
 from ladder.competitions.fields import NAME_HELP, CompetitionField, InACompetition
+from ladder.matches import waiting
 from ladder.matches.disclosure import may_watch
-from ladder.matches.dispatch import why_waiting
 from ladder.matches.models import LONGEST_FULL_SLUG, Contest, Extension, Match, Seat
 from ladder.terms import known_game
 
@@ -157,14 +158,41 @@ class MatchSerializer(TermsSerializer):
         return self.context["request"].build_absolute_uri(f"/api/v1/matches/{match.pk}/replay/")
 
 
+class ProgressSerializer(serializers.Serializer):
+    stage = serializers.ChoiceField([stage.value for stage in waiting.Stage])
+    place = serializers.IntegerField(allow_null=True, help_text="In the queue; 1 is next.")
+    text = serializers.CharField()
+
+
+def _shown(progress: waiting.Progress | None) -> dict[str, Any] | None:
+    return progress._asdict() if progress else None
+
+
+class VersionWithProgressSerializer(VersionSerializer):
+    progress = serializers.SerializerMethodField(help_text="For its owner, while it validates.")
+
+    class Meta(VersionSerializer.Meta):
+        ref_name = "Version"
+        fields = [*VersionSerializer.Meta.fields, "progress"]
+
+    @extend_schema_field(ProgressSerializer(allow_null=True))
+    def get_progress(self, version: BotVersion) -> dict[str, Any] | None:
+        return _shown(waiting.of_version(version)) if self._is_open(version) else None
+
+
 class MatchDetailSerializer(MatchSerializer):
+    progress = serializers.SerializerMethodField(help_text="Null once it is over.")
     waiting_for = serializers.SerializerMethodField(help_text="Why a queued match waits.")
 
     class Meta(MatchSerializer.Meta):
-        fields = [*MatchSerializer.Meta.fields, "waiting_for"]
+        fields = [*MatchSerializer.Meta.fields, "waiting_for", "progress"]
 
     def get_waiting_for(self, match: Match) -> str:
-        return why_waiting(match, timezone.now())
+        return waiting.why_waiting(match, timezone.now())
+
+    @extend_schema_field(ProgressSerializer(allow_null=True))
+    def get_progress(self, match: Match) -> dict[str, Any] | None:
+        return _shown(waiting.of_match(match))
 
 
 class ChallengeSerializer(serializers.Serializer):
@@ -191,3 +219,8 @@ class LogSerializer(serializers.Serializer):
     fault = serializers.CharField(allow_null=True)
     fault_detail = serializers.CharField()
     log = serializers.CharField()
+    time_ms = serializers.IntegerField(help_text="What its clock was charged.")
+    cpu_ms = serializers.IntegerField(allow_null=True)
+    wall_ms = serializers.IntegerField(allow_null=True)
+    peak_memory_mb = serializers.IntegerField(allow_null=True)
+    worker = serializers.CharField(allow_null=True, help_text="The one that played the match.")

@@ -21,12 +21,16 @@ from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded
 from ladder.bots import availability
 from ladder.bots.availability import Play
-from ladder.bots.models import Bot, BotVersion
+from ladder.bots.models import Bot, BotVersion, holder_key
 from ladder.competitions import limits, log, people
 from ladder.competitions.models import Competition, Team
+from ladder.matches import askers
 from ladder.matches.contests import Contested
 from ladder.matches.models import Attempt, Match, MatchQuerySet, Seat
 from workers.tickets import Queue
+
+# A challenge's `round_cap` is at most this many times the usual one.
+ROUND_CAPS_TO_A_CHALLENGE = 3
 
 
 def new_seed() -> str:
@@ -46,6 +50,7 @@ def create_match(
     challenger: User | None = None,
     private_to: Team | None = None,
     unreleased: bool = False,
+    asker: int | None = None,
 ) -> Match:
     """Queue a match on the terms of a contest or of `default_terms`, in seat order."""
     kinds = {version.bot.kind for version in versions}
@@ -62,6 +67,8 @@ def create_match(
         unreleased=unreleased,
         season=season,
         challenger=challenger,
+        asker=asker,
+        turn=0 if asker is None else askers.next_turn(asker, purpose),
         seed=seed or new_seed(),
         withheld=withheld,
         paused=paused,
@@ -93,6 +100,7 @@ def challenge(
     access.require(user, Act.CHALLENGE)
     competition = next((bot.competition for bot in bots if bot.competition), None)
     terms = default_terms(game, options, competition)
+    _shorten(terms, default_terms(game, competition=competition))
     terms.check_table_size(len(bots), field="bots")
     versions = [_version_to_challenge(bot, game, bots.count(bot)) for bot in bots]
     accounts.lock(user)
@@ -104,13 +112,26 @@ def challenge(
             f"You have made {settings.CHALLENGES_PER_HOUR} challenges within the hour, the most "
             "allowed. `ladder play` and `ladder compare` have no limit."
         )
-    private_to = _challenge_within(user, competition, bots) if competition else None
-    purpose = Match.Purpose.CHALLENGE
-    return create_match(terms, versions, purpose, challenger=user, private_to=private_to)
+    team = _challenge_within(user, competition, bots) if competition else None
+    return create_match(
+        terms,
+        versions,
+        Match.Purpose.CHALLENGE,
+        challenger=user,
+        private_to=team if any(bot.is_reference for bot in bots) else None,
+        asker=holder_key(team or user),
+    )
 
 
-def _challenge_within(user: User, competition: Competition, bots: Sequence[Bot]) -> Team | None:
-    """Check and count it. Returns the team that it is private to, if a reference bot plays."""
+def _shorten(terms: Match, usual: Match) -> None:
+    """Not refused, as 1.0.0 took any cap, and a game seldom comes near it."""
+    if "round_cap" in terms.options:
+        most = ROUND_CAPS_TO_A_CHALLENGE * usual.options["round_cap"]
+        terms.options["round_cap"] = min(terms.options["round_cap"], most)
+
+
+def _challenge_within(user: User, competition: Competition, bots: Sequence[Bot]) -> Team:
+    """Check it, and count it against the team that is returned."""
     access.require(user, Act.PLAY_WITHIN, competition)
     team = people.acting_team(user, competition)
     for bot in bots:
@@ -119,7 +140,7 @@ def _challenge_within(user: User, competition: Competition, bots: Sequence[Bot])
         if bot.is_reference and not (bot.open_to_challenges or team.of_hosts):
             raise ValidationError({"bots": f"The hosts have not opened {bot} to challenges."})
     limits.spend_practice(team)
-    return team if any(bot.is_reference for bot in bots) else None
+    return team
 
 
 def _version_to_challenge(bot: Bot, game: str, seats: int) -> BotVersion:
@@ -146,6 +167,17 @@ def take_up(among: MatchQuerySet, most: int | None = None) -> list[Match]:
     return batch
 
 
+def stop_long_challenges(now: datetime) -> None:
+    running = Match.objects.open().filter(purpose=Match.Purpose.CHALLENGE, status="running")
+    for match in running.filter(started_at__lt=now - timedelta(seconds=settings.CHALLENGE_SECONDS)):
+        # Hosts may have given their competition a long clock.
+        allowed = settings.CHALLENGE_SECONDS + match.seats.count() * match.clock["bank_ms"] / 1000
+        reason = f"It ran for over {allowed:,.0f} s, which is the most for this challenge."
+        call_off(
+            running.filter(pk=match.pk, started_at__lt=now - timedelta(seconds=allowed)), reason
+        )
+
+
 def take_up_challenges(now: datetime) -> None:
     """Nothing follows from a challenge's result."""
     challenges = Match.objects.filter(purpose=Match.Purpose.CHALLENGE)
@@ -157,7 +189,8 @@ def take_up_challenges(now: datetime) -> None:
 @transaction.atomic
 def cancel(user: Actor, match: Match) -> None:
     access.require(user, Act.CANCEL_MATCH, match)
-    if not call_off(Match.objects.filter(pk=match.pk), "An organiser cancelled it."):
+    who = "Its maker" if user == match.challenger else "An organiser"
+    if not call_off(Match.objects.filter(pk=match.pk), f"{who} cancelled it."):
         raise Conflict(f"Match {match.pk} is already over.")
     log.note(user, match, f"Cancelled {match}.")
     match.refresh_from_db()

@@ -38,7 +38,14 @@ def _schedule(version_id: int) -> None:
     rival = BotVersion.objects.get(bot__name=f"{game.id}-random", status=BotVersion.Status.ACTIVE)
     rivals = [rival] * (game.player_counts[0] - 1)
     terms = default_terms(game.id, competition=version.bot.competition)
-    create_match(terms, [version, *rivals], Match.Purpose.VALIDATION, private_to=version.bot.team)
+    whose = version.bot
+    create_match(
+        terms,
+        [version, *rivals],
+        Match.Purpose.VALIDATION,
+        private_to=whose.team,
+        asker=whose.holder_key,
+    )
 
 
 def _judge(match: Match) -> None:

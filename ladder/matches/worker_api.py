@@ -19,24 +19,35 @@ from django.views.decorators.http import require_POST
 from ladder import access
 from ladder.access import Act
 from ladder.api.errors import Conflict
-from ladder.bots import presence
-from ladder.bots.models import BotVersion
-from ladder.matches import attempts, recovery
-from ladder.matches.models import OPEN
+from ladder.bots import fleet, presence
+from ladder.bots.models import Bot, WorkerKey
+from ladder.matches import attempts, passes, recovery, verification
+from ladder.matches.models import Attempt
 from workers.environment import disk_was_full
-from workers.tickets import Abort, Claim, Heartbeat, Hello, Report, Welcome, Whereabouts
+from workers.tickets import Abort, Claim, Heartbeat, Hello, Welcome, Whereabouts
 
 logger = logging.getLogger(__name__)
 
 
+def _why_turned_away(request: HttpRequest, key: WorkerKey | None) -> str:
+    if key:
+        return f"The key of the worker {key} is revoked." if key.revoked_at else ""
+    if access.program_may(request, Act.PLAY_MATCHES):
+        return ""
+    return "That is neither a worker's key nor this site's worker token."
+
+
 def for_workers(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
+    """The view is given the caller's key, or None for the shared token."""
+
     @csrf_exempt
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        if not access.program_may(request, Act.PLAY_MATCHES):
-            return JsonResponse({"detail": "That is not this site's worker token."}, status=401)
+        key = passes.key_of(access.bearer(request))
+        if refusal := _why_turned_away(request, key):
+            return JsonResponse({"detail": refusal}, status=401)
         try:
-            answer = require_POST(view)(request, **kwargs)
+            answer = require_POST(view)(request, key, **kwargs)
         except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
             return JsonResponse({"detail": str(error)}, status=400)
         except ObjectDoesNotExist as error:
@@ -55,48 +66,55 @@ def for_workers(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
     return guarded
 
 
-@for_workers
-def hello(request: HttpRequest) -> Welcome:
-    lacking = recovery.greet(msgspec.json.decode(request.body, type=Hello))
-    return Welcome(call_every_seconds=settings.LEASE_SECONDS / 6, lacking=lacking)
+def _own(key: WorkerKey | None, attempt: UUID) -> Attempt:
+    return Attempt.objects.defer("live").get(pk=attempt, key=key)
 
 
 @for_workers
-def claim(request: HttpRequest, attempt: UUID) -> object:
+def hello(request: HttpRequest, key: WorkerKey | None) -> Welcome:
+    given = msgspec.json.decode(request.body, type=Hello)
+    return Welcome(
+        call_every_seconds=settings.LEASE_SECONDS / 6,
+        lacking=recovery.greet(given, key),
+        broker_queue=fleet.broker_queue(given.queue, key.competition_id if key else None),
+    )
+
+
+@for_workers
+def claim(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> object:
     wanted = msgspec.json.decode(request.body, type=Claim)
-    return attempts.claim(attempt, wanted.match, wanted.worker, wanted.instance)
+    return attempts.claim(attempt, wanted.match, wanted.worker, wanted.instance, key)
 
 
 @for_workers
-def heartbeat(request: HttpRequest, attempt: UUID) -> None:
-    attempts.heartbeat(attempt, msgspec.json.decode(request.body, type=Heartbeat).live)
+def heartbeat(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> None:
+    live = msgspec.json.decode(request.body, type=Heartbeat).live
+    attempts.heartbeat(_own(key, attempt).pk, live)
 
 
 @for_workers
-def report(request: HttpRequest, attempt: UUID) -> None:
+def report(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> None:
+    own = _own(key, attempt)
     if request.FILES.keys() != {"report", "replay"}:
         raise msgspec.ValidationError("Send the files `report` and `replay`.")
-    result, replay = (request.FILES.getlist(name)[0] for name in ("report", "replay"))
-    attempts.report(attempt, msgspec.json.decode(result.read(), type=Report), replay)
+    verification.receive(own, *(request.FILES.getlist(name)[0] for name in ("report", "replay")))
 
 
 @for_workers
-def abort(request: HttpRequest, attempt: UUID) -> None:
+def abort(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> None:
     given = msgspec.json.decode(request.body, type=Abort)
-    attempts.abort(attempt, given.detail, excused=given.excused)
+    attempts.abort(_own(key, attempt).pk, given.detail, excused=given.excused)
 
 
 @for_workers
-def archive(request: HttpRequest, sha256: str) -> FileResponse:
-    # Only while a match needs it, so that one worker's token does not open every bot's source.
-    playing = BotVersion.objects.filter(
-        sha256=sha256, seats__match__applied=False, seats__match__status__in=OPEN
-    )
-    return FileResponse(playing.exclude(file="")[:1].get().file.open())
+def archive(request: HttpRequest, key: WorkerKey | None, sha256: str) -> FileResponse:
+    return FileResponse(passes.source(key, sha256).file.open())
 
 
 @for_workers
-def whereabouts(request: HttpRequest, bot_id: int) -> Whereabouts:
+def whereabouts(request: HttpRequest, key: WorkerKey | None, bot_id: int) -> Whereabouts:
+    if not passes.may_look_for(key, bot_id):
+        raise Bot.DoesNotExist("No attempt of yours seats that bot.")
     gateway = presence.locate(bot_id)
     return Whereabouts(gateway, None if gateway else presence.open_gateway(timezone.now()))
 

@@ -6,6 +6,7 @@ from hashlib import sha256
 from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
+from ladder.bots.models import holder_key
 from ladder.competitions import notices
 from ladder.matches import services as matches
 from ladder.matches.models import Match, MatchQuerySet
@@ -89,6 +90,7 @@ def queue_game(milestone: Milestone, run: Run, opponent: int, number: int) -> Ma
         withheld=not run.is_practice,
         private_to=run.team,
         unreleased=not (run.is_practice or milestone.released_at),
+        asker=holder_key(run.team) if run.is_practice else None,
     )
     run.games.create(match=match, opponent=opponent, number=number)
     return match

@@ -43,8 +43,13 @@ def matches_created() -> int:
 def lost_attempts() -> QuerySet[Attempt]:
     return Attempt.objects.filter(
         match__gt=matches_created() - RECENT_MATCHES,
-        status__in=[Attempt.Status.ABORTED, Attempt.Status.LAPSED],
+        status__in=[Attempt.Status.ABORTED, Attempt.Status.LAPSED, Attempt.Status.REJECTED],
     )
+
+
+def rejections_by_worker() -> dict[str, int]:
+    rejected = lost_attempts().filter(status=Attempt.Status.REJECTED)
+    return dict(rejected.values_list("worker").annotate(Count("pk")))
 
 
 def scheduler_lag_seconds(now: datetime) -> float:

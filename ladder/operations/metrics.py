@@ -50,8 +50,14 @@ class SiteCollector(Collector):
         )
         yield GaugeMetricFamily(
             "ladder_recent_lost_attempts",
-            f"Attempts aborted or lapsed in the latest {figures.RECENT_MATCHES} matches.",
+            f"Attempts that were lost in the latest {figures.RECENT_MATCHES} matches.",
             figures.lost_attempts().count(),
+        )
+        yield _gauge(
+            "recent_rejected_reports",
+            "Of those, the ones whose report did not verify.",
+            ["worker"],
+            figures.rejections_by_worker(),
         )
         yield GaugeMetricFamily(
             "ladder_scheduler_lag_seconds",

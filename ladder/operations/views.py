@@ -63,8 +63,12 @@ def workers_and_queues(request: HttpRequest) -> HttpResponse:
     now = timezone.now()
     playing, live = figures.matches_by_worker(), set(fleet.live_workers(now))
     recent = Worker.objects.filter(seen_at__gt=now - fleet.FORGOTTEN_AFTER).order_by("name")
+    rejected = figures.rejections_by_worker()
     context = {
-        "workers": [(each, each in live, playing.get(each.name, 0)) for each in recent],
+        "workers": [
+            (each, each in live, playing.get(each.name, 0), rejected.get(each.name, 0))
+            for each in recent.select_related("key__competition")
+        ],
         "backlogs": figures.backlogs(),
         "gateways": sorted(figures.bots_by_gateway(now).items()),
         "scheduler_lag": figures.scheduler_lag_seconds(now),

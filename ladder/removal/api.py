@@ -15,6 +15,7 @@ from ladder.bots import api
 from ladder.bots.serializers import BotChangeSerializer, BotSerializer
 from ladder.bots.services import describe, open_to_challenges
 from ladder.competitions.api import OfACompetition
+from ladder.matches.serializers import VersionWithProgressSerializer
 from ladder.removal import bots, competitions, people, versions
 
 
@@ -42,6 +43,7 @@ class Bots(api.Bots):
 
 
 class Versions(api.Versions):
+    serializer_class = VersionWithProgressSerializer
     acts = api.Versions.acts | {"destroy": Act.REMOVE}
 
     def destroy(self, request: Request, **kwargs: Any) -> Response:

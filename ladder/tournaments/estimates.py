@@ -33,7 +33,9 @@ def estimate(tournament: Tournament) -> Estimate:
     """For the whole tournament, on today's workers, with no tie-breaks and no replays."""
     entrants = _entrants(tournament)
     rounds = expected_matches(tournament.rules, entrants, tournament.deals_per_table)
-    workers = fleet.live_workers(timezone.now()).filter(queue=Queue.CORE)
+    workers = fleet.live_workers(timezone.now()).filter(
+        fleet.serving(tournament.competition_id), queue=Queue.CORE
+    )
     slots = workers.aggregate(slots=Sum("slots"))["slots"] or 1
     # Only a round robin goes on without waiting for the last table of each round.
     stages = [sum(rounds)] if tournament.format == Tournament.Format.ROUND_ROBIN else rounds

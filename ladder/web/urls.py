@@ -25,6 +25,7 @@ from ladder.web.views import (
     removal,
     rulings,
     tournaments,
+    workers,
 )
 
 register_converter(FullName, "name")
@@ -119,6 +120,11 @@ urlpatterns = [
     path("organise/", account.organise, name="organise"),
     path("organise/sign-ups/<slug:name>/approve/", account.approve, name="approve"),
     path("organise/sign-ups/<slug:name>/decline/", account.decline, name="decline"),
+    path("new/worker/", workers.add, name="new_worker"),
+    path("workers/", workers.workers, name="workers"),
+    path("workers/<slug:name>/", workers.worker, name="worker"),
+    path("workers/<slug:name>/revoke/", workers.revoke, name="worker_revoke"),
+    path("workers/<slug:name>/play-again/", workers.play_again, name="worker_play_again"),
     path("api/docs/", TemplateView.as_view(template_name="api.html"), name="api_docs"),
     # In place of the admin's own login, which has no rate limit.
     path("admin/login/", secure_admin_login(admin.site.login)),

@@ -13,12 +13,17 @@ from tests.support.site import free_port
 LEASE_SECONDS = 6
 
 
+def files_in(folder):
+    return folder / "service" / "files"
+
+
 class Cluster(ExitStack):
     """It has no workers until they are added."""
 
     def __init__(self, folder):
         super().__init__()
         self.folder = folder
+        self.files = files_in(folder)
         self.workers = []
         self._worker_numbers = count(1)
 

@@ -16,8 +16,11 @@ from ladder.ladders import corrections
 from ladder.ladders.models import HeadToHead, Season
 from ladder.matches.models import OPEN, Attempt, Match, Seat, SeatLog
 from ladder.tournaments.models import Tournament
+from tests.drill.liar import LIAR
 
 FINISHED = Match.objects.filter(status=Match.Status.FINISHED)
+BY_A_LIAR = Q(key__name__startswith=LIAR)
+LIED_ABOUT = Attempt.objects.filter(BY_A_LIAR, status=Attempt.Status.REPORTED)
 
 
 def one_result_each():
@@ -40,11 +43,21 @@ def none_stuck():
 
 
 def no_bot_blamed():
-    for seat in Seat.objects.exclude(fault=""):
+    for seat in Seat.objects.exclude(fault="").exclude(match__in=LIED_ABOUT.values("match")):
         detail = SeatLog.objects.filter(seat=seat).values_list("fault_detail", flat=True).first()
         yield f"{seat.bot} forfeited {seat.match}: {seat.fault}. {detail}"
     for bot in Bot.objects.exclude(benched=""):
         yield f"{bot} is benched: {bot.benched}"
+
+
+def only_liars_blamed():
+    for attempt in Attempt.objects.filter(status=Attempt.Status.REJECTED).exclude(BY_A_LIAR):
+        yield f"{attempt.worker} is honest, and {attempt} was rejected. {attempt.detail}"
+
+
+def no_lie_counts():
+    for attempt in LIED_ABOUT.filter(match__annulled=""):
+        yield f"{attempt.match} counts, and {attempt.worker} reported it."
 
 
 def ratings_equal_a_rebuild():
@@ -102,6 +115,8 @@ CONDITIONS = {
     "Every match has exactly one result": one_result_each,
     "No match is stuck": none_stuck,
     "No bot forfeited or was benched": no_bot_blamed,
+    "No honest worker's report was rejected": only_liars_blamed,
+    "No liar's result counts": no_lie_counts,
     "Ratings equal a rebuild": ratings_equal_a_rebuild,
     "Every replay verifies": replays_verify,
     "Every tournament finished": tournaments_finished,
@@ -119,4 +134,6 @@ def figures():
         "tournaments": Tournament.objects.count(),
         "attempts_lost": lost.count(),
         "attempts_excused": lost.filter(excused=True).count(),
+        "reports_rejected": lost.filter(status=Attempt.Status.REJECTED).count(),
+        "results_recalled": Attempt.objects.exclude(recall="").count(),
     }

@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 from datetime import UTC, datetime
-from itertools import cycle
+from itertools import count, cycle
 
 import httpx
 
@@ -30,6 +30,13 @@ for message in map(json.loads, sys.stdin):
         index = random.randrange(len(message["moves"]))
         print(json.dumps({"type": "move", "id": message["id"], "index": index}), flush=True)
 """
+# It uses 60% of its bank in CPU time, on its first move.
+THINKER, THINKERS_CLOCK = "thinker", {"bank_ms": 500, "increment_ms": 100}
+THINKING_BOT = HOSTED_BOT.replace(
+    "time.sleep(0.02)",
+    """until = time.process_time() + 0.3 * (message["id"] == 1)
+        while time.process_time() < until: pass""",
+)
 
 
 class Contest(ExitStack):
@@ -39,7 +46,7 @@ class Contest(ExitStack):
         super().__init__()
         self.site = site
         self.bots, self.remote, self.tournaments = [], set(), []
-        self._formats = cycle(FORMATS)
+        self._formats, self._serials = cycle(FORMATS), count(1)
         self.api = self.enter_context(
             httpx.Client(
                 base_url=f"{site.url}/api/v1/",
@@ -70,11 +77,11 @@ class Contest(ExitStack):
     def matches(self, **query):
         return self.get("matches/", **query)["results"]
 
-    def add_hosted_bot(self, name):
+    def add_hosted_bot(self, name, program=HOSTED_BOT):
         self.send("POST", "bots/", json={"name": name, "game": GAME, "kind": "hosted"})
         wait_for(lambda: self.get("site/")["languages"], "a worker that hosts bots")
         # No two uploads are the same, so that each has to be fetched and built.
-        source = f"# {name}\n{HOSTED_BOT}"
+        source = f"# {name}\n{program}"
         self.send("POST", f"bots/{name}/versions/", files={"file": ("bot.py", source)})
 
     def add_remote_bot(self, name):
@@ -83,6 +90,29 @@ class Contest(ExitStack):
         return self.send("POST", "bots/", json={"name": name, "game": GAME, "kind": "remote"})[
             "key"
         ]
+
+    def add_key(self, kind="worker"):
+        """Returns its name and its secret."""
+        name = f"{kind}-{next(self._serials)}"
+        return name, self.send("POST", "workers/", json={"name": name})["key"]
+
+    def add_workers(self, *flags):
+        """One with the shared token, and one with a key."""
+        self.get("site/")
+        self.key_name, key = self.add_key()
+        self.site.add_worker(*flags)
+        self.keyed_worker = self.site.add_worker(*flags, LADDER_WORKER_TOKEN=key)
+
+    def add_thinker(self):
+        self.add_hosted_bot(THINKER, THINKING_BOT)
+        self.wait_until_validated(THINKER)
+
+    def play_the_thinker(self):
+        """One deal from both seats, against the house."""
+        slug = f"think-{next(self._serials)}"
+        bots = [THINKER, f"{GAME}-random"]
+        self._start(slug, format="round-robin", bots=bots, clock=THINKERS_CLOCK)
+        wait_for(lambda: self.get(f"tournaments/{slug}/")["status"] == "finished", slug, pause=1)
 
     def wait_until_validated(self, name):
         def verdict():
@@ -116,15 +146,12 @@ class Contest(ExitStack):
     def start_tournament(self):
         """Each has the next of the formats."""
         slug = f"cup-{len(self.tournaments) + 1}"
-        fields = {
-            "slug": slug,
-            "format": next(self._formats),
-            "starts_at": datetime.now(UTC).isoformat(),
-            "deals_per_table": 1,
-            "bots": self.bots,
-        }
-        self.send("POST", "tournaments/", json=TERMS | fields)
+        self._start(slug, format=next(self._formats), bots=self.bots)
         self.tournaments.append(slug)
+
+    def _start(self, slug, **fields):
+        usual = {"slug": slug, "starts_at": datetime.now(UTC).isoformat(), "deals_per_table": 1}
+        self.send("POST", "tournaments/", json=TERMS | usual | fields)
 
     def rated(self):
         """How many of the ladder's matches have been rated."""

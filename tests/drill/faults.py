@@ -1,17 +1,24 @@
 """Each fault strikes a cluster, lasts a while, and starts again whatever it stopped."""
 
+import os
 import signal
+import subprocess
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import psutil
 from celery import Celery
 
 from tests.drill.cluster import LEASE_SECONDS
+from tests.drill.liar import Liar
 from tests.drill.processes import is_ours, send
-from tests.support.site import wait_for
+from tests.drill.small_disk import keep_full
+from tests.support.playing import LIES
+from tests.support.site import DEADLINE_SECONDS, wait_for
 from workers.broker import send_match
 from workers.tickets import Queue
+
+LOOPS_PER_CORE = 3
 
 
 def _kill(victims, seconds):
@@ -104,6 +111,39 @@ def deliver_tasks_twice(contest, chance):
             send_match(app, match["id"], Queue.REMOTE if all_remote else Queue.CORE, priority=0)
 
 
+def lying_worker(contest, chance):
+    """Its first lie is caught. Its second cannot be, until its matches are played again."""
+    liar = Liar(contest)
+    assert not liar.is_believed(chance.choice(LIES))
+    liar.frame_a_bot()
+    contest.send("POST", f"workers/{liar.name}/play-again/", json={"reason": "It lied."})
+    wait_for(lambda: not contest.get(f"workers/{liar.name}/")["attempts"]["due"], "the recall")
+
+
+def revoked_worker(contest, chance):
+    """In the middle of a match. It must leave by itself, and comes back with a new key."""
+    worker, process = _caught_playing([contest.keyed_worker])
+    contest.send("POST", f"workers/{contest.key_name}/revoke/")
+    send([process], signal.SIGCONT)
+    assert worker.process.wait(DEADLINE_SECONDS) == 1
+    contest.key_name, worker.settings["LADDER_WORKER_TOKEN"] = contest.add_key()
+    worker.start()
+
+
+def busy_machine(contest, chance):
+    """A bot that needs most of its clock plays beside three busy loops for each core."""
+    with ExitStack() as loops:
+        for _ in range(LOOPS_PER_CORE * len(os.sched_getaffinity(0))):
+            loop = ["timeout", str(DEADLINE_SECONDS), "sh", "-c", "while :; do :; done"]
+            loops.callback(loops.enter_context(subprocess.Popen(loop)).terminate)
+        contest.play_the_thinker()
+
+
+def full_disk(contest, chance):
+    """The disk of the service's files. Its database has another."""
+    keep_full(contest.site.files, LEASE_SECONDS * chance.uniform(0.5, 1.5))
+
+
 FAULTS = [
     kill_worker,
     kill_match_process,
@@ -116,6 +156,10 @@ FAULTS = [
     restart_redis_empty,
     restart_postgres,
     deliver_tasks_twice,
+    lying_worker,
+    revoked_worker,
+    busy_machine,
+    full_disk,
 ]
 
 

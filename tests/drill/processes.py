@@ -34,7 +34,7 @@ class Role:
         self.name, self.log = name, folder / f"{name}.log"
         # Even if the drill is itself killed, it leaves no role behind.
         self._command = ["setpriv", "--pdeathsig=KILL", sys.executable, "-m", *arguments]
-        self._settings = settings
+        self.settings = settings
         self.process = None
 
     def __enter__(self):
@@ -49,7 +49,7 @@ class Role:
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 self._command,
-                env=self._settings,
+                env=self.settings,
                 cwd=CHECKOUT,
                 stdin=subprocess.DEVNULL,
                 stdout=log,

@@ -13,6 +13,8 @@ def show(audit):
     print(f"Matches        {sum(figures['matches'].values())} ({by_purpose})")
     print(f"Tournaments    {figures['tournaments']}")
     print(f"Attempts lost  {figures['attempts_lost']} ({figures['attempts_excused']} excused)")
+    print(f"Rejected       {figures['reports_rejected']} reports")
+    print(f"Recalled       {figures['results_recalled']} results")
     for condition, problems in audit["problems"].items():
         print(f"{'FAILED' if problems else 'ok':8}{condition}")
         for problem in problems[:PROBLEMS_SHOWN]:

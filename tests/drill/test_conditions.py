@@ -7,7 +7,6 @@ import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from engines.replay import SeatInfo
 from ladder.access import SITE
 from ladder.bots.models import Bot
 from ladder.ladders import services as ladders
@@ -15,12 +14,12 @@ from ladder.ladders.models import Entry
 from ladder.matches import attempts, recovery
 from ladder.matches.models import Attempt, Match, Seat
 from ladder.matches.services import create_match
+from ladder.operations import worker_keys
 from ladder.tournaments.services import create_tournament
 from tests.drill import conditions
+from tests.drill.liar import LIAR
+from tests.support.playing import play_ticket
 from tests.support.rows import GAME, hello, house_bot
-from workers.referee import Plan, play_match
-from workers.seats.house import HouseSeat
-from workers.tickets import Report, SeatReport
 
 
 @pytest.fixture
@@ -32,11 +31,8 @@ def rated(db, settings, tmp_path):
     recovery.greet(hello())
     attempt = uuid4()
     ticket = attempts.claim(attempt, match.pk, hello().name)
-    terms = {name: getattr(ticket, name) for name in ("game", "options", "seed", "clock", "limits")}
-    plan = Plan(match="1-1", seats=[SeatInfo("a", 1, "house")] * 2, **terms)
-    result = play_match(plan, [HouseSeat("random"), HouseSeat("greedy")])
-    report = Report(result.outcome, [SeatReport(None, 1, 1, "log")] * 2)
-    attempts.report(attempt, report, ContentFile(result.replay))
+    report, replay = play_ticket(ticket)
+    attempts.report(attempt, report, ContentFile(replay))
     ladders.tick(timezone.now())
     match.refresh_from_db()
     return match
@@ -45,6 +41,15 @@ def rated(db, settings, tmp_path):
 def report_twice(match):
     status, now = Attempt.Status.REPORTED, timezone.now()
     match.attempts.create(id=uuid4(), number=2, status=status, lease_expires_at=now)
+
+
+def reject_an_honest_report(match):
+    status, now = Attempt.Status.REJECTED, timezone.now()
+    match.attempts.create(id=uuid4(), number=2, status=status, lease_expires_at=now)
+
+
+def believe_a_liar(match):
+    match.attempts.update(key=worker_keys.add(SITE, LIAR)[0])
 
 
 def leave_a_tournament(match):
@@ -62,6 +67,8 @@ def leave_a_tournament(match):
         (lambda _: Entry.objects.update(elo=1499), conditions.ratings_equal_a_rebuild),
         (lambda match: Path(match.replay.path).write_bytes(b""), conditions.replays_verify),
         (lambda _: Match.objects.update(seed="another"), conditions.replays_verify),
+        (reject_an_honest_report, conditions.only_liars_blamed),
+        (believe_a_liar, conditions.no_lie_counts),
         (leave_a_tournament, conditions.tournaments_finished),
     ],
 )

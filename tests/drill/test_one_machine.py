@@ -10,6 +10,7 @@ import pytest
 from tests.drill import processes
 from tests.drill.contest import Contest
 from tests.drill.one_machine import OneMachine
+from tests.drill.small_disk import with_small_disk
 from tests.support.site import has_ended, wait_for
 from workers.hosting.sandbox import sandbox_problem
 
@@ -41,7 +42,7 @@ def test_play_carries_on_by_itself_once_a_full_disk_has_room(tmp_path):
         pytest.skip(problem)
     disk = tmp_path / "disk"
     disk.mkdir()
-    small_disk = ["bwrap", "--dev-bind", "/", "/", "--size", str(DISK_BYTES), "--tmpfs", disk]
+    small_disk = with_small_disk(disk, DISK_BYTES)
     run = subprocess.run(
         [*small_disk, sys.executable, "-m", "tests.drill.full_disk", tmp_path, disk],
         env=processes.environment(),

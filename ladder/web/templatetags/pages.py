@@ -19,10 +19,11 @@ from ladder.access import Act
 from ladder.accounts.models import Notice, User
 from ladder.api.staleness import Watched
 from ladder.bots import availability
-from ladder.bots.models import Bot
+from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import names
 from ladder.ladders import services as ladders
 from ladder.ladders.models import LedgerLine, Season
+from ladder.matches import waiting
 from ladder.matches.models import Match, Seat
 from ladder.tournaments import services as tournaments
 from ladder.tournaments.models import Tournament
@@ -125,6 +126,12 @@ def grouped(number: int) -> str:
 @register.filter
 def elo_change(line: LedgerLine) -> str:
     return f"{line.elo_after - line.elo_before:+.1f}".replace("-", "\N{MINUS SIGN}")
+
+
+@register.filter
+def progress(version: BotVersion) -> str:
+    found = waiting.of_version(version)
+    return found.text if found else ""
 
 
 @register.filter

@@ -73,7 +73,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         asked = request.GET.get("ladder")
         context |= _record(max(entries, key=lambda e: (e.season.ladder.slug == asked, e.games)))
     if access.may(request.user, Act.CHANGE_BOT, bot) and not bot.deleted_at:
-        context |= {"yours": True, "hosting": fleet.hosting()}
+        context |= {"yours": True, "hosting": fleet.hosting(bot.competition_id)}
         context["key_warning"] = bot.kind == Bot.Kind.REMOTE and services.key_warning(bot)
     return render(request, "bots/bot.html", context)
 

@@ -2,14 +2,12 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django_htmx.http import HttpResponseClientRefresh
 
 from ladder import access
 from ladder.access import Act
 from ladder.bots.models import Bot
-from ladder.matches import disclosure, services
-from ladder.matches.dispatch import why_waiting
+from ladder.matches import disclosure, services, waiting
 from ladder.matches.models import Match
 from ladder.milestones import rulings as on_milestones
 from ladder.milestones.models import Game
@@ -51,7 +49,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "seats": [(seat, lines.get(seat.number)) for seat in seats],
         "rated": bool(lines),
         "has_logs": any(access.may(request.user, Act.INSPECT_BOT, seat.bot) for seat in seats),
-        "waiting_for": why_waiting(match, timezone.now()),
+        "progress": waiting.of_match(match),
         "board": board_for(match.game),
         "fixture": fixture,
         "may_play_again": may_play_again or (game and not on_milestones.why_not_play_again(game)),
@@ -92,6 +90,8 @@ def challenge(request: HttpRequest, game_id: str) -> HttpResponse:
         with refusal_on(form):
             options = form.cleaned_data["options"]
             match = services.challenge(user_of(request), game_id, form.bots(), options)
+            if (cap := match.options.get("round_cap", 0)) < int(options.get("round_cap") or 0):
+                messages.warning(request, f"A challenge ends after {cap} rounds at the latest.")
             return redirect("match", match.pk)
     able = visible.beside(subject).filter(game=game_id).exclude(active_version=None).order_by("pk")
     names = able.values_list("name", flat=True)[:NAMES_SUGGESTED]

@@ -49,7 +49,12 @@ PAGES = {
     "POST /new/tournament/estimate/": ORGANISERS,
     **each(ORGANISERS, "POST", "/organise/sign-ups/newcomer/", "approve/", "decline/"),
     f"POST {BOT}bench/": ORGANISERS,
-    **each(ORGANISERS, "POST", "/matches/", "{queued}/cancel/", "{finished}/void/"),
+    "POST /matches/{queued}/cancel/": OWNER,
+    "POST /matches/{finished}/void/": ORGANISERS,
+    **each(ORGANISERS, "GET", "/workers/", "", "lab/"),
+    **each(
+        ORGANISERS, "POST", "/", "new/worker/", "workers/lab/revoke/", "workers/lab/play-again/"
+    ),
     "POST /matches/{withheld}/play-again/": ORGANISERS,
     "POST /rulings/{bench}/reverse/": ORGANISERS,
     **each(ORGANISERS, "POST", LADDER, "edit/", "freeze/", "close/", "open/"),

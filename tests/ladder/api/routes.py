@@ -127,7 +127,7 @@ CALLS = [
     Call("GET matches/{withheld}/live/", anyone(403)),
     Call("GET matches/{finished}/logs/", owner()),
     Call("GET matches/{withheld}/logs/", users(403)),
-    Call("POST matches/{running}/cancel/", organisers()),
+    Call("POST matches/{running}/cancel/", owner()),
     Call("GET ladders/", anyone()),
     Call("POST ladders/", organisers(201), LADDER),
     Call("GET ladders/main/", anyone()),
@@ -171,6 +171,11 @@ CALLS = [
     Call("POST tournaments/cup/entries/mine/disqualify/", organisers(), WHY),
     Call("GET tournaments/coming/rulings/", anyone()),
     Call("POST tournaments/coming/rulings/{disqualification}/reverse/", organisers(), WHY),
+    Call("GET workers/", organisers()),
+    Call("POST workers/", organisers(201), {"name": "new"}),
+    Call("GET workers/lab/", organisers()),
+    Call("POST workers/lab/revoke/", organisers()),
+    Call("POST workers/lab/play-again/", organisers(), WHY),
     Call("POST /worker/v1/hello/", WORKERS, msgspec.to_builtins(hello())),
     Call(
         "POST /worker/v1/attempts/{fresh}/claim/",
@@ -181,7 +186,8 @@ CALLS = [
     Call(f"POST {ATTEMPT}/abort/", WORKERS, {"detail": "Why."}),
     Call(
         f"POST {ATTEMPT}/report/",
-        WORKERS,
+        # It is heard, and does not verify.
+        (*WORKERS[:-1], 409),
         files={"report": msgspec.json.encode(REPORT), "replay": b"replay"},
     ),
     Call("POST /worker/v1/archives/{sha256}/", WORKERS),

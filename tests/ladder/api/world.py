@@ -16,6 +16,7 @@ from ladder.bots import uploads
 from ladder.ladders import rulings
 from ladder.ladders import services as ladders
 from ladder.matches.services import challenge
+from ladder.operations import worker_keys
 from ladder.rulings import benching
 from ladder.tournaments import services as tournaments
 from ladder.tournaments.rulings import disqualify
@@ -39,6 +40,7 @@ def build():
     owner, rival = users["owner"], hosted_bot(make_user("rival"), "theirs")
     User.objects.create(username="newcomer", is_active=False)
     add_workers()
+    worker_keys.add(SITE, "lab")
     mine, _ = bots.register_bot(owner, "mine", GAME, "hosted")
     version = uploads.submit_version(SITE, mine, ContentFile(b"print()\n", "bot.py"))
     bots.accept(version)

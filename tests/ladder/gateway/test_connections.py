@@ -16,12 +16,15 @@ from ladder.bots import services as bots
 from ladder.bots.models import Bot, Presence
 from ladder.gateway import server
 from ladder.matches import services as matches
+from ladder.operations import worker_keys
 from protos.channels import bearer, open_channel
 from protos.tabletop.v1.relay_pb2 import RelayRequest
 from protos.tabletop.v1.relay_pb2_grpc import RelayServiceStub
 from tests.support.gateways import ask, in_background
 from tests.support.rows import GAME, house_bot
-from tests.support.site import wait_for
+from tests.support.site import DEADLINE_SECONDS, wait_for
+from tests.support.workers import Caller
+from workers.seats.relay import GatewayLost, RelayStream
 
 
 def row_of(bot, **wanted):
@@ -103,6 +106,35 @@ def test_the_relay_needs_the_worker_token(rig, gateway):
                 list(RelayServiceStub(channel).Relay(iter(intrusion), metadata=metadata))
             assert refusal.value.code() == StatusCode.UNAUTHENTICATED
     assert not stream.has_mail()
+
+
+def test_a_workers_key_reaches_a_bot_only_about_the_match_that_it_holds(rig, gateway):
+    (bot, key), (bystander, _) = rig.register("ada"), rig.register("bob")
+    stream, lab = rig.connect(gateway, bot, key), Caller("lab")
+    held = lab.claim(matches.challenge(rig.owner, GAME, [bot, house_bot("random")])).name
+
+    def attach(secret, bot, match):
+        relay = RelayStream(gateway.address, secret, None)
+        rig.callback(relay.close)
+        relay.send(RelayRequest(attach={"bot_id": bot.pk, "match": match}))
+        assert relay.receive(DEADLINE_SECONDS).HasField("attached")
+        return relay
+
+    other = Caller("other").secret
+    for wrong in [(lab.secret, bystander, held), (lab.secret, bot, "0-1"), (other, bot, held)]:
+        with pytest.raises(GatewayLost, match="PERMISSION_DENIED"):
+            attach(*wrong)
+    relay = attach(lab.secret, bot, held)
+    for message in [
+        {"abort": {"match": "0-1"}},
+        {"start": {"match": "0-1"}},
+        {"start": {"match": held}},
+    ]:
+        relay.send(RelayRequest(to_bot=message))
+    assert stream.expect("start").match == held
+    worker_keys.revoke(SITE, lab.key)
+    assert relay.receive(DEADLINE_SECONDS).HasField("detached")
+    assert stream.expect("abort").match == held
 
 
 def test_reflection_describes_the_service_and_the_port_is_not_shared(gateway):

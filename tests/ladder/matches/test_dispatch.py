@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from ladder.bots import presence
 from ladder.bots.models import Gateway, Presence, Worker
-from ladder.matches import dispatch, recovery, services
+from ladder.matches import dispatch, recovery, services, waiting
 from ladder.matches.models import Match
 from tests.support.rows import GAME, add_workers, begin, finish, hello, house_bot, remote_bot
 
@@ -33,7 +33,7 @@ def start_gateway(after_seconds=0):
 
 
 def why(match):
-    return dispatch.why_waiting(Match.objects.get(pk=match.pk), timezone.now())
+    return waiting.why_waiting(Match.objects.get(pk=match.pk), timezone.now())
 
 
 def test_nothing_is_released_until_a_worker_runs(match):

@@ -1,0 +1,54 @@
+"""Shares the slots among the users and teams who ask for matches themselves.
+
+Each has two lines: one of validations, and one of challenges and practice. A match that has begun
+is never pushed aside, so slots are kept free beforehand, however idle the site is.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from django.db.models import Max, Min, Q
+
+from ladder.matches.models import Match
+
+VALIDATIONS = Q(purpose=Match.Purpose.VALIDATION)
+
+
+def next_turn(asker: int, purpose: str) -> int:
+    """Matches go in the order of their turns: a newcomer's first before another's second."""
+    line = VALIDATIONS if purpose == Match.Purpose.VALIDATION else ~VALIDATIONS
+    asked = Match.objects.open().filter(line, asker__isnull=False)
+    turns = asked.aggregate(current=Min("turn"), own=Max("turn", filter=Q(asker=asker)))
+    return (turns["current"] or 0) if turns["own"] is None else turns["own"] + 1
+
+
+class Allowance:
+    """Of one crew's slots, given the matches that it plays or has been sent."""
+
+    def __init__(self, slots: int, under_way: Iterable[Match]) -> None:
+        self._for_each = max(1, slots // 2)
+        # The last slot is for validations and for contests.
+        self._for_trials = max(1, slots - 1)
+        self._held: Counter[tuple[bool, int | None]] = Counter()
+        self._trials = 0
+        for match in under_way:
+            self.take(match)
+
+    def take(self, match: Match) -> None:
+        if match.asker is not None:
+            self._held[_is_validation(match), match.asker] += 1
+            self._trials += not _is_validation(match)
+
+    def why_not(self, match: Match) -> str:
+        """Empty if it may be sent now."""
+        if match.asker is None:
+            return ""
+        if self._held[_is_validation(match), match.asker] >= self._for_each:
+            return "Whoever asked for it has as many under way as one owner may."
+        if not _is_validation(match) and self._trials >= self._for_trials:
+            return "Challenges and practice have all the workers that they may take."
+        return ""
+
+
+def _is_validation(match: Match) -> bool:
+    return match.purpose == Match.Purpose.VALIDATION
