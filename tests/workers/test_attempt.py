@@ -7,15 +7,18 @@ import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from ladder.access import SITE
 from ladder.bots import presence
 from ladder.bots.models import Bot, Gateway
 from ladder.matches import recovery, services
-from tests.support.gateways import Rig
-from tests.support.rows import GAME, hello, hosted_bot, house_bot
+from ladder.operations import worker_keys
+from tests.support.gateways import Rig, start_message
+from tests.support.rows import GAME, hello, hosted_bot, house_bot, remote_bot
 from tests.support.site import wait_for
 from workers import attempt, service
 from workers.hosting.host import Host
 from workers.seats.base import PlatformFault
+from workers.seats.remote import RemoteSeat
 from workers.tickets import Claim
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -58,6 +61,16 @@ def test_a_result_waits_however_long_the_services_disk_is_full(play, monkeypatch
     monkeypatch.setattr(service, "REPORT_PATIENCE_SECONDS", 0)
     match = play(house_bot("random"))
     assert (match.status, match.attempts.count()) == ("finished", 1)
+
+
+def test_a_seat_does_not_wait_for_a_bot_that_its_key_may_no_longer_reach(live_server, ada):
+    _, secret = worker_keys.add(SITE, "lab")
+    own, bot = service.Service(live_server.url, secret), remote_bot(ada, "far")
+    seat = RemoteSeat(
+        bot.pk, lambda: attempt.locate_bot(own, bot.pk, None), secret, grace_seconds=1
+    )
+    with pytest.raises(service.RefusedByService, match="No attempt of yours"):
+        seat.start(start_message(), 1)
 
 
 def test_a_bot_is_absent_only_while_a_gateway_would_let_it_in(web, monkeypatch):

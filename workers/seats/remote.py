@@ -17,6 +17,7 @@ from protos.tabletop.v1.relay_pb2 import Attach, Probe, RelayRequest, RelayRespo
 from workers.seats.base import Answer, BotFault, PlatformFault, Seat
 from workers.seats.relay import GatewayLost, RelayStream
 from workers.seats.transcript import Transcript
+from workers.service import RefusedByService
 
 GRACE_SECONDS = 60.0
 # How long a bot may be silent before we check that the gateway is not the silent one.
@@ -171,6 +172,9 @@ class RemoteSeat(Seat):
             try:
                 self._attach()
                 trouble = self._outage
+            except RefusedByService:
+                # The attempt is no longer ours, so there is nothing to wait for.
+                raise
             except PlatformFault as fault:
                 trouble = str(fault)
             # Looking for the bot is our work, and lasts as long as any downtime of the service.
