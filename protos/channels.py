@@ -5,6 +5,8 @@ from pathlib import Path
 
 import grpc
 
+from protos.proxies import is_loopback
+
 _ADDRESS = re.compile(
     r"(?:(?P<scheme>grpcs?)://)?(?P<host>[\w.-]+|\[[0-9a-f:.]+\])(?::(?P<port>\d{1,5}))?/?",
     re.IGNORECASE,
@@ -33,13 +35,20 @@ def parse_address(address: str) -> tuple[str, bool]:
     )
 
 
-def open_channel(address: str, ca_file: Path | str | None = None) -> grpc.Channel:
-    """A channel of its own. With TLS, `ca_file` stands in for the public authorities."""
+def open_channel(
+    address: str, ca_file: Path | str | None = None, *, direct: bool = False
+) -> grpc.Channel:
+    """A channel of its own. With TLS, `ca_file` stands in for the public authorities.
+
+    It goes through the environment's proxy, unless it is `direct` or to loopback.
+    """
     target, secure = parse_address(address)
+    proxied = not direct and not is_loopback(target)
+    options = [*CHANNEL_OPTIONS, ("grpc.enable_http_proxy", int(proxied))]
     if not secure:
-        return grpc.insecure_channel(target, CHANNEL_OPTIONS)
+        return grpc.insecure_channel(target, options)
     authorities = Path(ca_file).read_bytes() if ca_file else None
-    return grpc.secure_channel(target, grpc.ssl_channel_credentials(authorities), CHANNEL_OPTIONS)
+    return grpc.secure_channel(target, grpc.ssl_channel_credentials(authorities), options)
 
 
 def bearer(secret: str) -> list[tuple[str, str]]:

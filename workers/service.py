@@ -11,6 +11,7 @@ import httpx
 import msgspec
 import tenacity
 
+from workers.http_client import open_client
 from workers.seats.base import PlatformFault
 from workers.tickets import (
     Abort,
@@ -55,8 +56,9 @@ class RefusedByService(Refused):
 class Service:
     def __init__(self, url: str, token: str) -> None:
         self.token = token
-        self._http = httpx.Client(
-            base_url=f"{url}/worker/v1/",
+        self._http = open_client(
+            f"{url}/worker/v1/",
+            proxy_may_read=False,
             headers={"Authorization": f"Bearer {token}"},
             timeout=30,
             limits=_CONNECTIONS,

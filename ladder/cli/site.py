@@ -1,8 +1,6 @@
 """A site's REST API, as the bot author's commands use it. Every failure becomes a Refusal."""
 
 import os
-import re
-import ssl
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
@@ -12,9 +10,10 @@ import httpx
 from ladder.cli import credentials
 from ladder.cli.errors import Refusal, WrongCall
 from ladder.cli.local_play import printable
+from protos.proxies import is_loopback
+from workers.http_client import BadSetting, open_client
 
 DEFAULT_URL = "http://127.0.0.1:8000"
-_LOOPBACK = re.compile(r"(localhost|127\.[\d.]+|\[::1\])([:/]|$)", re.IGNORECASE)
 
 
 class Missing(Refusal):
@@ -29,7 +28,7 @@ def site_url(typed: str) -> str:
     """The site's address, from that of any of its pages. Only loopback defaults to plain HTTP."""
     typed = typed.strip()
     if "://" not in typed:
-        typed = f"{'http' if _LOOPBACK.match(typed) else 'https'}://{typed}"
+        typed = f"{'http' if is_loopback(typed) else 'https'}://{typed}"
     try:
         url = httpx.URL(typed)
         if url.scheme in ("http", "https") and url.host and (url.port or 0) < 65536:
@@ -59,18 +58,17 @@ class Site:
         self._token = token = token.strip()
         if not (token.isascii() and token.isprintable()):
             raise WrongCall("The API token has characters that no token has. Copy it again.")
-        ca_file = os.environ.get("LADDER_CA_FILE")
         try:
-            verify = ssl.create_default_context(cafile=ca_file) if ca_file else True
-        except OSError as error:
-            raise WrongCall(f"Cannot use LADDER_CA_FILE, {ca_file}: {error}") from None
-        self._http = httpx.Client(
-            base_url=f"{url}/api/v1/",
-            headers={"Authorization": f"Bearer {token}"} if token else {},
-            # The answer to a large upload comes only once it has been unpacked.
-            timeout=httpx.Timeout(180, connect=10),
-            verify=verify,
-        )
+            self._http = open_client(
+                f"{url}/api/v1/",
+                # An author's network may have no other way out.
+                proxy_may_read=True,
+                headers={"Authorization": f"Bearer {token}"} if token else {},
+                # The answer to a large upload comes only once it has been unpacked.
+                timeout=httpx.Timeout(180, connect=10),
+            )
+        except BadSetting as error:
+            raise WrongCall(str(error)) from None
 
     def user(self) -> str:
         if not self._token:

@@ -24,7 +24,7 @@ class GatewayLost(Exception):
 def admits_bots(address: str, ca_file: Path | str | None) -> bool:
     question = HealthCheckRequest(service="tabletop.v1.BotService")
     try:
-        with open_channel(address, ca_file) as channel:
+        with open_channel(address, ca_file, direct=True) as channel:
             answer = HealthStub(channel).Check(question, timeout=HEALTH_SECONDS)
     except (grpc.RpcError, ValueError, OSError):
         return False
@@ -35,7 +35,8 @@ class RelayStream:
     def __init__(self, address: str, token: str, ca_file: Path | str | None) -> None:
         self._outbox: SimpleQueue[RelayRequest | None] = SimpleQueue()
         self._inbox: SimpleQueue[RelayResponse | GatewayLost] = SimpleQueue()
-        self._channel = open_channel(address, ca_file)
+        # Gateways are on the workers' own network, and a proxy could read the token.
+        self._channel = open_channel(address, ca_file, direct=True)
         call = RelayServiceStub(self._channel).Relay(
             iter(self._outbox.get, None), metadata=bearer(token)
         )
