@@ -6,10 +6,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-logger = logging.getLogger(__name__)
+from workers.logs import LOG_AGAIN_SECONDS
 
-# Or a night without the database would fill the disk with tracebacks.
-LOG_AGAIN_SECONDS = 60
+logger = logging.getLogger(__name__)
 
 _logged_at: dict[str, float] = {}
 

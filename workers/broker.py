@@ -1,5 +1,7 @@
 """The Celery app. A task is only a match's id: the service decides whether it may be played."""
 
+import os
+
 from celery import Celery
 
 from workers import environment
@@ -8,6 +10,9 @@ PLAY_TASK = "play-match"
 
 
 def celery_app() -> Celery:
+    # Celery puts these, which another project may have left, before whatever it is told.
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]
     app = Celery("ladder", broker=environment.setting("REDIS_URL", "redis://127.0.0.1:6379/0"))
     app.conf.update(
         # Tasks are acknowledged on arrival. Leases, not the broker, bring a lost match back, so

@@ -1,10 +1,29 @@
 """Logging for every role: plain lines on one machine, JSON lines in production."""
 
 import logging.config
+import math
 import os
+import time
 from typing import Any
 
 from workers import environment
+
+# Or a night without the database, the site or the broker would fill the disk.
+LOG_AGAIN_SECONDS = 60
+
+
+class Seldom(logging.Filter):
+    """Passes each kind of message once a minute."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._passed_at: dict[object, float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if time.monotonic() - self._passed_at.get(record.msg, -math.inf) < LOG_AGAIN_SECONDS:
+            return False
+        self._passed_at[record.msg] = time.monotonic()
+        return True
 
 
 def configure(overrides: dict[str, Any] | None = None) -> None:

@@ -26,6 +26,7 @@ from workers.service import Refused, RefusedByService, Service, Unreachable
 from workers.tickets import Claim, Hello, Queue, Welcome
 
 logger = logging.getLogger(__name__)
+logger.addFilter(logs.Seldom())
 
 RETRY_SECONDS = 1.0
 
@@ -59,6 +60,8 @@ def _consume(app: Celery, name: str, queue: Queue, broker_queue: str, slots: int
     warnings.simplefilter("ignore", SecurityWarning)
     # With a receiver here, Celery leaves logging as we set it up.
     signals.setup_logging.connect(lambda **_: None, weak=False)
+    # It reports each try at a broker that is away.
+    logging.getLogger("celery.worker.consumer.consumer").addFilter(logs.Seldom())
     # On macOS the default is a fresh interpreter, which would not know our task.
     billiard.set_start_method("fork", force=True)
     worker = app.Worker(
@@ -138,7 +141,7 @@ class _Membership:
             try:
                 return self._service.hello(self._hello)
             except Unreachable as error:
-                logger.info("Waiting for the service. %s", error)
+                logger.warning("Waiting for the service. %s", error)
                 time.sleep(RETRY_SECONDS)
             except Refused as refusal:
                 raise _turned_away(refusal) from None

@@ -40,10 +40,15 @@ def run(host: str, port: int, grpc_port: int, *, demo: bool, trust_bots: bool) -
         roles.start("web server", *serve, "web", f"--host={host}", f"--port={port}")
         roles.start("gateway", *serve, "gateway", f"--host={host}", f"--port={grpc_port}")
         roles.start("scheduler", *serve, "scheduler")
+        # A worker that started sooner would warn that it cannot reach the site.
+        if not roles.wait_for("the web server", lambda: addresses.listening(local, port)):
+            return
         for queue in Queue:
             flags = [f"--queue={queue}", f"--name={WORKER_NAME}", *["--trust-bots"] * trust_bots]
             roles.start(f"{queue} worker", *serve, "worker", *flags, LADDER_URL=local_url)
-        if roles.wait_until(lambda: _workers_joined() and addresses.listening(local, grpc_port)):
+        if not roles.wait_for("the gateway", lambda: addresses.listening(local, grpc_port)):
+            return
+        if roles.wait_for("the workers to join", _workers_joined):
             if demo:
                 _start_demo(roles, gateway)
             _announce()
@@ -97,7 +102,8 @@ def _start_demo(roles: Supervisor, gateway: str) -> None:
 
     for name, key in prepare_demo().items():
         dial = {"LADDER_GATEWAY_ADDRESS": gateway, "LADDER_BOT_KEY": key}
-        roles.start(f"bot {name}", "ladder.runtime.demo_bot", **dial)
+        # An empty proxy is none. With --host, the gateway is here without being on loopback.
+        roles.start(f"bot {name}", "ladder.runtime.demo_bot", **dial, grpc_proxy="")
 
 
 def _announce() -> None:

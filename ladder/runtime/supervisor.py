@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 SUPERVISOR_PID = "LADDER_SUPERVISOR_PID"
 POLL_SECONDS = 0.2
 RESTART_SECONDS = 2.0
+SLOW_START_SECONDS = 30.0
 
 
 class Child:
@@ -79,6 +80,15 @@ class Supervisor:
                 if child.process.poll() is not None:
                     raise CannotServe(f"The {child.name} has stopped.")
         return True
+
+    def wait_for(self, what: str, ready: Callable[[], bool]) -> bool:
+        """As `wait_until`, for something that should be quick: if it is not, say so."""
+        slow = threading.Timer(SLOW_START_SECONDS, logger.warning, ["Still waiting for %s", what])
+        slow.start()
+        try:
+            return self.wait_until(ready)
+        finally:
+            slow.cancel()
 
     def keep_running(self) -> None:
         while not self._stop.wait(RESTART_SECONDS):

@@ -10,6 +10,8 @@ import psutil
 import pytest
 
 from engines import game_ids
+from ladder.runtime import supervisor
+from tests.support.network import refusing_proxy
 from tests.support.site import free_port, has_ended, new_site, wait_for
 
 GAME = "manhattan-project"
@@ -21,8 +23,18 @@ connect(lambda turn: turn.moves[0])
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with new_site(tmp_path_factory.mktemp("site"), LADDER_NO_SHOW_SECONDS="5") as demo:
+def proxy():
+    with refusing_proxy() as proxy:
+        yield proxy
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, proxy):
+    """In a shell that is set up for a company's network, and for another project's Celery."""
+    celery = {f"CELERY_BROKER_{name}": "memory://" for name in ("URL", "READ_URL", "WRITE_URL")}
+    celery |= {f"CELERY_{name}": "absent" for name in ("CONFIG_MODULE", "LOADER", "RESULT_BACKEND")}
+    settings = {"LADDER_NO_SHOW_SECONDS": "5", **proxy.settings, **celery}
+    with new_site(tmp_path_factory.mktemp("site"), **settings) as demo:
         demo.start("--demo")
         demo.quieten()
         yield demo
@@ -73,6 +85,18 @@ def test_the_demo_rates_an_example_bot_in_every_game_and_schedules_a_cup(site):
     assert organiser.post("tournaments/demo-cup/cancel/").status_code == 200
     for game in set(game_ids()) - {GAME}:
         organiser.patch(f"ladders/{game}/", json={"paused": True}).raise_for_status()
+
+
+def test_nothing_went_to_the_proxy_and_nothing_was_out_of_reach(site, proxy):
+    assert site.ladder("standings", GAME, LADDER_URL=site.url).returncode == 0
+    assert proxy.heard == []
+    assert not re.search("Cannot (reach|connect)", site.output())
+
+
+def test_a_slow_start_says_what_it_waits_for(monkeypatch, caplog):
+    monkeypatch.setattr(supervisor, "SLOW_START_SECONDS", 0)
+    assert supervisor.Supervisor().wait_for("the gateway", lambda: bool(caplog.records))
+    assert caplog.messages == ["Still waiting for the gateway"]
 
 
 def test_a_port_or_a_data_folder_in_use_gets_one_clear_line(site):
