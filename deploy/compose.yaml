@@ -9,6 +9,8 @@ x-service: &service
   env_file: .env
   environment:
     LADDER_PRODUCTION: "1"
+    # Or each change of the workers' number would restart these roles.
+    WORKERS: ""
     LADDER_SECRET_KEY: ${LADDER_SECRET_KEY:?}
     LADDER_WORKER_TOKEN: ${LADDER_WORKER_TOKEN:?}
     LADDER_URL: https://${DOMAIN:?}
@@ -32,7 +34,8 @@ services:
     <<: *service
     command: [ladder, serve, web, --host=0.0.0.0, --port=8000, --processes=4]
     healthcheck:
-      test: [CMD, python, -c, "import httpx; httpx.get('http://web:8000/readyz').raise_for_status()"]
+      # Docker hands its client's proxy settings to every container.
+      test: [CMD, python, -c, "import httpx; httpx.get('http://web:8000/readyz', trust_env=False).raise_for_status()"]
 
   gateway:
     <<: *service
@@ -42,6 +45,9 @@ services:
   scheduler:
     <<: *service
     command: [ladder, serve, scheduler]
+    depends_on:
+      migrate: {condition: service_completed_successfully}
+      redis: {condition: service_started}
 
   # It runs strangers' code, so it gets no database, no storage and no other secret.
   worker:
@@ -51,6 +57,8 @@ services:
       target: worker
       args: {BOT_PACKAGES: "${BOT_PACKAGES:-}"}
     command: [ladder, serve, worker, --cores=2]
+    # Compose forgets --scale at the next `up`. With no default, a site never gains a worker unasked.
+    scale: ${WORKERS:?set it in .env to the number of worker containers, which may be 0}
     restart: unless-stopped
     init: true
     environment:
@@ -64,6 +72,12 @@ services:
     pids_limit: 2048
     # Time to finish the matches under way.
     stop_grace_period: 15m
+    # So these stop after it: a match needs them to its end, and remote bots come through the proxy.
+    depends_on:
+      web: {condition: service_healthy}
+      gateway: {condition: service_started}
+      proxy: {condition: service_started}
+      redis: {condition: service_started}
 
   proxy:
     image: nginx:1.26

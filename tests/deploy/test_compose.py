@@ -1,112 +1,70 @@
-"""Runs the commands and settings of deploy/compose.yaml as plain processes.
+"""deploy/compose.yaml and the manual's recipes. The tests share one site, and stop it last."""
 
-Only addresses and folders change: each host becomes loopback, and each port a free one.
-"""
-
+import json
 import os
 import re
-import secrets
-import ssl
-import subprocess
 import sys
-from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import httpx
+import psycopg
 import pytest
 import yaml
 
+from tests.deploy.compose import DEPLOY, Deployment, documented
+from tests.support.network import refusing_proxy
 from tests.support.servers import Postgres, find_program
-from tests.support.site import free_port, wait_for
+from tests.support.site import wait_for
 
-DEPLOY = Path(__file__).parents[2] / "deploy"
 GAME = "manhattan-project"
-SECRETS = ["LADDER_SECRET_KEY", "LADDER_WORKER_TOKEN", "POSTGRES_PASSWORD", "REDIS_PASSWORD"]
-BOT = "from ladder.sdk import connect; connect(lambda turn: turn.moves[0])"
+OLD_BACKUP = DEPLOY.parent / "tests/promises/upgrades/1.0.0"
+BOT = """
+import os, time
+from ladder.sdk import connect
 
+def choose(turn):
+    while os.path.exists("think"):
+        time.sleep(0.05)
+    return turn.moves[0]
 
-class Deployment:
-    def __init__(self, folder, postgres_port):
-        self.folder = folder
-        self.variables = {name: secrets.token_hex(32) for name in SECRETS} | {"DOMAIN": "localhost"}
-        self.ports = {str(port): str(free_port()) for port in (80, 443, 6379, 8000, 50051)}
-        self.ports["5432"] = str(postgres_port)
-        self.url = f"https://localhost:{self.ports['443']}"
-        compose = yaml.safe_load(self.localised((DEPLOY / "compose.yaml").read_text()))
-        self.services = compose["services"]
-        self.certificate = folder / "fullchain.pem"
-
-    def localised(self, text):
-        text = re.sub(r"https://\$\{DOMAIN:\?\}", r"\g<0>:443", text)
-        text = re.sub(rf"\b({'|'.join(self.ports)})\b", lambda port: self.ports[port[0]], text)
-        text = re.sub(r"\$\{(\w+):[?-]([^}]*)\}", lambda v: self.variables.get(v[1], v[2]), text)
-        text = re.sub(r"\b(web|gateway|postgres|redis)(?=:\d{5})|0\.0\.0\.0", "127.0.0.1", text)
-        return text.replace("/etc/nginx/tls", str(self.folder)).replace("/tmp/nginx", "nginx")
-
-    def environment(self, service):
-        data = self.folder / ("worker" if service == "worker" else "data")
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        return {"PATH": path, "LADDER_DATA": str(data)} | self.services[service]["environment"]
-
-    def run(self, service, *command, **changes):
-        return subprocess.run(
-            command or self.services[service]["command"],
-            env=self.environment(service) | changes,
-            capture_output=True,
-            text=True,
-            timeout=120,
-        )
-
-    def launch(self, stack, name, command, environment=None):
-        log = stack.enter_context((self.folder / f"{name}.log").open("w"))
-        process = subprocess.Popen(
-            command, env=environment, cwd=self.folder, stdout=log, stderr=log
-        )
-        stack.callback(process.wait, 120)
-        stack.callback(process.terminate)
-
-    def start_proxy(self, stack):
-        subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
-        files = ["-keyout", self.folder / "privkey.pem", "-out", self.certificate]
-        command = [find_program("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes"]
-        subprocess.run([*command, *subject, *files], check=True, capture_output=True)
-        kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-        own_folders = "http {" + "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-        config = self.localised((DEPLOY / "nginx.conf").read_text()).replace("http {", own_folders)
-        (self.folder / "nginx.conf").write_text(config)
-        flags = ["-p", self.folder, "-c", "nginx.conf", "-g", "daemon off; master_process off;"]
-        self.launch(stack, "proxy", [find_program("nginx"), *flags])
-
-    def https(self):
-        trusted = ssl.create_default_context(cafile=self.certificate)
-        return httpx.Client(base_url=self.url, verify=trusted, timeout=60)
-
-    def is_ready(self):
-        with suppress(httpx.TransportError):
-            return self.https().get("/readyz").is_success
+connect(choose)
+"""
 
 
 @pytest.fixture(scope="module")
-def deployment(tmp_path_factory):
+def proxy():
+    with refusing_proxy() as proxy:
+        yield proxy
+
+
+@pytest.fixture(scope="module")
+def deployment(tmp_path_factory, proxy):
     find_program("redis-server")
-    with Postgres() as postgres, ExitStack() as stack:
-        site = Deployment(tmp_path_factory.mktemp("deployment"), postgres.port)
-        migrated = site.run("migrate")
-        assert migrated.returncode == 0, migrated.stderr
-        site.launch(stack, "redis", site.services["redis"]["command"])
-        site.start_proxy(stack)
-        for role in ("web", "gateway", "scheduler", "worker"):
-            site.launch(stack, role, site.services[role]["command"], site.environment(role))
+    folder = tmp_path_factory.mktemp("deployment")
+    with Postgres() as postgres, Deployment(folder, postgres.port, proxy.settings) as site:
+        ((verb, *arguments),) = documented("Backup, restore")
+        assert verb == "run"
+        restored = site.run(arguments, here=OLD_BACKUP)
+        assert restored.returncode == 0, restored.stderr
+        # The cores are for the test's own matches.
+        query(site, "UPDATE ladders_ladder SET paused = true RETURNING id")
+        site.up()
         wait_for(site.is_ready, "the site behind its proxy")
         yield site
 
 
-def test_a_bot_connects_over_tls_and_its_match_is_played_and_logged(deployment):
-    added = deployment.run("web", "ladder", "user", "add", "olive", "--organiser", "--json")
+def query(deployment, statement, *values):
+    with psycopg.connect(deployment.environment("web")["DATABASE_URL"]) as database:
+        return database.execute(statement, values).fetchall()
+
+
+@pytest.fixture(scope="module")
+def web(deployment):
+    """An organiser's client. Their remote bot, `far`, is connected over TLS."""
+    verb, service, *command = documented("A deployment")[-1]
+    assert verb == "exec"
+    added = deployment.execute(service, *command, "--json")
     web = deployment.https()
     web.headers["Authorization"] = f"Bearer {yaml.safe_load(added.stdout)['token']}"
-    for ladder in web.get("/api/v1/ladders/").json()["results"]:
-        web.patch(f"/api/v1/ladders/{ladder['slug']}/", json={"paused": True}).raise_for_status()
     bot = web.post("/api/v1/bots/", json={"name": "far", "game": GAME, "kind": "remote"}).json()
     dial = {
         "LADDER_GATEWAY_ADDRESS": web.get("/api/v1/site/").json()["gateway"],
@@ -114,18 +72,36 @@ def test_a_bot_connects_over_tls_and_its_match_is_played_and_logged(deployment):
         "LADDER_CA_FILE": str(deployment.certificate),
     }
     assert dial["LADDER_GATEWAY_ADDRESS"].startswith("grpcs://")
-    with ExitStack() as stack:
-        deployment.launch(stack, "bot", [sys.executable, "-c", BOT], os.environ | dial)
-        wait_for(lambda: web.get("/api/v1/bots/far/").json()["online"], "the bot")
-        challenge = {"game": GAME, "bots": ["far", f"{GAME}-random"], "options": {"round_cap": 5}}
-        match_id = web.post("/api/v1/matches/", json=challenge).json()["id"]
-        address = f"/api/v1/matches/{match_id}/"
-        replay = wait_for(lambda: web.get(address).json()["replay"], "the match")
+    process = deployment.launch("bot", [sys.executable, "-c", BOT], os.environ | dial)
+    wait_for(lambda: web.get("/api/v1/bots/far/").json()["online"], "the bot")
+    yield web
+    process.kill()
+
+
+def challenge(web):
+    terms = {"game": GAME, "bots": ["far", f"{GAME}-random"], "options": {"round_cap": 5}}
+    return web.post("/api/v1/matches/", json=terms).json()["id"]
+
+
+def test_the_restore_recipe_takes_a_backup_of_the_first_release(deployment):
+    stored = json.loads((OLD_BACKUP / "site.json").read_text())
+    old_login = {"Authorization": f"Bearer {stored['token']}"}
+    bots = deployment.https().get("/api/v1/bots/", headers=old_login).json()["results"]
+    assert {bot["name"] for bot in stored["answers"]["bots/"]["results"]} <= {
+        bot["name"] for bot in bots
+    }
+
+
+def test_a_bot_connects_over_tls_and_its_match_is_played_and_logged(deployment, web, proxy):
+    match_id = challenge(web)
+    address = f"/api/v1/matches/{match_id}/"
+    replay = wait_for(lambda: web.get(address).json()["replay"], "the match")
     assert [seat["fault"] for seat in web.get(address).json()["seats"]] == [None, None]
     assert replay.startswith(deployment.url)
     assert web.get(replay).is_success
     logged = map(yaml.safe_load, (deployment.folder / "web.log").read_text().splitlines())
     assert match_id in [line.get("match") for line in logged]
+    assert proxy.heard == []
 
 
 def test_plain_http_is_sent_to_https_and_the_site_is_styled(deployment):
@@ -136,7 +112,9 @@ def test_plain_http_is_sent_to_https_and_the_site_is_styled(deployment):
 
 
 def test_djangos_deployment_check_is_clean(deployment):
-    checked = deployment.run("web", "ladder", "manage", "check", "--deploy", "--fail-level=DEBUG")
+    checked = deployment.execute(
+        "web", "ladder", "manage", "check", "--deploy", "--fail-level=DEBUG"
+    )
     assert checked.stdout == "System check identified no issues (0 silenced).\n", checked.stderr
 
 
@@ -149,7 +127,7 @@ def test_djangos_deployment_check_is_clean(deployment):
     ],
 )
 def test_production_refuses_to_start_without_a_secret(deployment, name, value):
-    refused = deployment.run("migrate", **{name: value})
+    refused = deployment.execute("migrate", **{name: value})
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert name in refused.stderr
 
@@ -163,3 +141,23 @@ def test_a_worker_gets_only_addresses_and_a_token_under_compose_and_systemd(depl
     assert set(re.findall(r"^(\w+)=", example, re.MULTILINE)) == given
     assert set(worker["environment"]) == {*given, "LADDER_PRODUCTION"}
     assert not worker.keys() & {"env_file", "volumes"}
+
+
+@pytest.mark.parametrize("workers", [0, 3])
+def test_the_number_of_workers_is_kept_in_the_env_file_where_every_up_finds_it(tmp_path, workers):
+    services = Deployment(tmp_path, 0, {}, WORKERS=str(workers)).services
+    assert services["worker"]["scale"] == workers
+    for arguments in documented("A deployment") + documented("Upgrading"):
+        assert not any(word.startswith("--scale") for word in arguments)
+
+
+def test_the_upgrades_down_lets_a_match_finish_before_anything_that_it_needs_stops(deployment, web):
+    assert documented("Upgrading")[-2:] == [["down"], ["up", "--detach"]]
+    (think := deployment.folder / "think").touch()
+    match_id = challenge(web)
+    address = f"/api/v1/matches/{match_id}/"
+    wait_for(lambda: web.get(address).json()["status"] == "running", "the match")
+    order = deployment.down(meanwhile=lambda: think.unlink(missing_ok=True))
+    assert set(order[: order.index("worker")]) <= {"scheduler"}
+    seats = "SELECT status, fault FROM matches_match m, matches_seat WHERE match_id = m.id"
+    assert query(deployment, f"{seats} AND m.id = %s", match_id) == [("finished", "")] * 2
