@@ -1,7 +1,7 @@
 # Build from the project's root. `service` runs web, gateway and scheduler; `worker` plays matches.
 FROM python:3.13-slim-bookworm AS service
 COPY . /src
-RUN pip install --no-cache-dir -c /src/constraints.txt '/src[postgres]' \
+RUN pip install --no-cache-dir -c /src/constraints.txt '/src[postgres,s3]' \
     && rm -rf /src \
     && useradd --system --create-home ladder \
     && install --directory --owner ladder --mode 0700 /data
@@ -10,9 +10,11 @@ USER ladder
 
 FROM service AS worker
 USER root
+# CI builds every starter with this list. Debian 12's plain rustc and cargo date from 2022; those
+# that end in -web are kept current for its browsers.
+COPY deploy/worker-packages.txt /tmp/
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends \
-        bubblewrap default-jdk-headless g++ make nodejs rustc \
+    && apt-get install -y --no-install-recommends $(cat /tmp/worker-packages.txt) \
     && rm -rf /var/lib/apt/lists/*
 # More packages for hosted Python bots, separated by spaces.
 ARG BOT_PACKAGES=""

@@ -20,18 +20,24 @@ impl Json {
     }
 
     pub fn integer(&self) -> i64 {
-        let Json::Number(number) = self else { panic!("not a number: {self:?}") };
-        *number as i64
+        match self {
+            Json::Number(number) => *number as i64,
+            _ => panic!("not a number: {self:?}"),
+        }
     }
 
     pub fn text(&self) -> &str {
-        let Json::Text(text) = self else { panic!("not text: {self:?}") };
-        text
+        match self {
+            Json::Text(text) => text,
+            _ => panic!("not text: {self:?}"),
+        }
     }
 
     pub fn items(&self) -> &[Json] {
-        let Json::Array(items) = self else { panic!("not an array: {self:?}") };
-        items
+        match self {
+            Json::Array(items) => items,
+            _ => panic!("not an array: {self:?}"),
+        }
     }
 }
 
@@ -40,8 +46,10 @@ impl std::ops::Index<&str> for Json {
     type Output = Json;
 
     fn index(&self, key: &str) -> &Json {
-        let Json::Object(fields) = self else { panic!("not an object: {self:?}") };
-        fields.get(key).unwrap_or(&Json::Null)
+        match self {
+            Json::Object(fields) => fields.get(key).unwrap_or(&Json::Null),
+            _ => panic!("not an object: {self:?}"),
+        }
     }
 }
 
