@@ -46,6 +46,10 @@ std::shared_ptr<grpc::Channel> dial(std::string address) {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // To a proxy, loopback would be its own machine.
+  for (const char* loopback : {"localhost:", "127.", "[::1]"}) {
+    if (address.rfind(loopback, 0) == 0) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  }
   return grpc::CreateCustomChannel(address, credentials, arguments);
 }
 

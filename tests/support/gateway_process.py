@@ -10,9 +10,10 @@ from django.db import connection  # noqa: E402
 from ladder.gateway import roster, server  # noqa: E402
 
 
-def serve(database, worker_token, *arguments):
+def serve(database, worker_token, options, *arguments):
     connection.settings_dict["NAME"] = database
     settings.WORKER_TOKEN = worker_token
     # Ten times as often, so that tests wait less.
     roster.REVIEW_EVERY_SECONDS /= 10
+    server._OPTIONS = [*(dict(server._OPTIONS) | options).items()]
     server.serve(*arguments)

@@ -48,14 +48,15 @@ def in_background(function, *arguments):
 
 
 class Gateway:
-    def __init__(self, certificate=None, key=None):
+    def __init__(self, certificate=None, key=None, options=None):
+        self._options = options or {}
         self.port = free_port()
         self.ca_file = certificate
         self.address = f"{'grpcs://localhost' if certificate else '127.0.0.1'}:{self.port}"
         self._tls = certificate, key
 
     def start(self):
-        shared = connection.settings_dict["NAME"], settings.WORKER_TOKEN
+        shared = connection.settings_dict["NAME"], settings.WORKER_TOKEN, self._options
         arguments = *shared, f"127.0.0.1:{self.port}", self.address, *self._tls
         self.process = _processes.Process(target=gateway_process.serve, args=arguments)
         self.process.start()
@@ -132,8 +133,8 @@ class Rig(ExitStack):
         super().__init__()
         self.owner = make_user("owner", organiser=True)
 
-    def gateway(self, **tls):
-        gateway = Gateway(**tls)
+    def gateway(self, **settings):
+        gateway = Gateway(**settings)
         self.callback(gateway.kill)
         gateway.start()
         return gateway
