@@ -3,7 +3,8 @@
 import hashlib
 import zipfile
 from codecs import BOM_UTF8
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,8 +36,8 @@ def repack(source: Path, target: Path) -> Packed:
             raise not_hosted(recipe.manifest.language or other_language(list(files)))
         try:
             _write_zip(files, target)
-        except BadBot:
-            target.unlink()
+        except BaseException:
+            target.unlink(missing_ok=True)
             raise
     return Packed(file_sha256(target), recipe.language.id, target.stat().st_size)
 
@@ -58,7 +59,8 @@ def unpack(files: Mapping[str, Member], folder: Path) -> None:
     for name, member in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(_content(name, member))
+        with path.open("wb") as file:
+            file.writelines(_content(name, member))
 
 
 def file_sha256(path: Path) -> str:
@@ -71,16 +73,28 @@ def _manifest_of(files: Mapping[str, Member]) -> Manifest:
     for name, member in files.items():
         if name.lower() in (MANIFEST, f"{MANIFEST}.txt"):
             head = member._replace(size=min(member.size, MAX_MANIFEST_BYTES + 1))
-            return parse_manifest(head.read())
+            return parse_manifest(b"".join(head.blocks()))
     return Manifest()
 
 
-def _content(name: str, member: Member) -> bytes:
+def _content(name: str, member: Member) -> Iterator[bytes]:
     """The bytes, less what Windows editors add and shells or javac cannot read."""
-    data = member.read()
-    if name.endswith(".sh") or data.startswith((b"#!/", BOM_UTF8 + b"#!/")):
-        return data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
-    return data.removeprefix(BOM_UTF8) if name.endswith(".java") else data
+    rest = member.blocks()
+    head = next(rest, b"")
+    bare = head.removeprefix(BOM_UTF8)
+    if name.endswith(".sh") or bare.startswith(b"#!/"):
+        return _with_unix_line_ends(chain([bare], rest))
+    return chain([bare if name.endswith(".java") else head], rest)
+
+
+def _with_unix_line_ends(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    held = b""
+    for block in blocks:
+        text = held + block
+        # The next block may start with the other half.
+        held = b"\r" if text.endswith(b"\r") else b""
+        yield text.removesuffix(held).replace(b"\r\n", b"\n")
+    yield held
 
 
 def _write_zip(files: Mapping[str, Member], target: Path) -> None:
@@ -89,6 +103,10 @@ def _write_zip(files: Mapping[str, Member], target: Path) -> None:
             info = zipfile.ZipInfo(name)
             info.create_system = 3
             info.external_attr = 0o100755 << 16
-            archive.writestr(info, _content(name, member), zipfile.ZIP_DEFLATED, compresslevel=1)
+            info.compress_type = zipfile.ZIP_DEFLATED
+            # It has a public name only from Python 3.13, which keeps this one too.
+            info._compresslevel = 1  # type: ignore[attr-defined]
+            with archive.open(info, "w") as file:
+                file.writelines(_content(name, member))
     if target.stat().st_size > MAX_UPLOAD_BYTES:
         raise BadBot(f"Zipped, the bot is over the limit of {MAX_UPLOAD_BYTES // MB} MB.")

@@ -75,7 +75,8 @@ def fingerprint(files: Mapping[str, Member]) -> str:
     digest = hashlib.sha256()
     for name, member in files.items():
         digest.update(f"{name}\0{member.size}\0".encode())
-        digest.update(member.read())
+        for block in member.blocks():
+            digest.update(block)
     return digest.hexdigest()
 
 

@@ -1,6 +1,7 @@
 """The files of a bot, from a single file, a folder, a zip or a tar.gz, within the limits."""
 
 import gzip
+import io
 import lzma
 import os
 import posixpath
@@ -29,6 +30,8 @@ MAX_FILES = 5_000
 # Counting folders and litter, such as a .git that was zipped along.
 MAX_ENTRIES = 50_000
 MAX_PATH_BYTES = 240
+# Room for that many entries with the longest names.
+MAX_INDEX_BYTES = 16 * MB
 
 _LITTER_NAMES = (
     "__MACOSX .DS_Store ._* Thumbs.db desktop.ini .git .hg .svn .idea .vscode .vs *~ .*.sw? "
@@ -55,10 +58,21 @@ class Member(NamedTuple):
     # None for a link or a device.
     open: Callable[[], Any] | None
 
-    def read(self) -> bytes:
+    def blocks(self) -> Iterator[bytes]:
+        """Its bytes, a megabyte at a time."""
         assert self.open
         with _reading(), self.open() as stream:
-            return stream.read(self.size)
+            for start in range(0, self.size, MB):
+                yield stream.read(min(MB, self.size - start))
+
+
+class _ZipStream(io.BufferedReader):
+    """ZipFile takes the index in one read, and keeps several copies of it."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > MAX_INDEX_BYTES:
+            raise ValueError(f"its index is over {MAX_INDEX_BYTES // MB} MB")
+        return super().read(size)
 
 
 def is_archive(path: Path) -> bool:
@@ -124,7 +138,8 @@ def _zip_members(path: Path, stack: ExitStack) -> Iterator[Member]:
         with path.open("rb") as stream:
             blocks = iter(partial(stream.read, MB), b"")
             _check_entries(sum(block.count(b"PK\1\2") for block in blocks))
-        archive = stack.enter_context(zipfile.ZipFile(path))
+        bounded = stack.enter_context(_ZipStream(io.FileIO(path)))
+        archive = stack.enter_context(zipfile.ZipFile(bounded))
     for info in archive.infolist():
         name = _zip_name(info)
         if info.flag_bits & 1:

@@ -3,6 +3,7 @@ import io
 import random
 import stat
 import tarfile
+import tracemalloc
 import zipfile
 from contextlib import suppress
 
@@ -170,6 +171,46 @@ def test_each_limit_is_enforced(pack, monkeypatch, archive, limit, value, messag
     monkeypatch.setattr(sources, limit, value)
     with pytest.raises(BadBot, match=message):
         pack(data)
+
+
+def test_a_zip_whose_index_would_fill_the_memory_is_refused(pack):
+    entries = [zipfile.ZipInfo(f"{number}.txt") for number in range(300)]
+    for entry in entries:
+        entry.comment = bytes(60_000)
+    with pytest.raises(BadBot, match="index is over 16 MB"):
+        pack(zipped(dict.fromkeys(entries, "") | {"bot.py": ""}))
+
+
+@pytest.mark.parametrize("form", [zipped, tarred, tar_gzipped, lambda files: files["bot.py"]])
+def test_a_large_file_is_never_held_whole(tmp_path, form):
+    (tmp_path / "bot.py").write_bytes(form({"bot.py": b"#!/bin/python\r\n" + bytes(24_000_000)}))
+    tracemalloc.start()
+    try:
+        repack(tmp_path / "bot.py", tmp_path / "out.zip")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 10 * sources.MB
+
+
+def test_packing_in_blocks_gives_the_very_zip_that_the_first_release_made_at_once(pack, tmp_path):
+    chance = random.Random(0)
+    text = chance.randbytes(sources.MB).hex().encode()
+    # One line's end straddles two blocks, and the last is only half of one.
+    script = (b"#!/bin/sh\r\n" + text)[: sources.MB - 1] + b"\r\n" + text + b"\r"
+    sent = {
+        "A.java": b"\xef\xbb\xbf" + text,
+        "bot.py": b"",
+        "run": script,
+        "weights": chance.randbytes(2 * sources.MB + 1),
+    }
+    pack(tarred(sent))
+    with zipfile.ZipFile(tmp_path / "at-once.zip", "w") as archive:
+        for name, data in (sent | {"A.java": text, "run": script.replace(b"\r\n", b"\n")}).items():
+            info = zipfile.ZipInfo(name)
+            info.create_system, info.external_attr = 3, 0o100755 << 16
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED, compresslevel=1)
+    assert file_sha256(tmp_path / "out.zip") == file_sha256(tmp_path / "at-once.zip")
 
 
 def test_a_hundred_megabytes_of_weights_are_within_the_limits(tmp_path):
