@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ladder import outages
 from workers.logs import LOG_AGAIN_SECONDS
 
 logger = logging.getLogger(__name__)
@@ -18,9 +19,12 @@ def isolated(work: str) -> Iterator[None]:
     """Log a failure and carry on. Its transaction is undone, so the next tick tries again."""
     try:
         yield
-    except Exception:
+    except Exception as error:
         if time.monotonic() - _logged_at.get(work, -math.inf) >= LOG_AGAIN_SECONDS:
             _logged_at[work] = time.monotonic()
-            logger.exception("%s failed", work)
+            if outage := outages.behind(error):
+                logger.error("%s failed. %s", work, outage)
+            else:
+                logger.exception("%s failed", work)
     else:
         _logged_at.pop(work, None)

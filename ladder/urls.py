@@ -3,7 +3,10 @@ from django.http import HttpRequest, JsonResponse
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 
+from ladder.api import failures
 from ladder.api.schema import schema
+
+handler400, handler500 = failures.bad_request, failures.server_error
 
 
 def no_such_route(request: HttpRequest) -> JsonResponse:

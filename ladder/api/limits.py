@@ -25,7 +25,7 @@ CHARSETS = ("utf-8", "utf8", "us-ascii", "iso-8859-1")
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
-def _refusal(status: int, detail: str) -> JsonResponse:
+def refusal(status: int, detail: str) -> JsonResponse:
     return JsonResponse({"detail": detail}, status=status)
 
 
@@ -42,16 +42,16 @@ class RefuseUnfitRequests(MiddlewareMixin):
         if TAKES_A_ROSTER.fullmatch(request.path_info):
             limit_mb = ROSTER_MB
         if _is_over(request, limit_mb):
-            return _refusal(413, f"The request is larger than the limit of {limit_mb} MB.")
+            return refusal(413, f"The request is larger than the limit of {limit_mb} MB.")
         # Django would take such a body for an empty one.
         if "Transfer-Encoding" in request.headers and not request.META.get("CONTENT_LENGTH"):
-            return _refusal(411, "Send the body with a Content-Length, not in chunks.")
+            return refusal(411, "Send the body with a Content-Length, not in chunks.")
         # Django would decode the form and the query with any codec that Python has.
         if request.encoding and request.encoding.lower() not in CHARSETS:
-            return _refusal(415, "Send text as UTF-8.")
+            return refusal(415, "Send text as UTF-8.")
         # PostgreSQL cannot even compare text that holds a NUL.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return _refusal(400, "An address cannot hold a NUL character.")
+            return refusal(400, "An address cannot hold a NUL character.")
         return None
 
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
@@ -76,8 +76,8 @@ def refuse_unreadable_content_types(application: WSGIApplication) -> WSGIApplica
             readable = False
         if readable:
             return application(environ, start_response)
-        refusal = _refusal(400, "The Content-Type header is malformed.")
-        start_response("400 Bad Request", list(refusal.items()))
-        return [refusal.content]
+        answer = refusal(400, "The Content-Type header is malformed.")
+        start_response("400 Bad Request", list(answer.items()))
+        return [answer.content]
 
     return guarded

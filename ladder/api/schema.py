@@ -34,6 +34,7 @@ def add_refusals(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     for operations in result["paths"].values():
         for operation in operations.values():
             operation["responses"]["4XX"] = {"description": "Refused.", "content": content}
+            operation["responses"]["5XX"] = {"description": "The site failed.", "content": content}
     return result
 
 

@@ -8,6 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from engines import SetupError
+from ladder import outages
 from ladder.cli.errors import Refusal, WrongCall
 from workers.environment import CannotServe
 
@@ -56,5 +57,9 @@ def main() -> None:
     try:
         app()
     except (Refusal, SetupError, CannotServe) as error:
-        print(f"ladder: {error}", file=sys.stderr)
+        print(f"ladder: {outages.behind(error) or error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, WrongCall | SetupError) else 1)
+    except Exception as error:
+        if not (outage := outages.behind(error)):
+            raise
+        sys.exit(f"ladder: {outage}")

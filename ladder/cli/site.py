@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
@@ -111,7 +112,10 @@ class Site:
         if response.is_success:
             return response
         if response.is_server_error:
-            raise Unreachable(f"{self.url} is in trouble: HTTP {response.status_code}.")
+            trouble = f"{self.url} is in trouble: HTTP {response.status_code}."
+            with suppress(ValueError):
+                trouble += f" {printable(_sentences(response.json()))}"
+            raise Unreachable(trouble)
         if response.is_redirect:
             moved = printable(response.headers.get("Location", ""))
             raise Refusal(f"{self.url} has moved to {moved}. Run `ladder login` with that address.")

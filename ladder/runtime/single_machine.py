@@ -79,16 +79,10 @@ def _private_folder() -> tempfile.TemporaryDirectory[str]:
 
 def _prepare() -> None:
     boot.load_django()
-    from django.db import OperationalError
-
     from ladder.matches.recovery import forget_workers
 
-    try:
-        boot.prepare_site()
-        forget_workers(WORKERS)
-    except OperationalError as error:
-        cause = str(error).partition("\n")[0]
-        raise environment.CannotServe(f"Cannot use the database: {cause}.") from None
+    boot.prepare_site()
+    forget_workers(WORKERS)
 
 
 def _workers_joined() -> bool:

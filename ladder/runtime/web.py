@@ -1,12 +1,20 @@
+import socket
 from typing import Any
 
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
+from gunicorn import util
 from gunicorn.app.base import BaseApplication
 
-from ladder.api.limits import refuse_unreadable_content_types
+from ladder.api.limits import refusal, refuse_unreadable_content_types
 
 THREADS = 8
+
+
+def _write_error(client: socket.socket, status: int, reason: str, message: str) -> None:
+    answer = refusal(status, message or reason)
+    answer["Connection"], answer["Content-Length"] = "close", len(answer.content)
+    util.write_nonblock(client, f"HTTP/1.1 {status} {reason}\r\n".encode() + answer.serialize())
 
 
 class WebServer(BaseApplication):
@@ -28,6 +36,8 @@ class WebServer(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
+        # gunicorn refuses an overlong or malformed request by itself, and has no setting for JSON.
+        util.write_error = _write_error
         application = get_wsgi_application()
         # A connection must not be carried across the fork that follows.
         connections.close_all()

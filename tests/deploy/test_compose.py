@@ -3,7 +3,10 @@
 import json
 import os
 import re
+import ssl
 import sys
+from contextlib import closing
+from http.client import HTTPSConnection
 
 import httpx
 import psycopg
@@ -109,6 +112,15 @@ def test_plain_http_is_sent_to_https_and_the_site_is_styled(deployment):
     assert plain.headers["Location"].startswith("https://")
     assert "max-age" in deployment.https().get("/").headers["Strict-Transport-Security"]
     assert deployment.https().get("/static/ladder/theme.css").is_success
+
+
+def test_the_proxys_own_refusal_of_an_api_request_is_json(deployment):
+    trusted = ssl.create_default_context(cafile=deployment.certificate)
+    with closing(HTTPSConnection("localhost", deployment.ports["443"], context=trusted)) as proxy:
+        proxy.request("POST", "/api/v1/bots/far/versions/", headers={"Content-Length": 10**9})
+        answer = proxy.getresponse()
+        assert (answer.status, answer.headers["Content-Type"]) == (413, "application/json")
+        assert "larger" in yaml.safe_load(answer.read())["detail"]
 
 
 def test_djangos_deployment_check_is_clean(deployment):
