@@ -112,5 +112,6 @@ def _bot_of(course: Competition, team_id: int) -> Bot:
     bots.save_named(bot, f"bot{team_id}")
     with ZipFile(packed := BytesIO(), "w") as source:
         source.writestr("bot.py", "".join(f"print({team_id * n})\n" for n in range(5000)))
-    bots.activate(bots.add_version(bot, file=uploads.keep("0", ContentFile(packed.getvalue()))))
+    with uploads.keeping() as keep:
+        bots.activate(bots.add_version(bot, file=keep("0", ContentFile(packed.getvalue()))))
     return bot

@@ -1,8 +1,10 @@
-"""Takes in a new version of a bot."""
+"""Takes in a new version of a bot, and keeps its archive for as long as a version names it."""
 
 import secrets
 import shutil
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -15,7 +17,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from ladder import access
+from ladder import access, files
 from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
@@ -25,6 +27,7 @@ from ladder.bots import fleet, services
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import limits, log
 from ladder.competitions.models import Team
+from ladder.isolation import isolated
 from workers.hosting.archive import repack
 from workers.hosting.errors import BadBot
 
@@ -32,6 +35,9 @@ from workers.hosting.errors import BadBot
 LONGEST_FILE_NAME = 60
 HOUR = timedelta(hours=1)
 TRIES_PER_UPLOAD = 2
+
+# Stores an archive that has this hash, and gives its name.
+Keep = Callable[[str, File], str]
 
 
 def submit_version(user: Actor, bot: Bot, upload: File | None) -> BotVersion:
@@ -45,16 +51,11 @@ def submit_version(user: Actor, bot: Bot, upload: File | None) -> BotVersion:
         raise ValidationError({"file": "Send a source file, a zip or a tar.gz."})
     # Once before the costly unpacking, and once more under the lock.
     _check_quota(bot, 0)
-    stored: dict[str, Any] = {}
-    if upload is not None:
-        _count_unpacking(bot)
-        stored = _store(bot, upload)
-    try:
-        return _add(user, bot, stored)
-    except (Conflict, QuotaExceeded):
-        if stored:
-            default_storage.delete(stored["file"])
-        raise
+    if upload is None:
+        return _add(user, bot, {})
+    _count_unpacking(bot)
+    with keeping() as keep:
+        return _add(user, bot, _store(bot, upload, keep))
 
 
 @transaction.atomic
@@ -109,7 +110,7 @@ def _check_quota(bot: Bot, size: int) -> None:
         )
 
 
-def _store(bot: Bot, upload: File) -> dict[str, object]:
+def _store(bot: Bot, upload: File, keep: Keep) -> dict[str, object]:
     hosting = fleet.hosting(bot.competition_id)
     if hosting.problem:
         raise Conflict(f"This site cannot run uploaded bots. {hosting.problem}")
@@ -117,8 +118,11 @@ def _store(bot: Bot, upload: File) -> dict[str, object]:
         name = Path(upload.name or "bot").name[-LONGEST_FILE_NAME:]
         source, target = Path(folder, "upload", name), Path(folder, "bot.zip")
         source.parent.mkdir()
-        with source.open("wb") as copy:
-            shutil.copyfileobj(upload, copy)
+        if hasattr(upload, "temporary_file_path"):
+            source.symlink_to(upload.temporary_file_path())
+        else:
+            with source.open("wb") as copy:
+                shutil.copyfileobj(upload, copy)
         try:
             packed = repack(source, target)
         except BadBot as error:
@@ -140,6 +144,34 @@ def _store(bot: Bot, upload: File) -> dict[str, object]:
     }
 
 
-def keep(sha256: str, archive: File) -> str:
-    """A name is never used twice, so deleting a removed version's file is safe to repeat."""
-    return default_storage.save(f"bots/{sha256}-{secrets.token_hex(6)}.zip", archive)
+@contextmanager
+def keeping() -> Iterator[Keep]:
+    """Goes around the transaction that adds the versions. If that fails, their archives go."""
+    kept: dict[str, str] = {}
+
+    def keep(sha256: str, archive: File) -> str:
+        # A name is never used twice, so deleting one version's archive harms no other.
+        name = f"bots/{sha256}-{secrets.token_hex(6)}.zip"
+        files.put(name, archive)
+        kept[name] = sha256
+        return name
+
+    try:
+        yield keep
+    except BaseException:
+        with isolated("Deleting the archive of a version that was not added"):
+            for name, sha256 in kept.items():
+                # A commit may have failed only to answer.
+                if not BotVersion.objects.filter(sha256=sha256, file=name).exists():
+                    default_storage.delete(name)
+        raise
+
+
+@transaction.atomic
+def delete_archive(version: BotVersion) -> None:
+    """Safe to repeat. On a storage that overwrites, 1.0.0 gave identical uploads one file."""
+    sharing = BotVersion.objects.filter(sha256=version.sha256, file=version.file.name)
+    if list(sharing.exclude(file="").order_by("pk").select_for_update(no_key=True)) == [version]:
+        # The file first: if we die between the two, the next call finishes the job.
+        version.file.delete(save=False)
+    BotVersion.objects.filter(pk=version.pk).update(file="")

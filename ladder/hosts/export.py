@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -25,12 +26,15 @@ def sources(
 ) -> Iterator[bytes]:
     """Of that contest. With none, what each team had graded last, or would if none has been."""
     access.require(user, Act.OVERSEE, competition)
-    log.note(user, competition, f"Downloaded the sources of {contest or competition}.")
     version = _versions(competition, contest).exclude(version__status=BotVersion.Status.REMOVED)
     teams = competition.teams.competing().annotate(
         file=Subquery(version.exclude(version__file="").values("version__file")[:1])
     )
-    return _zipped(teams.exclude(file=None).order_by("pk").values_list("pk", "name", "file"))
+    chunks = _zipped(teams.exclude(file=None).order_by("pk").values_list("pk", "name", "file"))
+    # Now, while storage that is away can still be answered with an error.
+    first = next(chunks)
+    log.note(user, competition, f"Downloaded the sources of {contest or competition}.")
+    return chain([first], chunks)
 
 
 def _versions(competition: Competition, contest: Milestone | Tournament | None) -> QuerySet[Any]:

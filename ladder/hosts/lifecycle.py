@@ -77,24 +77,26 @@ def _set_archived(user: access.Actor, competition: Competition, at: datetime | N
     return competition
 
 
-@transaction.atomic
 def copy(user: User, old: Competition, slug: str, days_later: int, title: str = "") -> Competition:
     """Its settings, staff, reference bots and contests, with no members, results or deals."""
-    old = competitions.lock(user, Act.PUT_AWAY, old)
-    settings = model_to_dict(old, competitions.SETTINGS) | {"title": title or old.title}
-    new = competitions.create(user, slug=slug, **settings)
-    copier = _Copier(old, new, timedelta(days=days_later))
-    copier.check_times()
-    for person in old.participants.staff().exclude(user=user).filter(user__is_active=True):
-        people.add(SITE, new, person.user, person.role)
-    copier.copy_all()
-    log.note(user, old, f"Copied {old} as {new}.")
+    with uploads.keeping() as keep, transaction.atomic():
+        old = competitions.lock(user, Act.PUT_AWAY, old)
+        settings = model_to_dict(old, competitions.SETTINGS) | {"title": title or old.title}
+        new = competitions.create(user, slug=slug, **settings)
+        copier = _Copier(old, new, timedelta(days=days_later), keep)
+        copier.check_times()
+        for person in old.participants.staff().exclude(user=user).filter(user__is_active=True):
+            people.add(SITE, new, person.user, person.role)
+        copier.copy_all()
+        log.note(user, old, f"Copied {old} as {new}.")
     return new
 
 
 class _Copier:
-    def __init__(self, old: Competition, new: Competition, shift: timedelta) -> None:
-        self.old, self.new, self.shift = old, new, shift
+    def __init__(
+        self, old: Competition, new: Competition, shift: timedelta, keep: uploads.Keep
+    ) -> None:
+        self.old, self.new, self.shift, self.keep = old, new, shift, keep
         self.milestones = list(old.milestones.order_by("pk"))
         # A series starts again from its first edition.
         first_editions = Tournament.objects.filter(competition=old, previous=None)
@@ -117,7 +119,6 @@ class _Copier:
             self.copies[ladder] = ladders.create_ladder(SITE, **settings)
         for tournament in self.tournaments:
             self._tournament(tournament)
-        # Last, as a refusal above would leave their files behind.
         for bot in self.old.hosts_team.bots.listed().filter(kind=Bot.Kind.HOSTED).order_by("pk"):
             self._reference(bot)
         for milestone in self.milestones:
@@ -149,10 +150,9 @@ class _Copier:
         for version in [*wanted, *filter(None, [old.active_version])]:
             self.copies[version] = self._version(bot, version)
 
-    @staticmethod
-    def _version(bot: Bot, old: BotVersion) -> BotVersion:
+    def _version(self, bot: Bot, old: BotVersion) -> BotVersion:
         same = {name: getattr(old, name) for name in ("sha256", "language", "size", "sent_by")}
         with old.file.open() as archive:
-            version = bots.add_version(bot, file=uploads.keep(old.sha256, archive), **same)
+            version = bots.add_version(bot, file=self.keep(old.sha256, archive), **same)
         bots.activate(version)
         return version

@@ -3,9 +3,7 @@
 One that cannot be read cannot be rid of a name, so it is not kept.
 """
 
-import os
 from collections.abc import Iterable
-from pathlib import Path
 
 from django.core.files import File
 from django.core.files.base import ContentFile
@@ -14,6 +12,7 @@ from django.db import transaction
 
 from engines.renaming import rename_seats
 from engines.replay import ReplayError
+from ladder import files
 from ladder.matches.models import Match, Seat
 
 
@@ -65,22 +64,5 @@ def _swap(match: Match, before: bytes, after: bytes | None) -> bool:
         match.replay.delete(save=False)
         Match.objects.filter(pk=match.pk).update(replay="")
     else:
-        _overwrite(str(match.replay), after)
+        files.put(str(match.replay), ContentFile(after))
     return True
-
-
-def _overwrite(name: str, data: bytes) -> None:
-    """In one step and under one name, so that a reader, a backup or a crash finds it whole."""
-    try:
-        path = Path(default_storage.path(name))
-    except NotImplementedError:
-        # Storage that is not a folder takes a file whole, when it is closed.
-        with default_storage.open(name, "wb") as stored:
-            stored.write(data)
-        return
-    draft = path.with_name(f"{path.name}.part")
-    with draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file)
-    draft.replace(path)

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 
+from ladder import files
 from ladder.matches.models import Match, SeatLog
 
 # A tick deletes no more than this, so that a large backlog never holds up the scheduler.
@@ -19,7 +20,7 @@ def tick(now: datetime) -> None:
 
 def _delete_replays(cutoff: datetime) -> None:
     old = Match.objects.exclude(replay="").filter(finished_at__lt=cutoff, withheld=False)
-    for match in old.order_by("finished_at").only("replay")[:BATCH]:
+    for match in files.for_a_moment(old.order_by("finished_at").only("replay")[:BATCH]):
         # The file first: if we die between the two, the next tick finishes the job.
         match.replay.delete(save=False)
         Match.objects.filter(pk=match.pk).update(replay="")

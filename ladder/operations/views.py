@@ -1,5 +1,7 @@
 import logging
-from uuid import uuid4
+import os
+import socket
+import threading
 
 from django.contrib.auth.decorators import login_required
 from django.core.files.base import ContentFile
@@ -12,7 +14,7 @@ from django.urls import path
 from django.utils import timezone
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from ladder import access
+from ladder import access, files
 from ladder.access import Act
 from ladder.bots import fleet
 from ladder.bots.models import Worker
@@ -34,7 +36,10 @@ def _database_is_current() -> bool:
 
 
 def _storage_takes_a_file() -> bool:
-    default_storage.delete(default_storage.save(f"probe-{uuid4()}", ContentFile(b"ready")))
+    # One name for each thread, so that probes do not pile up on storage that refuses to delete.
+    name = f"probe-{socket.gethostname()}-{os.getpid()}-{threading.get_ident()}"
+    files.put(name, ContentFile(b"ready"))
+    default_storage.delete(name)
     return True
 
 

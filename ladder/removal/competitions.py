@@ -4,8 +4,10 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from ladder import files
 from ladder.access import Actor
 from ladder.accounts.models import Notice, User
+from ladder.bots import uploads
 from ladder.bots.models import BotVersion
 from ladder.competitions import newcomers
 from ladder.competitions.models import Competition
@@ -45,9 +47,10 @@ def carry_on() -> None:
 
 def _delete_matches(competition: Competition) -> bool:
     """Files go before their rows: if we die between the two, the next tick finishes the job."""
-    some = list(competition.matches.only("replay").order_by("-pk")[:MATCHES_AT_ONCE])
-    for match in some:
+    batch, some = competition.matches.only("replay").order_by("-pk")[:MATCHES_AT_ONCE], []
+    for match in files.for_a_moment(batch):
         match.replay.delete(save=False)
+        some.append(match)
     Ruling.objects.filter(contest__competition=competition).delete()
     for model in (LedgerLine, Fixture, Game):
         model.objects.filter(match__in=some).delete()
@@ -57,12 +60,10 @@ def _delete_matches(competition: Competition) -> bool:
 
 def _delete_sources(competition: Competition) -> bool:
     stored = BotVersion.objects.filter(bot__competition=competition).exclude(file="")
-    some = list(stored.only("file")[:FILES_AT_ONCE])
-    for version in some:
-        version.file.delete(save=False)
-    stored.filter(pk__in=[version.pk for version in some]).update(
-        file="", status=BotVersion.Status.REMOVED
-    )
+    some = list(stored[:FILES_AT_ONCE])
+    for version in files.for_a_moment(some):
+        uploads.delete_archive(version)
+        BotVersion.objects.filter(pk=version.pk).update(status=BotVersion.Status.REMOVED)
     return bool(some)
 
 

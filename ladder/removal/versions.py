@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from ladder import access
+from ladder import access, files
 from ladder.access import Act, Actor
 from ladder.api.errors import Conflict
-from ladder.bots import choices
+from ladder.bots import choices, uploads
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import log
 from ladder.isolation import isolated
@@ -97,9 +97,6 @@ def delete_files() -> None:
     """Of removed versions that no match needs any more. The scheduler does what remains."""
     playing = Exists(Match.objects.open().filter(seats__version=OuterRef("pk")))
     removed = BotVersion.objects.filter(status=BotVersion.Status.REMOVED).exclude(file="")
-    for pk in list(removed.filter(~playing).values_list("pk", flat=True)[:FILES_AT_ONCE]):
-        with isolated(f"Deleting the source of version {pk}"), transaction.atomic():
-            # The file first: if we die between the two, the next tick finishes the job.
-            for version in removed.filter(pk=pk).select_for_update(no_key=True):
-                version.file.delete(save=False)
-                removed.filter(pk=pk).update(file="")
+    for version in files.for_a_moment(removed.filter(~playing)[:FILES_AT_ONCE]):
+        with isolated(f"Deleting the source of version {version.pk}"):
+            uploads.delete_archive(version)

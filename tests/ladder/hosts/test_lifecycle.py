@@ -97,6 +97,15 @@ def test_a_copy_has_the_set_up_with_new_deals_and_nobodys_work(term):
     assert [bot.name for bot in new.bots.all()] == ["ref@cs102"]
 
 
+def test_a_copy_that_fails_half_way_leaves_no_file(term):
+    term.host.raise_request_exception = False
+    default_storage.delete(Bot.objects.get(name="ref@cs101").active_version.file.name)
+    before = sorted(default_storage.listdir("bots")[1])
+    asked = {"slug": "cs102", "days_later": 3458}
+    assert term.host.post(f"{term.url}copy/", asked).status_code == 500
+    assert sorted(default_storage.listdir("bots")[1]) == before
+
+
 def test_erasing_leaves_no_row_or_file_of_it_and_touches_no_other(term, monkeypatch):
     monkeypatch.setattr(competitions, "MATCHES_AT_ONCE", 5)
     files = [row.replay.name for row in Match.objects.exclude(replay="")]
