@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import environ
 
+from ladder import buckets
 from workers import environment
 
 env = environ.Env()
@@ -136,9 +137,7 @@ CACHES = {
 
 MEDIA_ROOT = DATA_FOLDER / "files"
 STORAGES = {
-    "default": env.json(
-        "LADDER_STORAGE", {"BACKEND": "django.core.files.storage.FileSystemStorage"}
-    ),
+    "default": buckets.storage(env.str("LADDER_STORAGE", "").strip()),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 STATIC_URL = "/static/"
@@ -272,4 +271,4 @@ SPECTACULAR_SETTINGS = {
 }
 
 LOGGING_CONFIG = "workers.logs.configure"
-LOGGING = {"loggers": {"django": {"level": "ERROR"}}}
+LOGGING = {"loggers": {"django": {"level": "ERROR"}, "botocore": {"level": "WARNING"}}}

@@ -1,4 +1,4 @@
-from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -9,7 +9,7 @@ app = typer.Typer(add_completion=False)
 
 
 @app.command()
-def backup(file: Path) -> None:
+def backup(file: Annotated[str, typer.Argument(help="A path, or s3://BUCKET/KEY.")]) -> None:
     """Save the database, uploads and replays as one zip. The service may keep running."""
     boot.load_django()
     from ladder.operations.backup import BackupError, back_up
@@ -17,5 +17,5 @@ def backup(file: Path) -> None:
     try:
         contents = back_up(file)
     except (BackupError, OSError) as error:
-        raise Refusal(str(error)) from None
+        raise Refusal(str(error)) from error
     print(f"Saved {sum(contents.rows.values())} rows and {contents.files} files in {file}.")

@@ -1,4 +1,4 @@
-from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -9,7 +9,7 @@ app = typer.Typer(add_completion=False)
 
 
 @app.command()
-def restore(file: Path) -> None:
+def restore(file: Annotated[str, typer.Argument(help="A path, or s3://BUCKET/KEY.")]) -> None:
     """Load a backup into a new site, on SQLite or PostgreSQL, and migrate it to this release."""
     boot.load_django()
     from ladder.operations import backup
@@ -17,6 +17,6 @@ def restore(file: Path) -> None:
     try:
         contents = backup.restore(file)
     except (backup.BackupError, OSError) as error:
-        raise Refusal(str(error)) from None
+        raise Refusal(str(error)) from error
     boot.prepare_site()
     print(f"Restored {sum(contents.rows.values())} rows and {contents.files} files.")

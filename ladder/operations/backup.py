@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
@@ -20,6 +20,10 @@ from django.core.files.storage import default_storage
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
+
+from ladder import files
+from ladder.isolation import isolated
+from ladder.operations import backup_files
 
 FORMAT = 1
 CONTENTS = "backup.json"
@@ -65,30 +69,23 @@ def _snapshot() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def back_up(target: Path) -> Contents:
+def back_up(target: Path | str) -> Contents:
     """Safe while the service runs. `target` appears only once it is complete."""
     loader = MigrationExecutor(connection).loader
     applied = sorted(set(loader.applied_migrations) & set(loader.graph.nodes))
     if not applied:
         raise BackupError("There is no site here. Check LADDER_DATA and DATABASE_URL.")
-    draft = target.with_name(f"{target.name}.part")
-    draft.touch(mode=0o600)
-    try:
-        for _ in range(MOST_TRIES):
-            try:
-                contents = _write(draft, applied, loader.project_state(applied).apps)
-            except SourceGone as gone:
-                # A version that was removed meanwhile is marked so in the next snapshot.
-                missing = gone
-            else:
-                draft.replace(target)
-                return contents
-        raise BackupError(f"The stored file {missing} is missing.")
-    finally:
-        draft.unlink(missing_ok=True)
+    for _ in range(MOST_TRIES):
+        try:
+            with backup_files.writing(target) as draft:
+                return _write(draft, applied, loader.project_state(applied).apps)
+        except SourceGone as gone:
+            # A version that was removed meanwhile is marked so in the next snapshot.
+            missing = gone
+    raise BackupError(f"The stored file {missing} is missing.")
 
 
-def _write(draft: Path, applied: list[tuple[str, str]], apps: Apps) -> Contents:
+def _write(draft: IO[bytes], applied: list[tuple[str, str]], apps: Apps) -> Contents:
     contents = Contents(FORMAT, applied, rows={}, files=0)
     with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         stored: set[str] = set()
@@ -128,15 +125,15 @@ def _write_file(archive: ZipFile, name: str, going: set[str]) -> bool:
     return True
 
 
-def restore(source: Path) -> Contents:
+def restore(source: Path | str) -> Contents:
     """Into a database that has no users. The caller then migrates it to this release."""
     try:
-        with ZipFile(source) as archive:
+        with backup_files.reading(source) as file, ZipFile(file) as archive:
             contents = msgspec.json.decode(archive.read(CONTENTS), type=Contents)
             apps = _migrate_to(contents)
-            with transaction.atomic():
+            with _undone_on_failure() as added, transaction.atomic():
                 _load_tables(archive, apps)
-                _load_files(archive)
+                _load_files(archive, added)
     except (BadZipFile, KeyError, zlib.error, msgspec.MsgspecError) as error:
         raise BackupError(f"{source} is not a whole backup of a site: {error}") from None
     return contents
@@ -181,12 +178,26 @@ def _load_tables(archive: ZipFile, apps: Apps) -> None:
             cursor.execute(statement)
 
 
-def _load_files(archive: ZipFile) -> None:
+@contextmanager
+def _undone_on_failure() -> Iterator[list[str]]:
+    """Deletes the stored files that are listed in it, which may be what has filled the disk."""
+    added: list[str] = []
+    try:
+        yield added
+    except BaseException:
+        with isolated("Deleting the files of a failed restore"):
+            for name in added:
+                default_storage.delete(name)
+        raise
+
+
+def _load_files(archive: ZipFile, added: list[str]) -> None:
     for member in archive.namelist():
         if member.startswith("files/"):
             name = member.removeprefix("files/")
-            # Saved over an old file, it would get another name than its row has.
-            if default_storage.exists(name):
-                default_storage.delete(name)
+            # A bucket outlives its database, and what it held must outlive a failure here.
+            is_new = not default_storage.exists(name)
             with archive.open(member) as file:
-                default_storage.save(name, File(file))
+                files.put(name, File(file))
+            if is_new:
+                added.append(name)

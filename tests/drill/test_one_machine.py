@@ -37,18 +37,28 @@ def test_kill_9_and_a_restart_lose_nothing_and_leave_nothing(tmp_path):
     assert audit["figures"]["attempts_lost"] == audit["figures"]["attempts_excused"]
 
 
-def test_play_carries_on_by_itself_once_a_full_disk_has_room(tmp_path):
+def run_on_a_small_disk(module, tmp_path, *arguments):
     if problem := sandbox_problem():
         pytest.skip(problem)
     disk = tmp_path / "disk"
     disk.mkdir()
     small_disk = with_small_disk(disk, DISK_BYTES)
     run = subprocess.run(
-        [*small_disk, sys.executable, "-m", "tests.drill.full_disk", tmp_path, disk],
+        [*small_disk, sys.executable, "-m", module, tmp_path, disk, *arguments],
         env=processes.environment(),
         cwd=processes.CHECKOUT,
         capture_output=True,
         text=True,
     )
     assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_play_carries_on_by_itself_once_a_full_disk_has_room(tmp_path):
+    run_on_a_small_disk("tests.drill.full_disk", tmp_path)
     assert "is full" in (tmp_path / "up.log").read_text()
+
+
+def test_what_finds_no_room_says_so_and_leaves_nothing(tmp_path, empty_database):
+    run_on_a_small_disk("tests.drill.no_room", tmp_path, empty_database)
+    log = (tmp_path / "web.log").read_text()
+    assert "The disk is full" in log and "Traceback" not in log
