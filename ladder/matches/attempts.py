@@ -5,23 +5,20 @@ locks the match first, which puts the calls about one match in a single order.
 """
 
 import logging
-import os
-from contextlib import suppress
 from datetime import datetime, timedelta
 from hashlib import sha256
-from pathlib import Path
 from uuid import UUID
 
 import msgspec
 from django.conf import settings
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
 from engines.messages import Clock, Limits
 from engines.replay import SeatInfo
+from ladder import files
 from ladder.api.errors import Conflict
 from ladder.bots import availability, fleet, presence
 from ladder.bots import services as bots
@@ -230,15 +227,10 @@ def _store_log(seat: Seat, given: SeatReport) -> None:
 
 
 def _store_replay(match: Match, replay: File) -> str:
-    """On disk before the result commits, so that a result never lacks its replay."""
+    """Stored before the result commits, so that a result never lacks its replay."""
     name = f"replays/{match.pk // 1000}/{match.pk}.jsonl.gz"
-    # The match is locked and has no result, so a file here is left from a report that failed.
-    default_storage.delete(name)
-    stored = default_storage.save(name, replay)
-    # Storage that is not a folder has no paths, and answers only once the file is safe.
-    with suppress(NotImplementedError), Path(default_storage.path(stored)).open("rb") as file:
-        os.fsync(file)
-    return stored
+    files.put(name, replay)
+    return name
 
 
 def _text(printed: str) -> str:

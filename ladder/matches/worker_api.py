@@ -1,9 +1,7 @@
 """The routes that only workers call. They are no part of the public API."""
 
-import logging
 from collections.abc import Callable
 from functools import wraps
-from http import HTTPStatus
 from typing import Any
 from uuid import UUID
 
@@ -23,10 +21,7 @@ from ladder.bots import fleet, presence
 from ladder.bots.models import Bot, WorkerKey
 from ladder.matches import attempts, passes, recovery, verification
 from ladder.matches.models import Attempt
-from workers.environment import disk_was_full
 from workers.tickets import Abort, Claim, Heartbeat, Hello, Welcome, Whereabouts
-
-logger = logging.getLogger(__name__)
 
 
 def _why_turned_away(request: HttpRequest, key: WorkerKey | None) -> str:
@@ -54,11 +49,6 @@ def for_workers(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
             return JsonResponse({"detail": str(error)}, status=404)
         except Conflict as error:
             return JsonResponse({"detail": error.message}, status=409)
-        except OSError as error:
-            if not disk_was_full(error):
-                raise
-            logger.error("The disk is full, so results wait at their workers: %s", error)
-            return HttpResponse(status=HTTPStatus.INSUFFICIENT_STORAGE)
         if isinstance(answer, HttpResponseBase):
             return answer
         return HttpResponse(msgspec.json.encode(answer), content_type="application/json")
