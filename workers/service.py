@@ -12,7 +12,7 @@ import msgspec
 import tenacity
 
 from workers.http_client import open_client
-from workers.seats.base import PlatformFault
+from workers.seats.base import CalledOff, PlatformFault
 from workers.tickets import (
     Abort,
     Claim,
@@ -49,7 +49,7 @@ class Refused(PlatformFault):
     """The answer was no. Asking again will not help."""
 
 
-class RefusedByService(Refused):
+class RefusedByService(Refused, CalledOff):
     """The service itself said no, and not some proxy on the way to it."""
 
 

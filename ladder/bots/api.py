@@ -92,9 +92,7 @@ class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generi
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
         return queryset.filter(bot=self.bot())
 
-    @extend_schema(
-        request={"multipart/form-data": UploadSerializer}, responses={201: VersionSerializer}
-    )
+    @extend_schema(request={"multipart/form-data": UploadSerializer})
     def create(self, request: Request, name: str) -> Response:
         """Submit a version. A hosted bot's replaces the active one once it has validated."""
         bot = self.bot()

@@ -158,7 +158,7 @@ class MatchSerializer(TermsSerializer):
         return self.context["request"].build_absolute_uri(f"/api/v1/matches/{match.pk}/replay/")
 
 
-class ProgressSerializer(serializers.Serializer):
+class MatchProgressSerializer(serializers.Serializer):
     stage = serializers.ChoiceField([stage.value for stage in waiting.Stage])
     place = serializers.IntegerField(allow_null=True, help_text="In the queue; 1 is next.")
     text = serializers.CharField()
@@ -175,7 +175,7 @@ class VersionWithProgressSerializer(VersionSerializer):
         ref_name = "Version"
         fields = [*VersionSerializer.Meta.fields, "progress"]
 
-    @extend_schema_field(ProgressSerializer(allow_null=True))
+    @extend_schema_field(MatchProgressSerializer(allow_null=True))
     def get_progress(self, version: BotVersion) -> dict[str, Any] | None:
         return _shown(waiting.of_version(version)) if self._is_open(version) else None
 
@@ -190,7 +190,7 @@ class MatchDetailSerializer(MatchSerializer):
     def get_waiting_for(self, match: Match) -> str:
         return waiting.why_waiting(match, timezone.now())
 
-    @extend_schema_field(ProgressSerializer(allow_null=True))
+    @extend_schema_field(MatchProgressSerializer(allow_null=True))
     def get_progress(self, match: Match) -> dict[str, Any] | None:
         return _shown(waiting.of_match(match))
 

@@ -80,9 +80,6 @@ def play_again(user: User, key: WorkerKey, reason: str, since: datetime | None =
 
 def record_of(key: WorkerKey) -> dict[str, int]:
     """How many of its attempts have each status, and each outcome of a recall."""
-    counts = {
-        name.lower(): Count("pk", filter=Q(**{field: member}))
-        for field, choices in [("status", Attempt.Status), ("recall", Attempt.Recall)]
-        for name, member in choices.__members__.items()
-    }
+    counts = {each.name.lower(): Count("pk", filter=Q(status=each)) for each in Attempt.Status}
+    counts |= {each.name.lower(): Count("pk", filter=Q(recall=each)) for each in Attempt.Recall}
     return key.attempts.aggregate(**counts)

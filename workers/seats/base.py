@@ -33,6 +33,10 @@ class Answer(NamedTuple):
     seconds: float
 
 
+class CalledOff(PlatformFault):
+    """The service wants no more of this attempt, so a seat has nothing to wait for."""
+
+
 class Seat(ABC):
     """One bot in one match. The referee calls it from a single thread.
 

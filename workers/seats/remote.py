@@ -14,10 +14,9 @@ from engines.faults import Cause
 from engines.messages import Decide, End, Start
 from protos.tabletop.v1.bot_pb2 import PlayRequest
 from protos.tabletop.v1.relay_pb2 import Attach, Probe, RelayRequest, RelayResponse
-from workers.seats.base import Answer, BotFault, PlatformFault, Seat
+from workers.seats.base import Answer, BotFault, CalledOff, PlatformFault, Seat
 from workers.seats.relay import GatewayLost, RelayStream
 from workers.seats.transcript import Transcript
-from workers.service import RefusedByService
 
 GRACE_SECONDS = 60.0
 # How long a bot may be silent before we check that the gateway is not the silent one.
@@ -172,8 +171,7 @@ class RemoteSeat(Seat):
             try:
                 self._attach()
                 trouble = self._outage
-            except RefusedByService:
-                # The attempt is no longer ours, so there is nothing to wait for.
+            except CalledOff:
                 raise
             except PlatformFault as fault:
                 trouble = str(fault)

@@ -142,7 +142,7 @@ def test_a_method_that_is_not_in_the_table_is_not_served(whole_world, settings):
         (method, path)
         for route, path in paths.items()
         for method in METHODS - listed[route]
-        if (worker if "worker" in route else organiser).generic(method, path).status_code != 405
+        if (worker if "worker/v1" in route else organiser).generic(method, path).status_code != 405
     ]
     assert served == []
 
