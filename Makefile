@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+FLOORS := .venv/floors
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint bench pins
+.PHONY: run test lint bench pins floors
 
 # More flags go in ARGS: make run ARGS="--port 8080"
 run: .venv/installed
@@ -10,8 +11,9 @@ run: .venv/installed
 
 # Many tests wait on real servers, so four run at once even on two cores. Files start in the order
 # of their names, which puts the longest, the drills, early.
+PARALLEL := --numprocesses 4 --dist loadfile --no-loadscope-reorder
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -24,6 +26,15 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev
 	@$(INSTALL) catanatron==3.2.1
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# The tests, with each dependency at the very floor that pyproject.toml gives it. uv names
+# two floors that clash at once, where pip searches on and on.
+floors: .venv/installed-dev
+	$(PYTHON) -m venv --clear $(FLOORS)
+	$(BIN)/python -m tests.release.floors > $(FLOORS)/floors.txt
+	$(FLOORS)/bin/python -m pip install --quiet uv
+	$(FLOORS)/bin/uv pip install --quiet --python $(FLOORS) -c $(FLOORS)/floors.txt -e '.[dev]'
+	$(FLOORS)/bin/pytest $(PARALLEL) $(ARGS)
 
 # Pin every dependency at its newest version. The list holds no addresses, so any index serves it.
 pins:
