@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import F, QuerySet
 
 from ladder.bots import services as bots
-from ladder.bots.models import Bot
+from ladder.bots.models import HOLDER_KEY, Bot
 from ladder.matches.models import Attempt, Match, Seat
 
 # A finished match takes one demerit away, so a bot is benched once it sits in more than one
@@ -16,7 +16,7 @@ DEMERITS_TO_BENCH = 32
 
 
 def give(attempt: Attempt) -> None:
-    marked = _locked(_seated(attempt.match).exclude(pk__in=_already_marked(attempt)))
+    marked = _locked(_answerable(attempt.match).exclude(pk__in=_already_marked(attempt)))
     marked.update(demerits=F("demerits") + DEMERITS_PER_ABORT)
     for bot in marked.filter(demerits__gte=DEMERITS_TO_BENCH).order_by("owner"):
         bots.bench(bot, "Too many of its matches had to be abandoned and played again.")
@@ -28,6 +28,14 @@ def forgive_one(match: Match) -> None:
 
 def _seated(match: Match) -> QuerySet[Bot]:
     return Bot.objects.filter(pk__in=match.seats.values("bot")).exclude(kind=Bot.Kind.HOUSE)
+
+
+def _answerable(match: Match) -> QuerySet[Bot]:
+    """Or anyone could bench a rival, by challenging it to matches that cannot be finished."""
+    if match.asker is None:
+        return _seated(match)
+    own = match.seats.alias(holder=HOLDER_KEY).filter(holder=match.asker)
+    return _seated(match).filter(pk__in=own.values("bot"))
 
 
 def _locked(wanted: QuerySet[Bot]) -> QuerySet[Bot]:

@@ -5,11 +5,21 @@ from datetime import timedelta
 from django.utils import timezone
 
 from ladder.bots import services as bots
+from ladder.bots.models import Bot
 from ladder.matches import attempts, services, validation
 from ladder.matches.models import Match
 from tests.ladder.matches.test_dispatch import queue, released_ids, why
 from tests.ladder.web.pages import post, visitor, words
-from tests.support.rows import GAME, add_workers, begin, client_of, finish, house_bot, make_user
+from tests.support.rows import (
+    GAME,
+    add_workers,
+    begin,
+    client_of,
+    finish,
+    hosted_bot,
+    house_bot,
+    make_user,
+)
 from workers.tickets import Live
 
 
@@ -81,6 +91,12 @@ def test_a_challenge_that_runs_too_long_is_stopped_and_no_other_match_is(match, 
         match.refresh_from_db(), rated.refresh_from_db()
         assert (match.status, rated.status) == (status, "running")
     assert "over 660 s" in match.reason
+
+
+def test_a_lost_challenge_counts_against_its_makers_bots_alone(ada, bob):
+    table = hosted_bot(ada, "bait"), hosted_bot(bob, "rival")
+    attempts.abort(begin(services.challenge(ada, GAME, table)), "Its worker gave up.")
+    assert [Bot.objects.get(pk=bot.pk).demerits for bot in table] == [4, 0]
 
 
 def test_only_its_maker_and_organisers_cancel_a_challenge(ada, bob):
