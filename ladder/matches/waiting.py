@@ -41,7 +41,7 @@ def of_match(match: Match) -> Progress | None:
     if match.status == Match.Status.QUEUED:
         place, why = _place(match), why_waiting(match, timezone.now())
         return Progress(
-            Stage.QUEUED, place, f"Number {place} in the queue. {why}" if place else why
+            Stage.QUEUED, place, f"{why} It is number {place} in the queue." if place else why
         )
     if match.status != Match.Status.RUNNING:
         return None

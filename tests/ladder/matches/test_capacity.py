@@ -120,7 +120,7 @@ def test_a_waiting_author_sees_the_stage_and_their_place(ada, bob):
         return shown and (shown["stage"], shown["place"])
 
     assert (progress(), progress(bob)) == (("queued", 3), None)
-    assert "Number 3 in the queue." in words(visitor().get(f"/matches/{trial.pk}/"))
+    assert "It is number 3 in the queue." in words(visitor().get(f"/matches/{trial.pk}/"))
     attempt = begin(trial)
     assert progress() == ("building", None)
     attempts.heartbeat(attempt, Live({}, [0, 0], 1, []))
