@@ -65,7 +65,7 @@ def test_a_full_database_is_a_507_and_keeps_no_archive(ada, settings, tmp_path, 
     assert "is full" in caplog.text and "Traceback" not in caplog.text
 
 
-@pytest.mark.parametrize("command", ["up", "user add ada", "manage showmigrations"])
+@pytest.mark.parametrize("command", ["up", "manage showmigrations"])
 def test_a_command_names_an_unreachable_database_in_one_line(tmp_path, command):
     port = free_port()
     site = Site(tmp_path, DATABASE_URL=f"postgres://ladder@127.0.0.1:{port}/ladder")

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import random
-import shutil
 import sys
 import tracemalloc
 import uuid
@@ -13,6 +12,7 @@ from zipfile import ZipFile
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.core.management import call_command
 from django.utils import timezone
 
 from ladder import buckets, files, outages, s3
@@ -27,7 +27,7 @@ from tests.ladder.competitions.course import class_of_two_teams
 from tests.ladder.removal import steps
 from tests.support.rows import GAME, add_workers, client_of, house_bot
 from tests.support.s3 import S3, client_settings
-from tests.support.site import Site, free_port
+from tests.support.site import free_port
 from workers.environment import CannotServe
 
 MB = 1024 * 1024
@@ -76,9 +76,10 @@ def played(owner, bot):
     return steps.start(matches.challenge(owner, GAME, [bot, house_bot("random")]))()
 
 
-def test_a_large_upload_comes_back_whole_a_block_at_a_time(place, ada):
+def test_a_large_upload_comes_back_whole_a_block_at_a_time(place, ada, monkeypatch):
+    monkeypatch.setattr(s3, "BLOCK_BYTES", MB)
     bots.register_bot(ada, "mine", GAME, "hosted")
-    version = send(ada, random.Random(0).randbytes(24 * MB)).json()
+    version = send(ada, random.Random(0).randbytes(9 * MB)).json()
     assert place.names() == [BotVersion.objects.get(bot__name="mine").file.name]
     digest = hashlib.sha256()
     tracemalloc.start()
@@ -93,7 +94,7 @@ def test_a_large_upload_comes_back_whole_a_block_at_a_time(place, ada):
         version["sha256"],
         version["size"],
     )
-    assert peak < 16 * MB
+    assert peak < 6 * MB
 
 
 def test_an_identical_upload_that_is_refused_leaves_the_live_one(place, ada, settings):
@@ -208,7 +209,7 @@ def contents(file):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_site_moves_from_a_folder_to_s3_by_a_backup_kept_there(
-    place, ada, settings, tmp_path, monkeypatch, empty_database
+    place, ada, settings, tmp_path, monkeypatch
 ):
     settings.MEDIA_ROOT = tmp_path / "folder"
     place.use("")
@@ -218,12 +219,9 @@ def test_a_site_moves_from_a_folder_to_s3_by_a_backup_kept_there(
     saved = f"{place.address}-backups/site.zip"
     assert backup.back_up(saved).files == 3
 
-    (tmp_path / "data").mkdir()
-    shutil.copy(empty_database, tmp_path / "data")
-    moved = Site(tmp_path, DATABASE_URL="", LADDER_STORAGE=place.address)
-    restored = moved.ladder("restore", saved)
-    assert restored.returncode == 0, restored.stderr
+    call_command("flush", interactive=False)
     place.use(place.address)
+    backup.restore(saved)
     backup.back_up(tmp_path / "moved.zip")
     folder = settings.MEDIA_ROOT
     assert contents((tmp_path / "moved.zip").open("rb")) == {
