@@ -23,7 +23,11 @@ _TOOLCHAIN_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf")
 
 # The sandbox's first process. It reports in, waits until the guard is watching, and then stays
 # on to reap orphans. bwrap reaps it in turn, which it does not do for an init of its own.
-_INIT = 'echo; read -r _ && (exec "$@"); exit $?'
+# A shell gives the same status for death by signal N as for exit code 128 + N, but remarks on
+# the first. So its own stderr goes to a file, whose first line reserves the room.
+INIT_NOTES = "/tmp/.init"
+_INIT = f"""exec 3>&2 2>{INIT_NOTES}; echo >&2; echo
+read -r _ && (exec "$@" 2>&3 3>&-); status=$?; echo $status >&2; exit $status"""
 # Binds each folder before "--" to /sys/N, in a private mount namespace. Nothing needs the real
 # /sys there, and it is the one place sure not to hide a folder that we want.
 _EXPOSE = """mount -n -t tmpfs -o mode=755 exposed /sys; n=0

@@ -3,8 +3,6 @@
 import hashlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from subprocess import TimeoutExpired
-from time import monotonic
 
 import msgspec
 
@@ -14,8 +12,10 @@ from workers.hosting.errors import BuildFailed
 from workers.hosting.languages import LANGUAGES, Command, Language
 from workers.hosting.program import Program, build_command, program_in, run_bare
 from workers.hosting.sources import Member
+from workers.seats.base import PlatformFault
 from workers.seats.child import Child, describe_exit
 from workers.seats.pipes import open_pipes
+from workers.seats.stopwatch import Stopwatch
 from workers.seats.tail import Tail
 
 BUILD_SECONDS = 180
@@ -90,25 +90,27 @@ def compile_bare(command: Command, folder: Path, environment: Mapping[str, str])
 
 def finish_build(child: Child) -> None:
     """Wait for a build to succeed, or raise BuildFailed. Either way nothing of it runs on."""
-    deadline = monotonic() + BUILD_SECONDS
+    watch = Stopwatch(child.process.pid)
+    watch.start(chore=True)
     log, printed = Tail(), 0
     pipes = open_pipes(child.process)
     pipes.finish_input()
     try:
-        while pipes.open_outputs and monotonic() < deadline:
-            exited = child.process.poll() is not None
-            received = pipes.receive(0.1)
+        while True:
+            code = child.process.poll()
+            if not (pause := watch.pause_for(BUILD_SECONDS)):
+                raise BuildFailed(f"The build took more than {BUILD_SECONDS} s.", log.text())
+            received = pipes.receive(pause if code is None else 0)
             for _, data in received:
                 log.add(data)
                 printed += len(data)
             if printed > MAX_BUILD_OUTPUT_BYTES:
                 limit = MAX_BUILD_OUTPUT_BYTES // 1024**2
                 raise BuildFailed(f"The build printed more than {limit} MB.", log.text())
-            if exited and not received:
+            if code is not None and not (received and pipes.open_outputs):
                 break
-        code = child.process.wait(max(0.0, deadline - monotonic()))
-    except TimeoutExpired:
-        raise BuildFailed(f"The build took more than {BUILD_SECONDS} s.", log.text()) from None
+        if not child.breach and child.killed_from_outside():
+            raise PlatformFault(f"A build {describe_exit(code)}, apparently from outside.")
     finally:
         child.kill()
         pipes.close()

@@ -59,7 +59,7 @@ class Host:
             return self._builds.find(key) or self._fetch_and_build(key, sha256, fetch)
 
     def seat(self, program: Program) -> Seat:
-        return ProcessSeat(lambda limits: self._launch(program, limits))
+        return ProcessSeat(lambda limits: self._launch(program, limits), hosted=True)
 
     def _fetch_and_build(self, key: str, sha256: str, fetch: Callable[[Path], None]) -> Program:
         with TemporaryDirectory() as scratch:

@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import re
 import select
 import shutil
 import signal
@@ -13,11 +14,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Lock, Thread
 
-from workers.hosting.bubblewrap import BOT_FOLDER, SYSTEM_PATH, Cell, command_line
+from workers.hosting.bubblewrap import BOT_FOLDER, INIT_NOTES, SYSTEM_PATH, Cell, command_line
 from workers.hosting.seccomp import MACHINES, compile_filter
 from workers.hosting.tree import Tree
 from workers.seats.base import PlatformFault
-from workers.seats.child import Child
+from workers.seats.child import ENDING_SIGNALS, Child
 
 POLL_SECONDS = 0.025
 LAUNCH_SECONDS = 30
@@ -38,6 +39,8 @@ class Sandboxed(Child):
         self._resources = ExitStack()
         self._lock = Lock()
         self._over = Event()
+        self._oom_kills = _oom_kills()
+        self.cpu_seconds = 0.0
         self._turns = 0
         self._on_turn = True
         self._suspended = False
@@ -73,6 +76,9 @@ class Sandboxed(Child):
         for inside in self._cell.scratch:
             self._scratch[inside] = os.open(f"/proc/{init_pid}/root{inside}", os.O_RDONLY)
             self._resources.callback(os.close, self._scratch[inside])
+        notes = Path(f"/proc/{init_pid}/root{INIT_NOTES}")
+        self._notes = self._resources.enter_context(notes.open("rb"))
+        notes.unlink()
         self._tree.send(signal.SIGCONT)
         self.process.stdin.write(b"\n")
 
@@ -99,6 +105,15 @@ class Sandboxed(Child):
         self._on_turn = False
         if self._guard_error:
             raise PlatformFault(f"The sandbox's guard failed: {self._guard_error}")
+
+    def killed_from_outside(self) -> bool:
+        code = self.process.poll() or 0
+        if code - 128 not in ENDING_SIGNALS:
+            # Nothing inside can signal bwrap itself.
+            return code < 0
+        exited = os.pread(self._notes.fileno(), 64, 0).split() == [b"%d" % code]
+        # A script passes on the status of a program that it ran.
+        return not exited or _oom_kills() > self._oom_kills
 
     def note_descendants(self) -> None:
         """The kernel ends them all along with the first."""
@@ -133,6 +148,7 @@ class Sandboxed(Child):
             cpu_seconds, memory_kb = self._tree.usage(exact_above_kb=limit_kb)
             spent = max(0.0, cpu_seconds - self.cpu_seconds)
             self.cpu_seconds += spent
+            self.peak_memory_kb = max(self.peak_memory_kb or 0, memory_kb)
             # Suspending here, and not after every answer, keeps quick decisions free of signals.
             with self._lock:
                 if not self._on_turn:
@@ -153,6 +169,14 @@ class Sandboxed(Child):
     def _scratch_files(self) -> int:
         volumes = map(os.fstatvfs, self._scratch.values())
         return sum(volume.f_files - volume.f_ffree for volume in volumes)
+
+
+def _oom_kills() -> int:
+    """How many processes the kernel has killed for want of memory, in any container."""
+    with suppress(OSError):
+        if count := re.search(r"^oom_kill (\d+)", Path("/proc/vmstat").read_text(), re.MULTILINE):
+            return int(count[1])
+    return 0
 
 
 def _launcher_path() -> str:

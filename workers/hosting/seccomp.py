@@ -3,6 +3,8 @@
 import errno
 import struct
 
+from workers.seats.child import ENDING_SIGNALS
+
 # Per call: its number on x86-64, and on AArch64.
 _DENIED = {
     # Memory that belongs to no process, so that polling would miss it.
@@ -25,6 +27,24 @@ _DENIED = {
     "userfaultfd": (323, 282),
     "io_uring_setup": (425, 425),
 }
+# These succeed and do nothing. A bot could use them to wait for a core, which is free, at will.
+_IGNORED = {
+    "setpriority": (141, 140),
+    "sched_setscheduler": (144, 119),
+    "sched_setattr": (314, 274),
+    "sched_setaffinity": (203, 122),
+}
+# Per call that sends a signal: its numbers, and which argument is the signal.
+_SIGNALLING = {
+    "kill": ((62, 129), 1),
+    "tkill": ((200, 130), 1),
+    "tgkill": ((234, 131), 2),
+    "rt_sigqueueinfo": ((129, 138), 1),
+    "rt_tgsigqueueinfo": ((297, 240), 2),
+}
+# The bot's first process, its groups, and everyone. Its death by one of ENDING_SIGNALS passes for
+# a kill from outside, so it may not send itself those.
+_ITSELF = (2, -2, 0, -1)
 _SOCKET = (41, 198)
 # Unix, IPv4 and IPv6 stay within the sandbox's network namespace. Others, like vsock, may not.
 _SOCKET_FAMILIES = (1, 2, 10)
@@ -35,20 +55,38 @@ _LOAD, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x15, 0x35, 0x06
 # Offsets in struct seccomp_data.
 _NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT = 0, 4, 16
 _X32_CALLS = 0x40000000
+# A verdict, to which the errno is added.
+_FAIL = 0x00050000
 
 
 def _step(operation: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:
     return struct.pack("=HBBI", operation, skip_if_true, skip_if_false, value)
 
 
+def _refuse_suicide(number: int, signal_argument: int, allow: bytes) -> list[bytes]:
+    refuse = _step(_RETURN, _FAIL | errno.EPERM)
+    targets = [_step(_LOAD, _FIRST_ARGUMENT)]
+    for pid in _ITSELF:
+        targets += [_step(_IF_EQUAL, pid & 0xFFFFFFFF, skip_if_false=1), refuse]
+    targets.append(allow)
+    body = [_step(_LOAD, _FIRST_ARGUMENT + 8 * signal_argument)]
+    for signal in ENDING_SIGNALS:
+        body += [_step(_IF_EQUAL, signal, skip_if_false=len(targets)), *targets]
+    return [_step(_IF_EQUAL, number, skip_if_false=len(body) + 1), *body, allow]
+
+
 def compile_filter(machine: str) -> bytes:
     """Classic BPF, as `bwrap --seccomp` takes it. A denied call fails with ENOSYS."""
     column, architecture = MACHINES[machine]
-    allow, deny = _step(_RETURN, 0x7FFF0000), _step(_RETURN, 0x00050000 | errno.ENOSYS)
+    allow, deny = _step(_RETURN, 0x7FFF0000), _step(_RETURN, _FAIL | errno.ENOSYS)
     steps = [_step(_LOAD, _ARCHITECTURE), _step(_IF_EQUAL, architecture, skip_if_true=1), deny]
     steps += [_step(_LOAD, _NUMBER), _step(_IF_AT_LEAST, _X32_CALLS, skip_if_false=1), deny]
     for numbers in _DENIED.values():
         steps += [_step(_IF_EQUAL, numbers[column], skip_if_false=1), deny]
+    for numbers in _IGNORED.values():
+        steps += [_step(_IF_EQUAL, numbers[column], skip_if_false=1), _step(_RETURN, _FAIL)]
+    for numbers, signal_argument in _SIGNALLING.values():
+        steps += _refuse_suicide(numbers[column], signal_argument, allow)
     steps += [_step(_IF_EQUAL, _SOCKET[column], skip_if_true=1), allow]
     steps.append(_step(_LOAD, _FIRST_ARGUMENT))
     for family in _SOCKET_FAMILIES:

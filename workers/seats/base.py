@@ -20,10 +20,19 @@ class BotFault(Exception):
 class PlatformFault(Exception):
     """We are to blame: the attempt is dropped, and nobody wins or loses by it."""
 
+    # No bot can have brought it about, so it costs no attempt and no demerit.
+    excused = False
+
     def __init__(self, detail: str, seat: int | None = None) -> None:
         super().__init__(detail)
         # The seat that we were serving at the time, if any.
         self.seat = seat
+
+
+class Overloaded(PlatformFault):
+    """Other work leaves a bot or a build next to no CPU."""
+
+    excused = True
 
 
 class Answer(NamedTuple):
@@ -46,6 +55,9 @@ class Seat(ABC):
 
     # A remote seat gets the clock's allowance for lag.
     remote = False
+    # Measured where the seat can, and complete once it is closed. Start-up takes no CPU time here.
+    cpu_seconds: float | None = None
+    peak_memory_kb: int | None = None
 
     @abstractmethod
     def start(self, message: Start, seconds: float) -> None:

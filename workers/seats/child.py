@@ -10,14 +10,17 @@ from subprocess import PIPE, Popen
 
 import psutil
 
+# SIGKILL and SIGTERM, which the kernel and operators end a program with. Windows lacks the first.
+ENDING_SIGNALS = (9, 15)
+
 
 class Child:
     """Runs bare. The sandbox's subclass adds the guards."""
 
     # The limit that it was killed for passing, as the end of a sentence: "used more than...".
     breach: str | None = None
-    # The CPU time of all its processes, where that is measured.
-    cpu_seconds = 0.0
+    # The most that all its processes held at once, where that is measured.
+    peak_memory_kb: int | None = None
 
     def __init__(
         self,
@@ -44,6 +47,10 @@ class Child:
 
     def end_turn(self) -> None:
         """It has no claim to the CPU until its next turn."""
+
+    def killed_from_outside(self) -> bool:
+        """Whether it seems to have been ended by another's signal. Ask before `kill`."""
+        return -(self.process.poll() or 0) in ENDING_SIGNALS
 
     def note_descendants(self) -> None:
         """Once their parent has gone, nothing else tells that they were ours."""

@@ -1,7 +1,7 @@
 """A house bot's seat: a function call in the referee's own process."""
 
 import secrets
-from time import perf_counter
+from time import thread_time
 
 from engines import get_game
 from engines.chance import Chance
@@ -17,6 +17,7 @@ class HouseSeat(Seat):
         if name not in HOUSE_BOTS:
             raise PlatformFault(f"There is no house bot {name!r}.")
         self._name = name
+        self.cpu_seconds: float = 0.0
         self._choose = HOUSE_BOTS[name]
         self._luck = secrets.token_hex(16) if luck is None else luck
 
@@ -25,10 +26,12 @@ class HouseSeat(Seat):
         self._chance = Chance(self._luck, f"house bot in seat {message.seat}")
 
     def decide(self, message: Decide, seconds: float) -> Answer:
-        began = perf_counter()
+        began = thread_time()
         try:
             index = message.moves.index(self._choose(self._game, message, self._chance))
         except Exception as error:
             raise PlatformFault(f"The house bot {self._name} failed: {error!r}") from error
+        spent = thread_time() - began
+        self.cpu_seconds += spent
         # A slow machine is our fault, so a house bot is never charged more than it has.
-        return Answer(index, min(perf_counter() - began, seconds))
+        return Answer(index, min(spent, seconds))

@@ -4,16 +4,17 @@ from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from subprocess import TimeoutExpired
 from time import perf_counter
 
 import msgspec
 
 from engines.faults import Cause
 from engines.messages import Choice, Decide, End, Limits, Message, Ready, Start
-from workers.seats.base import Answer, BotFault, Seat
+from workers.seats.activity import system_tells
+from workers.seats.base import Answer, BotFault, Overloaded, PlatformFault, Seat
 from workers.seats.child import Child, describe_exit
 from workers.seats.pipes import STDERR, Pipes, open_pipes
+from workers.seats.stopwatch import Stopwatch
 from workers.seats.tail import Tail, printable
 
 MAX_LINE_BYTES = 64 * 1024
@@ -37,8 +38,11 @@ class _Gone(Exception):
 
 
 class ProcessSeat(Seat):
-    def __init__(self, launch: Callable[[Limits], Child]) -> None:
+    def __init__(self, launch: Callable[[Limits], Child], *, hosted: bool = False) -> None:
+        """A `hosted` bot runs on our machine, so it is our fault if something there kills it."""
         self._launch = launch
+        self._hosted = hosted
+        self._watch: Stopwatch
         self._child: Child
         self._pipes: Pipes
         self._running = False
@@ -47,8 +51,8 @@ class ProcessSeat(Seat):
         self._unfinished_line = b""
         # The likeliest attempt at the awaited answer, and what is wrong with it.
         self._near_miss: tuple[bytes, str] | None = None
-        self._cpu_paid_for = 0.0
-        self._farewell_by = 0.0
+        self._cpu_when_ready: float | None = None
+        self._farewell_seconds = 0.0
         self._hung = False
 
     def start(self, message: Start, seconds: float) -> None:
@@ -58,33 +62,30 @@ class ProcessSeat(Seat):
             raise BotFault(Cause.COULD_NOT_START, f"The bot could not be run: {error}") from None
         self._pipes = open_pipes(self._child.process)
         self._running = True
-        began = perf_counter()
-        self._send(message)
+        self._watch = Stopwatch(self._child.process.pid)
+        # Runtimes start up on several threads, and that much is free.
+        self._begin_turn(message, chore=True)
         try:
-            self._await(None, began + seconds)
+            self._await(None, seconds)
         except _Silent:
             detail = self._silence('{"type":"ready"}', seconds)
             raise BotFault(Cause.COULD_NOT_START, detail) from None
         except _Gone:
             raise self._death(Cause.COULD_NOT_START, "before it was ready") from None
-        # Runtimes start up on several threads, and that much is free.
-        self._cpu_paid_for = 2 * (perf_counter() - began) + 0.25
+        self._watch.look()
+        self._cpu_when_ready = self._watch.cpu_seconds
         self._child.end_turn()
 
     def decide(self, message: Decide, seconds: float) -> Answer:
-        self._child.begin_turn()
-        self._send(message)
-        began = perf_counter()
+        self._begin_turn(message)
         try:
-            index, line = self._await(message.id, began + seconds)
+            index, line = self._await(message.id, seconds)
         except _Silent:
             detail = self._silence(f'{{"type":"move","id":{message.id},"index":N}}', seconds)
             raise BotFault(Cause.TIMED_OUT, detail) from None
         except _Gone:
             raise self._death(Cause.CRASHED, f"before it answered decision {message.id}") from None
-        # CPU used beyond the time on the clock, on more cores or out of turn, is charged too.
-        charged = max(perf_counter() - began, self._child.cpu_seconds - self._cpu_paid_for)
-        self._cpu_paid_for += charged
+        charged = self._watch.stop()
         self._child.end_turn()
         if not 0 <= index < len(message.moves):
             raise BotFault(
@@ -99,30 +100,37 @@ class ProcessSeat(Seat):
     def end(self, message: End) -> None:
         if self._running:
             self._child.note_descendants()
-            self._child.begin_turn()
-            self._send(message)
+            if self._cpu_when_ready is not None and system_tells():
+                self._watch.look()
+                self.cpu_seconds = self._watch.cpu_seconds - self._cpu_when_ready
+            self._begin_turn(message, chore=True)
             self._pipes.finish_input()
-            self._farewell_by = perf_counter() + (_LOOK_SECONDS if self._hung else FAREWELL_SECONDS)
+            self._farewell_seconds = _LOOK_SECONDS if self._hung else FAREWELL_SECONDS
 
     def close(self) -> None:
         if not self._running:
             return
         self._running = False
         try:
-            self._drain(self._farewell_by)
+            with suppress(Overloaded):
+                self._drain(lambda: self._watch.pause_for(self._farewell_seconds))
         finally:
             self._child.kill()
-        self._drain(perf_counter() + _LOOK_SECONDS)
+        self.peak_memory_kb = self._child.peak_memory_kb
+        self._drain_briefly()
         self._log.add(self._unfinished_line)
         self._pipes.close()
 
     def log(self) -> str:
         return self._log.text()
 
-    def _send(self, message: Message) -> None:
-        self._pipes.send(_encode(message) + b"\n")
+    def _begin_turn(self, message: Message, *, chore: bool = False) -> None:
+        line = _encode(message) + b"\n"
+        self._child.begin_turn()
+        self._watch.start(chore=chore)
+        self._pipes.send(line)
 
-    def _await(self, decision: int | None, deadline: float) -> tuple[int, bytes]:
+    def _await(self, decision: int | None, seconds: float) -> tuple[int, bytes]:
         """The index and the line that answer a decision or, for None, `start`."""
         self._near_miss = None
         next_look = perf_counter() + _LOOK_SECONDS
@@ -141,12 +149,12 @@ class ProcessSeat(Seat):
                 raise _Gone
             if not in_time:
                 raise _Silent
-            now = perf_counter()
-            in_time = now < deadline
+            pause, now = self._watch.pause_for(seconds), perf_counter()
+            in_time = pause > 0
             if now >= next_look or not in_time:
                 next_look = now + _LOOK_SECONDS
                 alive = self._child.process.poll() is None
-            alive &= self._receive(max(0.0, min(deadline, next_look) - now))
+            alive &= self._receive(pause)
 
     def _receive(self, seconds: float) -> bool:
         """Take in what the bot printed. False once its stdout has ended."""
@@ -175,14 +183,18 @@ class ProcessSeat(Seat):
                 self._near_miss = line, f"is not a protocol message ({printable(str(error)[:120])})"
             return None
 
-    def _drain(self, deadline: float) -> None:
+    def _drain(self, pause: Callable[[], float]) -> None:
+        """Take in output until it ends, or `pause` gives no more time to wait for it."""
         while True:
             while self._lines:
                 self._parse(self._lines.popleft())
-            left = deadline - perf_counter()
-            if left <= 0 or not self._pipes.open_outputs:
+            if not self._pipes.open_outputs or (seconds := pause()) <= 0:
                 return
-            self._receive(left)
+            self._receive(seconds)
+
+    def _drain_briefly(self) -> None:
+        deadline = perf_counter() + _LOOK_SECONDS
+        self._drain(lambda: deadline - perf_counter())
 
     def _silence(self, expected: str, seconds: float) -> str:
         self._hung = True
@@ -197,14 +209,19 @@ class ProcessSeat(Seat):
             detail += " It is not reading its input."
         return f"{detail} End each answer with a newline, and flush stdout."
 
-    def _death(self, cause: Cause, when: str) -> BotFault:
-        self._drain(perf_counter() + _LOOK_SECONDS)
-        how = "closed its stdout"
-        with suppress(TimeoutExpired):
-            how = describe_exit(self._child.process.wait(FAREWELL_SECONDS))
+    def _death(self, cause: Cause, when: str) -> BotFault | PlatformFault:
+        self._drain_briefly()
+        self._watch.start(chore=True)
+        while (code := self._child.process.poll()) is None:
+            if not (pause := self._watch.pause_for(FAREWELL_SECONDS)):
+                break
+            self._receive(pause)
+        how = "closed its stdout" if code is None else describe_exit(code)
         self._child.end_turn()
         if self._child.breach:
             return BotFault(Cause.OVER_LIMIT, f"The bot {self._child.breach}.")
+        if self._hosted and self._child.killed_from_outside():
+            return PlatformFault(f"A bot {how} {when}, apparently from outside.")
         return BotFault(cause, f"The bot {how} {when}.", quoting=self._log.last_lines())
 
 

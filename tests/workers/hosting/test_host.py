@@ -149,6 +149,11 @@ def test_builds_are_capped(host, tmp_path, monkeypatch, module, limit, value, co
     assert said in f"{caught.value} {caught.value.log}"
 
 
+def test_a_build_that_is_killed_is_our_fault(tmp_path):
+    with pytest.raises(PlatformFault, match="SIGKILL, apparently from outside"):
+        build(Host(tmp_path / "cache", sandboxed=False), built_by(tmp_path, "kill -9 $$"))
+
+
 def test_a_missing_language_or_a_damaged_download_is_our_fault(tmp_path, monkeypatch):
     host = Host(tmp_path / "cache", sandboxed=False)
     monkeypatch.setattr(LANGUAGES["rust"], "version", None)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -218,6 +219,68 @@ def test_the_cpu_time_of_children_is_measured(tmp_path):
         finally:
             child.kill()
     assert child.cpu_seconds < 1.5
+
+
+@pytest.mark.parametrize(
+    ("victim", "number"),
+    [
+        ("python", signal.SIGKILL),
+        ("python", signal.SIGTERM),
+        ("sh", signal.SIGKILL),
+        ("bwrap", signal.SIGTERM),
+    ],
+)
+def test_a_kill_from_outside_is_our_fault_but_not_excused(jailed, new_processes, victim, number):
+    seat = jailed("time.sleep(60)")
+    (process,) = (each for each in new_processes() if each.name().startswith(victim))
+    process.send_signal(number)
+    with pytest.raises(PlatformFault, match=f"{number.name}.*from outside") as raised:
+        seat.decide(decision(), PATIENCE)
+    assert not raised.value.excused
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "os.kill(os.getpid(), 9)",
+        "os.killpg(0, 15)",
+        "import signal, threading; signal.pthread_kill(threading.get_ident(), 9)",
+        "print('Killed', file=sys.stderr); sys.exit(137)",
+        "os.system('cat /dev/zero > /tmp/fill'); sys.exit(143)",
+    ],
+)
+def test_a_bot_that_feigns_a_kill_has_crashed(jailed, body):
+    with pytest.raises(BotFault) as caught:
+        jailed(body).decide(decision(), PATIENCE)
+    assert caught.value.fault.cause is Cause.CRASHED
+
+
+def test_a_scripts_status_137_is_believed_when_memory_ran_out(jailed, monkeypatch):
+    seat = jailed("sys.exit(137)")
+    kills = sandbox._oom_kills()
+    monkeypatch.setattr(sandbox, "_oom_kills", lambda: kills + 1)
+    with pytest.raises(PlatformFault, match="from outside"):
+        seat.decide(decision(), PATIENCE)
+
+
+def test_a_bot_can_kill_its_children_but_cannot_make_itself_wait_for_a_core(jailed):
+    body = """
+        import subprocess
+        child = subprocess.Popen(['sleep', '60']); child.kill()
+        def standing(): return os.nice(0), os.sched_getscheduler(0), os.sched_getaffinity(0)
+        before = standing()
+        os.nice(5); os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+        os.sched_setaffinity(0, [min(before[2])])
+        print(json.dumps([child.wait(), standing() == before])); answer()
+    """
+    assert finding(jailed(body)) == [-9, True]
+
+
+def test_the_peak_of_memory_is_kept(jailed):
+    seat = jailed("held = b'x' * 40 * 2**20; time.sleep(0.4); del held; time.sleep(0.1); answer()")
+    seat.decide(decision(), PATIENCE)
+    seat.close()
+    assert 40 < seat.peak_memory_kb / 1024 < 80
 
 
 def test_nothing_survives_the_match_not_even_a_zombie(jailed, new_processes):

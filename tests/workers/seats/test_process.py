@@ -53,13 +53,6 @@ def test_a_bot_answers_hears_the_end_and_leaves_its_prints_in_the_log(seated):
     assert sorted(seat.log().split()) == ["farewell", "thinking", "thinking"]
 
 
-def test_cpu_time_beyond_the_clock_is_charged_once(seated, monkeypatch):
-    seat = seated(bot_that("answer()"))
-    monkeypatch.setattr(Child, "cpu_seconds", 1000.0)
-    assert 800 < seat.decide(decision(1), PATIENCE).seconds < 1000
-    assert seat.decide(decision(2), PATIENCE).seconds < PATIENCE
-
-
 def test_a_message_larger_than_the_pipe_arrives_whole(seated):
     seat = seated(bot_that("answer(len(message['view']['text']) // 1_000_000)"))
     assert seat.decide(decision(view={"text": "x" * 2_000_000}), PATIENCE).move_index == 2
