@@ -54,12 +54,13 @@ def attempt_match(claim: Claim, service: Service, host: Host) -> None:
     try:
         _play(ticket, attempt, service, host)
     except Exception as error:
-        unforeseen, no_room = not isinstance(error, PlatformFault), disk_was_full(error)
+        unforeseen = not isinstance(error, PlatformFault)
+        excused = disk_was_full(error) or (isinstance(error, PlatformFault) and error.excused)
         logger.warning(
             "Match %s dropped: %s", claim.match, error, exc_info=unforeseen, extra=context
         )
         with suppress(PlatformFault):
-            service.abort(attempt, Abort(repr(error) if unforeseen else str(error), no_room))
+            service.abort(attempt, Abort(repr(error) if unforeseen else str(error), excused))
         if not isinstance(error, RefusedByService):
             time.sleep(REST_AFTER_FAULT_SECONDS)
 
@@ -67,10 +68,12 @@ def attempt_match(claim: Claim, service: Service, host: Host) -> None:
 def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
     with Lease(service, attempt, ticket.heartbeat_seconds) as lease:
         seats = [_seat(seat, ticket, service, host) for seat in ticket.seats]
-        result = play_match(ticket.plan, seats, lease.watch)
+        result = play_match(ticket.plan, seats, lease.watch, needs_replay=True)
         if lease.stalled and any(result.faults):
             raise PlatformFault("The worker stood still, which may have caused a forfeit.")
-        by_seat = zip(result.faults, result.decisions, result.time_ms, result.logs, strict=True)
+        by_seat = zip(
+            result.faults, result.decisions, result.time_ms, result.logs, result.usage, strict=True
+        )
         report = Report(result.outcome, [SeatReport(*facts) for facts in by_seat])
         service.report(attempt, report, result.replay)
 

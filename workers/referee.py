@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from math import ceil
+from time import perf_counter
 
 import msgspec
 
@@ -10,9 +12,10 @@ from engines.faults import Cause, Fault
 from engines.match import Match, Plan
 from engines.messages import Decide
 from engines.records import Move
-from engines.replay import AnyLine, pack
 from workers.clock import SeatClock
+from workers.replay_writer import ReplayWriter
 from workers.seats.base import Answer, BotFault, PlatformFault, Seat
+from workers.tickets import Usage
 
 __all__ = ["Plan", "Result", "chosen_move", "play_match"]
 
@@ -27,33 +30,39 @@ class Result(msgspec.Struct):
     decisions: list[int]
     time_ms: list[int]
     logs: list[str]
+    # Empty if the match was too long for a replay that can be read.
     replay: bytes
+    usage: list[Usage] = []
 
 
-def play_match(plan: Plan, seats: Sequence[Seat], watch: Watch | None = None) -> Result:
+def play_match(
+    plan: Plan, seats: Sequence[Seat], watch: Watch | None = None, *, needs_replay: bool = False
+) -> Result:
     """A bot's fault is part of the result; a PlatformFault is raised. Seats are always closed.
 
     `watch` is called after the set-up and after every decision, and may raise to abort.
+    With `needs_replay`, a match that outgrows a replay ends there, as a PlatformFault.
     """
     with ExitStack() as cleanup:
         for seat in seats:
             cleanup.callback(seat.close)
-        referee = Referee(plan, seats)
+        referee = Referee(plan, seats, needs_replay)
         referee.play(watch or (lambda state: None))
     return referee.result()
 
 
 class Referee:
-    def __init__(self, plan: Plan, seats: Sequence[Seat]) -> None:
+    def __init__(self, plan: Plan, seats: Sequence[Seat], needs_replay: bool = False) -> None:
         if len(seats) != len(plan.seats):
             raise ValueError(f"The plan has {len(plan.seats)} seats, not {len(seats)}.")
         self._seats = seats
         self._clocks = [SeatClock(plan.clock, seat.remote) for seat in seats]
         self._faults: list[Fault | None] = [None] * len(seats)
         self._decisions = [0] * len(seats)
-        self._encoder = msgspec.json.Encoder()
-        self._replay = bytearray()
-        self._match = Match(plan, self._write)
+        self._wall_seconds = [0.0] * len(seats)
+        self._needs_replay = needs_replay
+        self._replay = ReplayWriter()
+        self._match = Match(plan, self._replay.write)
 
     def play(self, watch: Watch) -> None:
         match = self._match
@@ -66,20 +75,31 @@ class Referee:
                 match.play_default(acting)
             else:
                 self._ask(acting)
+            self._check_replay()
             watch(match.state)
         match.finish()
         for seat, bot in enumerate(self._seats):
             bot.end(match.end_message(seat))
 
     def result(self) -> Result:
+        replay = self._replay.finish()
+        self._check_replay()
         return Result(
             outcome=self._match.outcome(),
             faults=self._faults,
             decisions=self._decisions,
             time_ms=[round(clock.used_ms) for clock in self._clocks],
             logs=[seat.log() for seat in self._seats],
-            replay=pack(self._replay),
+            replay=replay,
+            usage=list(map(_usage, self._seats, self._wall_seconds)),
         )
+
+    def _check_replay(self) -> None:
+        if self._needs_replay and self._replay.excess:
+            raise PlatformFault(
+                f"The match is too long for a replay, which holds {self._replay.excess} at most. "
+                "Lower its round_cap."
+            )
 
     def _start(self, seat: int) -> None:
         message = self._match.start_message(seat)
@@ -96,7 +116,7 @@ class Referee:
         allowed = clock.seconds_allowed
         message = self._match.decide_message(seat, clock.left_ms)
         try:
-            answer = self._seats[seat].decide(message, allowed)
+            answer = self._decide(seat, message, allowed)
             move = chosen_move(message, answer, allowed)
         except BotFault as error:
             if error.fault.cause is Cause.TIMED_OUT:
@@ -109,13 +129,25 @@ class Referee:
             self._match.play(seat, move, clock.charge(answer.seconds), message.time_left_ms)
             self._decisions[seat] += 1
 
+    def _decide(self, seat: int, message: Decide, allowed: float) -> Answer:
+        began = perf_counter()
+        try:
+            return self._seats[seat].decide(message, allowed)
+        finally:
+            self._wall_seconds[seat] += perf_counter() - began
+
     def _forfeit(self, seat: int, fault: Fault, time_left_ms: int | None) -> None:
         self._faults[seat] = fault
         self._match.forfeit(seat, fault.cause, time_left_ms)
 
-    def _write(self, line: AnyLine) -> None:
-        self._encoder.encode_into(line, self._replay, -1)
-        self._replay += b"\n"
+
+def _usage(seat: Seat, wall_seconds: float) -> Usage:
+    cpu, memory = seat.cpu_seconds, seat.peak_memory_kb
+    return Usage(
+        cpu_ms=None if cpu is None else round(cpu * 1000),
+        wall_ms=round(wall_seconds * 1000),
+        peak_memory_mb=None if memory is None else ceil(memory / 1024),
+    )
 
 
 def chosen_move(message: Decide, answer: Answer, allowed: float) -> Move:

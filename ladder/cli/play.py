@@ -161,6 +161,8 @@ def _prepare_for_replays(replay: Path | None, replays: Path | None, games: int) 
 
 
 def _save(path: Path, replay: bytes) -> None:
+    if not replay:
+        raise Refusal("The game was too long for a replay. Give a lower --option round_cap=N.")
     try:
         path.write_bytes(replay)
     except OSError as error:

@@ -17,7 +17,7 @@ from tests.support.rows import GAME, hello, hosted_bot, house_bot, remote_bot
 from tests.support.site import wait_for
 from workers import attempt, service
 from workers.hosting.host import Host
-from workers.seats.base import PlatformFault
+from workers.seats.base import Overloaded, PlatformFault
 from workers.seats.remote import RemoteSeat
 from workers.tickets import Claim
 
@@ -53,6 +53,16 @@ def test_a_workers_full_disk_spends_no_attempt(play, web, ada, settings, monkeyp
     match = play(hosted_bot(ada, "mine"))
     assert (match.status, match.attempts.get().status) == ("queued", "aborted")
     assert Bot.objects.get(name="mine").demerits == 0
+
+
+@pytest.mark.parametrize(("fault", "demerits"), [(Overloaded, 0), (PlatformFault, 4)])
+def test_only_an_excused_fault_costs_no_demerits(play, web, ada, monkeypatch, fault, demerits):
+    def fail(*_):
+        raise fault("It went wrong.")
+
+    monkeypatch.setattr(web, "fetch_archive", fail)
+    assert play(hosted_bot(ada, "mine")).status == "queued"
+    assert Bot.objects.get(name="mine").demerits == demerits
 
 
 def test_a_result_waits_however_long_the_services_disk_is_full(play, monkeypatch):

@@ -2,12 +2,14 @@ import io
 
 import pytest
 
-from engines import get_game, house
+from engines import get_game, house, replay
 from engines.chance import seed_hash
 from engines.faults import Cause
-from engines.messages import Clock
+from engines.messages import Clock, Limits
+from engines.replay import SeatInfo
 from engines.verify import verify
 from tests.support.tiny import GAME, Scripted, lines_of, play
+from workers.referee import Plan, play_match
 from workers.seats.base import BotFault, PlatformFault
 from workers.seats.house import HouseSeat
 
@@ -126,6 +128,40 @@ def test_the_watcher_sees_every_position_and_can_abort():
     with pytest.raises(ZeroDivisionError):
         play(seats, watch=lambda state: 1 / (3 - state.turn))
     assert [seat.closed for seat in seats] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "limit", ["MAX_LINES", "MAX_UNPACKED_BYTES", "MAX_PACKED_BYTES", "MAX_LINE_BYTES"]
+)
+def test_a_replay_is_written_exactly_when_it_could_be_read(limit, monkeypatch):
+    plan = Plan("m", GAME, {}, "deal", Clock(), Limits(), [SeatInfo("bot", None, "local")] * 2)
+
+    def played(**options):
+        return play_match(plan, [Scripted(), Scripted()], **options)
+
+    whole = played()
+    lines = replay.unpack(io.BytesIO(whole.replay)).splitlines(keepends=True)
+    needed = {
+        "MAX_LINES": len(lines),
+        "MAX_UNPACKED_BYTES": sum(map(len, lines)),
+        "MAX_PACKED_BYTES": len(whole.replay),
+        "MAX_LINE_BYTES": max(map(len, lines)),
+    }[limit]
+    monkeypatch.setattr(replay, limit, needed)
+    assert verify(io.BytesIO(played(needs_replay=True).replay)).outcome == whole.outcome
+    monkeypatch.setattr(replay, limit, needed - 1)
+    assert (played().replay, played().outcome) == (b"", whole.outcome)
+    with pytest.raises(PlatformFault, match="too long for a replay"):
+        played(needs_replay=True)
+
+
+def test_usage_has_what_each_seat_could_measure():
+    measured, unmeasured = Scripted((0, 5)), Scripted()
+    measured.cpu_seconds, measured.peak_memory_kb = 1.5, 2049
+    first, second, house_bot = play([measured, unmeasured, HouseSeat("random")]).usage
+    assert (first.cpu_ms, first.peak_memory_mb) == (1500, 3)
+    assert (second.cpu_ms, second.peak_memory_mb) == (None, None)
+    assert 0 <= house_bot.cpu_ms <= house_bot.wall_ms + 1
 
 
 def test_a_house_bot_does_not_forfeit_with_no_time_at_all():

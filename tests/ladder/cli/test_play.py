@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from engines import replay as replay_format
 from engines.messages import Clock
 from engines.verify import verify
 from ladder.cli.local_play import parse_clock
@@ -24,6 +25,14 @@ def test_seats_rotate_and_results_follow_the_order_of_the_bots(tiny_cli, tmp_pat
             "faults": [None] * 3,
             "decisions": [3] * 3,
         }
+
+
+def test_a_game_too_long_for_a_replay_counts_but_is_not_saved(tiny_cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(replay_format, "MAX_LINES", 3)
+    done = tiny_cli("play", GAME, "random", "random", "--replay", "long.gz", "--json")
+    assert (done.returncode, len(json.loads(done.stdout)["games"])) == (1, 1)
+    assert "too long for a replay" in done.stderr
+    assert not (tmp_path / "long.gz").exists()
 
 
 def test_a_seed_repeats_the_games(tiny_cli):
