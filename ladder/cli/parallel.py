@@ -22,8 +22,10 @@ MAX_PROCESSES = 61 if sys.platform == "win32" else 1024
 
 
 def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(cores or 1, MAX_PROCESSES)
+    """Within this process's affinity and its container's CPU limit."""
+    from loky import cpu_count
+
+    return min(cpu_count(), MAX_PROCESSES)
 
 
 def in_order(job: Callable[[int], T], count: int, processes: int) -> Generator[T, None, None]:

@@ -1,10 +1,10 @@
-import os
 import socket
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ladder.cli.parallel import usable_cores
 from ladder.runtime import addresses, boot
 from workers.tickets import Queue
 
@@ -13,6 +13,12 @@ REMOTE_SLOTS = 16
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=1, max=65535)]
+Cores = Annotated[
+    int | None,
+    typer.Option(
+        min=1, help="Matches at once among hosted and house bots.", show_default="all usable cores"
+    ),
+]
 TrustBots = Annotated[
     bool,
     typer.Option(
@@ -77,9 +83,7 @@ def scheduler() -> None:
 @app.command()
 def worker(
     queue: Annotated[Queue | None, typer.Option(help="Serve one queue only.")] = None,
-    cores: Annotated[
-        int, typer.Option(min=1, help="Matches at once among hosted and house bots.")
-    ] = os.cpu_count() or 1,
+    cores: Cores = None,
     remote_slots: Annotated[
         int, typer.Option(min=1, help="Matches at once that mostly wait for remote bots.")
     ] = REMOTE_SLOTS,
@@ -88,6 +92,7 @@ def worker(
 ) -> None:
     """Plays matches. On SIGTERM it finishes those under way, and takes no more."""
     name = name or socket.gethostname()
+    cores = cores or usable_cores()
     if queue is None:
         flags = [f"--name={name}", f"--cores={cores}", f"--remote-slots={remote_slots}"]
         _serve_both_queues([*flags, *["--trust-bots"] * trust_bots])

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from ladder.cli.errors import WrongCall
-from ladder.cli.serve import GRPC_PORT, LOOPBACK, WEB_PORT, Host, TrustBots
+from ladder.cli.serve import GRPC_PORT, LOOPBACK, WEB_PORT, Cores, Host, TrustBots
 
 app = typer.Typer(add_completion=False)
 
@@ -18,6 +18,7 @@ def up(
         int, typer.Option(min=1, max=65535, help="The port that remote bots dial.")
     ] = GRPC_PORT,
     host: Host = LOOPBACK,
+    cores: Cores = None,
     trust_bots: TrustBots = False,
 ) -> None:
     """Run the whole service on this machine."""
@@ -25,4 +26,4 @@ def up(
 
     if port == grpc_port:
         raise WrongCall("--port and --grpc-port must differ.")
-    single_machine.run(host, port, grpc_port, demo=demo, trust_bots=trust_bots)
+    single_machine.run(host, port, grpc_port, demo=demo, trust_bots=trust_bots, cores=cores)

@@ -20,7 +20,9 @@ WORKER_NAME = "local"
 WORKERS = [f"{queue}@{WORKER_NAME}" for queue in Queue]
 
 
-def run(host: str, port: int, grpc_port: int, *, demo: bool, trust_bots: bool) -> None:
+def run(
+    host: str, port: int, grpc_port: int, *, demo: bool, trust_bots: bool, cores: int | None
+) -> None:
     addresses.require_free(host, port, "--port")
     addresses.require_free(host, grpc_port, "--grpc-port")
     local = addresses.reachable(host)
@@ -45,6 +47,7 @@ def run(host: str, port: int, grpc_port: int, *, demo: bool, trust_bots: bool) -
             return
         for queue in Queue:
             flags = [f"--queue={queue}", f"--name={WORKER_NAME}", *["--trust-bots"] * trust_bots]
+            flags += [f"--cores={cores}"] if cores else []
             roles.start(f"{queue} worker", *serve, "worker", *flags, LADDER_URL=local_url)
         if not roles.wait_for("the gateway", lambda: addresses.listening(local, grpc_port)):
             return

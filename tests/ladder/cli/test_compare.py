@@ -9,6 +9,7 @@ import pytest
 
 from ladder.cli.comparison import play_set
 from ladder.cli.local_play import load_contender, parse_terms
+from ladder.cli.parallel import usable_cores
 from tests.support.site import has_ended
 from tests.support.tiny import GAME, ladder_command, write_bot
 
@@ -16,6 +17,16 @@ from tests.support.tiny import GAME, ladder_command, write_bot
 def compare(folder, *arguments):
     command = [*ladder_command(folder), "compare", GAME, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="It needs Linux")
+def test_the_default_jobs_keep_within_the_affinity():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        assert usable_cores() == 1
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def wait_until(condition):

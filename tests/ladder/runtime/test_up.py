@@ -35,7 +35,7 @@ def site(tmp_path_factory, proxy):
     celery |= {f"CELERY_{name}": "absent" for name in ("CONFIG_MODULE", "LOADER", "RESULT_BACKEND")}
     settings = {"LADDER_NO_SHOW_SECONDS": "5", **proxy.settings, **celery}
     with new_site(tmp_path_factory.mktemp("site"), **settings) as demo:
-        demo.start("--demo")
+        demo.start("--demo", "--cores=3")
         demo.quieten()
         yield demo
 
@@ -48,6 +48,11 @@ def standing(api, ladder, bot):
 def test_the_first_start_prints_the_address_and_a_login_that_works(site):
     assert site.url in site.output()
     assert site.first_login().get("me/").json()["organiser"]
+
+
+def test_cores_sets_the_matches_at_once(site):
+    show = "print(Worker.objects.get(queue='core').slots)"
+    assert site.ladder("manage", "shell", "-c", show).stdout.split()[-1] == "3"
 
 
 def test_a_newcomers_remote_bot_is_rated_and_its_replay_verifies(site, tmp_path):
