@@ -23,6 +23,8 @@ class Figure:
     baseline: float | None = None
     at_least: float | None = None
     at_most: float | None = None
+    # How far the ratio may be from 1, either way.
+    within: float | None = None
     ratio: float | None = field(init=False, default=None)
     # None for a figure with no target.
     met: bool | None = field(init=False, default=None)
@@ -35,10 +37,14 @@ class Figure:
             self.met = judged >= self.at_least
         elif self.at_most is not None:
             self.met = judged <= self.at_most
+        elif self.within is not None:
+            self.met = abs(judged - 1) <= self.within
 
     def cells(self) -> list[str]:
         target = ""
-        if self.met is not None:
+        if self.within is not None:
+            target = f"1 ± {self.within:g}x"
+        elif self.met is not None:
             sign, bound = ("≤", self.at_most) if self.at_least is None else ("≥", self.at_least)
             target = f"{sign} {bound:g}{f' {self.unit}' if self.ratio is None else 'x'}"
         return [

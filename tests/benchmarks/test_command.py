@@ -34,8 +34,9 @@ def test_a_target_bounds_the_ratio_or_else_the_value():
         Figure("slow", 30, "/s", 100, at_least=0.5),
         Figure("quick", 4, "ms", 10, at_most=0.5),
         Figure("large", 101, "KB", at_most=100),
+        Figure("low", 8, "ms", 10, within=0.15),
         Figure("remark", 1, "ms"),
     ]
-    assert [figure.met for figure in figures] == [False, True, False, None]
+    assert [figure.met for figure in figures] == [False, True, False, False, None]
     table = table_of([{"name": "any", "load": 1, "figures": figures}])
-    assert list(table.columns[4].cells)[1:] == ["≥ 0.5x", "≤ 0.5x", "≤ 100 KB", ""]
+    assert list(table.columns[4].cells)[1:] == ["≥ 0.5x", "≤ 0.5x", "≤ 100 KB", "1 ± 0.15x", ""]
