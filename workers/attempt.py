@@ -56,11 +56,12 @@ def attempt_match(claim: Claim, service: Service, host: Host) -> None:
     except Exception as error:
         unforeseen = not isinstance(error, PlatformFault)
         excused = disk_was_full(error) or (isinstance(error, PlatformFault) and error.excused)
+        seat = error.seat if isinstance(error, PlatformFault) else None
         logger.warning(
             "Match %s dropped: %s", claim.match, error, exc_info=unforeseen, extra=context
         )
         with suppress(PlatformFault):
-            service.abort(attempt, Abort(repr(error) if unforeseen else str(error), excused))
+            service.abort(attempt, Abort(repr(error) if unforeseen else str(error), excused, seat))
         if not isinstance(error, RefusedByService):
             time.sleep(REST_AFTER_FAULT_SECONDS)
 

@@ -13,7 +13,7 @@ from engines.replay import SeatInfo
 
 # The service trusts no worker, so these are bounded by what it can store.
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
-Name = Annotated[str, Meta(max_length=200, pattern=r"^[^\x00]*$")]
+Name = Annotated[str, Meta(max_length=200)]
 Versions = Annotated[dict[Name, Name], Meta(max_length=1000)]
 
 
@@ -35,7 +35,7 @@ class Hello(Struct):
     packages: Versions
     hosting_problem: str
     # New at each start. It tells apart workers that share a name.
-    instance: Annotated[str, Meta(pattern=r"^\w{0,32}$")] = ""
+    instance: Annotated[str, Meta(pattern=r"^\w{0,32}\Z")] = ""
     # Whether it reads `Welcome.broker_queue`, as a worker of 1.0.0 does not.
     takes_any_broker_queue: bool = False
 
@@ -124,6 +124,8 @@ class Abort(Struct):
     detail: str
     # The cause had nothing to do with this match, so it spends no attempt.
     excused: bool = False
+    # The seat at which the fault arose, if it arose at one.
+    seat: Count | None = None
 
 
 class Whereabouts(Struct):

@@ -1,6 +1,7 @@
 """A connected bot and the seats attached to it. Messages are routed here, and nowhere else."""
 
 import asyncio
+from collections import defaultdict
 from typing import NamedTuple
 
 from grpc import StatusCode
@@ -52,7 +53,7 @@ class Line:
         self.shown = shown
         # None ends the stream.
         self.outbox: asyncio.Queue[RelayResponse | None] = asyncio.Queue()
-        self._ready_awaited = False
+        self._started = self._ready_awaited = False
         self._move_awaited: int | None = None
         self._listening = True
         self.unfinished = True
@@ -60,14 +61,18 @@ class Line:
     def may_carry(self, sent: PlayResponse) -> bool:
         """A worker speaks to a bot only about the match that it attached for."""
         kind = sent.WhichOneof("message")
-        return kind in ("start", "decide", "end") and getattr(sent, kind).match == self.match
+        if kind not in ("start", "decide", "end") or getattr(sent, kind).match != self.match:
+            return False
+        # Answers that nobody awaits would get the bot thrown out, and lose it other matches.
+        in_turn = {"start": not self._started, "decide": self._move_awaited is None, "end": True}
+        return self.shown is None or (in_turn[kind] and self.unfinished)
 
     def note(self, sent: PlayResponse) -> None:
         kind = sent.WhichOneof("message")
         if kind == "decide":
             self._move_awaited = sent.decide.id
         elif kind == "start":
-            self._ready_awaited = True
+            self._started = self._ready_awaited = True
         elif kind == "end":
             self._listening = self.unfinished = False
 
@@ -102,6 +107,7 @@ class Connection:
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self.lines: dict[str, Line] = {}
         self._unasked = limits.unasked_messages()
+        self._seats_by_key: defaultdict[str, limits.Allowance] = defaultdict(limits.seats_per_key)
 
     @property
     def offer(self) -> Offer:
@@ -124,6 +130,9 @@ class Connection:
                 return
         if not self._unasked.take():
             self.end(FLOODING)
+
+    def has_room_for(self, line: Line) -> bool:
+        return line.shown is None or self._seats_by_key[line.shown.key_hash].take()
 
     def attach(self, line: Line) -> None:
         if abandoned := self.lines.get(line.match):

@@ -41,3 +41,8 @@ def connections_per_bot() -> Allowance:
 def unasked_messages() -> Allowance:
     """Offers, and answers that nobody awaits. Answers that are awaited have no limit."""
     return Allowance(burst=200, per_second=20)
+
+
+def seats_per_key() -> Allowance:
+    """With one bot. A seat that is left can strand two answers, which `unasked_messages` covers."""
+    return Allowance(burst=MAX_MATCHES_PER_BOT, per_second=8)

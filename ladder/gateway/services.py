@@ -102,8 +102,8 @@ class RelayService(RelayServiceServicer):
             await context.abort(*refusal)
         line = Line(attach.match, shown)
         connection = self._roster.find(attach.bot_id)
-        if connection is None:
-            line.detach(by_bot=self._roster.saw_leave(attach.bot_id))
+        if connection is None or not connection.has_room_for(line):
+            line.detach(by_bot=connection is None and self._roster.saw_leave(attach.bot_id))
             await _write_out(line.outbox, context)
             return
         connection.attach(line)

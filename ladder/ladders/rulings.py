@@ -1,5 +1,7 @@
 """An organiser's rulings on a ladder. Ratings become those of the matches that count."""
 
+from contextlib import suppress
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
@@ -75,6 +77,8 @@ def reverse(user: User, ruling: Ruling, reason: str) -> None:
     season = ladder.seasons.get(number=ruling.season)
     if ruling.kind == Ruling.Kind.VOID:
         corrections.begin(season, ruling.match_id)
+        if ruling.replacement:
+            _set_aside(user, ladder, ruling.replacement, reason)
     else:
         entry = season.entries.get(bot=ruling.bot_id)
         has_left = entry.bot.deleted_at and not season.is_closed
@@ -88,6 +92,14 @@ def rebuild(user: Actor, season: Season) -> None:
     season.ladder.locked()
     corrections.rebuild(season)
     log.note(user, season.ladder, f"Rebuilt the ratings of {season}.")
+
+
+def _set_aside(user: User, ladder: Ladder, again: Match, reason: str) -> None:
+    """The match in whose place it was played counts once more."""
+    if not call_off(ladder.matches.filter(pk=again.pk), "The match that it replaces counts again."):
+        # It may have no result, or be void already.
+        with suppress(Conflict):
+            void_match(user, ladder, again, reason)
 
 
 def _in(season: Season) -> dict[str, object]:

@@ -7,7 +7,7 @@ is never pushed aside, so slots are kept free beforehand, however idle the site 
 from collections import Counter
 from collections.abc import Iterable
 
-from django.db.models import Max, Min, Q
+from django.db.models import Min, Q
 
 from ladder.matches.models import Match
 
@@ -18,8 +18,13 @@ def next_turn(asker: int, purpose: str) -> int:
     """Matches go in the order of their turns: a newcomer's first before another's second."""
     line = VALIDATIONS if purpose == Match.Purpose.VALIDATION else ~VALIDATIONS
     asked = Match.objects.open().filter(line, asker__isnull=False)
-    turns = asked.aggregate(current=Min("turn"), own=Max("turn", filter=Q(asker=asker)))
-    return (turns["current"] or 0) if turns["own"] is None else turns["own"] + 1
+    head = asked.aggregate(turn=Min("turn"), oldest=Min("pk"))
+    if head["oldest"] is None:
+        return 0
+    # Those that are over count too, or one who asks for a match at a time would always be new.
+    since = Match.objects.filter(line, asker=asker, pk__gte=head["oldest"])
+    last = since.order_by("-pk").values_list("turn", flat=True).first()
+    return head["turn"] if last is None else max(head["turn"], last + 1)
 
 
 class Allowance:

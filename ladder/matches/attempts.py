@@ -62,7 +62,8 @@ def claim(
     if match.paused:
         raise Conflict(f"Match {match_id} is on hold.")
     claimant = _admitted(worker, instance, key)
-    _check_languages(claimant, seats)
+    if lacking := lacking_languages(claimant, seats):
+        raise Conflict(f"Worker {claimant} cannot run a bot in {min(lacking)}.")
     _check_offers(seats)
     if latest and any(seat.bot.kind == Bot.Kind.REMOTE for seat in seats):
         # A remote bot may remember the cards that it saw.
@@ -90,10 +91,9 @@ def _admitted(name: str, instance: str, key: WorkerKey | None) -> Worker:
     raise Conflict(f"Worker {name} has not been admitted.")
 
 
-def _check_languages(worker: Worker, seats: list[Seat]) -> None:
-    for language in {seat.version.language for seat in seats} - {""}:
-        if worker.hosting_problem or language not in worker.languages:
-            raise Conflict(f"Worker {worker} cannot run a bot in {language}.")
+def lacking_languages(worker: Worker, seats: list[Seat]) -> set[str]:
+    hosted = [] if worker.hosting_problem else worker.languages
+    return {seat.version.language for seat in seats} - {"", *hosted}
 
 
 def _check_offers(seats: list[Seat]) -> None:
@@ -239,11 +239,11 @@ def _text(printed: str) -> str:
 
 
 @transaction.atomic
-def abort(attempt_id: UUID, detail: str, *, excused: bool = False) -> None:
+def abort(attempt_id: UUID, detail: str, *, excused: bool = False, seat: int | None = None) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.RUNNING:
         attempt.excused |= excused or _cut_off_from_bots(attempt.match)
-        drop(attempt, Attempt.Status.ABORTED, _text(detail[:LONGEST_DETAIL]))
+        drop(attempt, Attempt.Status.ABORTED, _text(detail[:LONGEST_DETAIL]), seat)
 
 
 @transaction.atomic
@@ -262,7 +262,7 @@ def _cut_off_from_bots(match: Match) -> bool:
     return needs_gateway and presence.open_gateway(timezone.now()) is None
 
 
-def drop(attempt: Attempt, status: str, detail: str) -> None:
+def drop(attempt: Attempt, status: str, detail: str, seat: int | None = None) -> None:
     """End a locked attempt with no result, and queue its match again while attempts remain."""
     match, now = attempt.match, timezone.now()
     if status != Attempt.Status.LAPSED and match.seats.filter(bot__erased=True).exists():
@@ -272,7 +272,7 @@ def drop(attempt: Attempt, status: str, detail: str) -> None:
     logger.warning("%s %s: %s", attempt, status, detail, extra={"match": match.pk})
     # No bot can make a worker's report untrue.
     if not attempt.excused and status != Attempt.Status.REJECTED:
-        demerits.give(attempt)
+        demerits.give(attempt, seat)
     if match.attempts.filter(excused=False).count() < settings.MAX_ATTEMPTS:
         match.status, match.queued_at, match.released_at = Match.Status.QUEUED, now, None
     else:

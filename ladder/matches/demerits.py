@@ -15,8 +15,8 @@ DEMERITS_PER_ABORT = 4
 DEMERITS_TO_BENCH = 32
 
 
-def give(attempt: Attempt) -> None:
-    marked = _locked(_answerable(attempt.match).exclude(pk__in=_already_marked(attempt)))
+def give(attempt: Attempt, seat: int | None = None) -> None:
+    marked = _locked(_answerable(attempt.match, seat).exclude(pk__in=_already_marked(attempt)))
     marked.update(demerits=F("demerits") + DEMERITS_PER_ABORT)
     for bot in marked.filter(demerits__gte=DEMERITS_TO_BENCH).order_by("owner"):
         bots.bench(bot, "Too many of its matches had to be abandoned and played again.")
@@ -30,12 +30,12 @@ def _seated(match: Match) -> QuerySet[Bot]:
     return Bot.objects.filter(pk__in=match.seats.values("bot")).exclude(kind=Bot.Kind.HOUSE)
 
 
-def _answerable(match: Match) -> QuerySet[Bot]:
-    """Or anyone could bench a rival, by challenging it to matches that cannot be finished."""
-    if match.asker is None:
-        return _seated(match)
-    own = match.seats.alias(holder=HOLDER_KEY).filter(holder=match.asker)
-    return _seated(match).filter(pk__in=own.values("bot"))
+def _answerable(match: Match, seat: int | None) -> QuerySet[Bot]:
+    """As few as may be, or anyone could bench a rival with matches that cannot be finished."""
+    seats = match.seats.all() if seat is None else match.seats.filter(number=seat)
+    if match.asker is not None:
+        seats = seats.alias(holder=HOLDER_KEY).filter(holder=match.asker)
+    return _seated(match).filter(pk__in=seats.values("bot"))
 
 
 def _locked(wanted: QuerySet[Bot]) -> QuerySet[Bot]:

@@ -62,10 +62,14 @@ def _waiting(now: datetime) -> MatchQuerySet:
     return queued.filter(Q(released_at=None) | Q(released_at__lt=_overdue(now)))
 
 
-def _given_to(crew: Crew) -> MatchQuerySet:
-    """The open matches that it plays, or that were last sent to it."""
-    given = _within_reach(crew, Match.objects.open()).filter(to_own_workers=crew.is_limited)
-    return given.exclude(status=Match.Status.QUEUED, released_at=None)
+def _given_to(crew: Crew, now: datetime) -> MatchQuerySet:
+    """The matches that it plays, or that were sent to it and are not overdue."""
+    return _within_reach(crew, _started(now)).filter(to_own_workers=crew.is_limited)
+
+
+def _started(now: datetime) -> MatchQuerySet:
+    started = Q(status=Match.Status.RUNNING) | Q(released_at__gte=_overdue(now))
+    return Match.objects.open().filter(started)
 
 
 def _within_reach(crew: Crew, matches: MatchQuerySet) -> MatchQuerySet:
@@ -73,8 +77,8 @@ def _within_reach(crew: Crew, matches: MatchQuerySet) -> MatchQuerySet:
     return matches.filter(own, queue=crew.queue)
 
 
-def allowance_of(crew: Crew) -> askers.Allowance:
-    asked = _given_to(crew).exclude(asker=None).only("asker", "purpose")
+def allowance_of(crew: Crew, now: datetime) -> askers.Allowance:
+    asked = _given_to(crew, now).exclude(asker=None).only("asker", "purpose")
     return askers.Allowance(crew.slots, asked)
 
 
@@ -84,15 +88,15 @@ def _release_to(crew: Crew, now: datetime, busy: Counter[int], send: Send) -> No
     wanted = {Lane(party, purpose): first for party, purpose, *first in firsts}
     if not wanted:
         return
-    sent = _given_to(crew).filter(status=Match.Status.QUEUED, released_at__gte=_overdue(now))
+    sent = _given_to(crew, now).filter(status=Match.Status.QUEUED)
     in_window = Counter(Lane(*row) for row in sent.values_list(*Lane._fields))
-    windows, allowance = _Windows(crew.slots, set(wanted), in_window), allowance_of(crew)
+    windows, allowance = _Windows(crew.slots, set(wanted), in_window), allowance_of(crew, now)
     for lane in sorted(wanted, key=lambda lane: (lane.urgency, wanted[lane])):
         room, priority = windows.room(lane)
         if room <= 0:
             continue
         candidates = playable.filter(**lane._asdict()).order_by("turn", "pk")[: room + LOOK_AHEAD]
-        for match in islice(_ready(candidates, crew, allowance, busy, now), room):
+        for match in islice(_ready(candidates, allowance, busy, now), room):
             # Of two schedulers, only one changes the row.
             unsent = _waiting(now).filter(pk=match.pk)
             if unsent.update(released_at=now, to_own_workers=crew.is_limited):
@@ -152,41 +156,29 @@ def _overdue(now: datetime) -> datetime:
 
 
 def remote_seats_taken(now: datetime) -> Counter[int]:
-    started = Q(status=Match.Status.RUNNING) | Q(released_at__gte=_overdue(now))
-    seats = Seat.objects.filter(
-        match__in=Match.objects.open().filter(started), bot__kind=Bot.Kind.REMOTE
-    )
+    seats = Seat.objects.filter(match__in=_started(now), bot__kind=Bot.Kind.REMOTE)
     return Counter(seats.values_list("bot_id", flat=True))
 
 
 def _ready(
-    candidates: MatchQuerySet,
-    crew: Crew,
-    allowance: askers.Allowance,
-    busy: Counter[int],
-    now: datetime,
+    candidates: MatchQuerySet, allowance: askers.Allowance, busy: Counter[int], now: datetime
 ) -> Iterator[Match]:
     """Each is counted against its asker and its remote bots as it is yielded."""
-    matches = list(
-        candidates.only("queued_at", "released_at", "to_own_workers", "asker", "purpose")
-    )
+    matches = list(candidates.only("queued_at", "asker", "purpose"))
     remote: dict[int, list[Bot]] = {match.pk: [] for match in matches}
     seats = Seat.objects.filter(match__in=list(remote), bot__kind=Bot.Kind.REMOTE)
     for seat in seats.select_related("bot__presence"):
         remote[seat.match_id].append(seat.bot)
     open_since = presence.open_since(now) if any(remote.values()) else None
     for match in matches:
-        # An overdue task may still be at the broker, so its match has kept its place.
-        has_place = match.released_at is not None and match.to_own_workers == crew.is_limited
-        if not has_place and allowance.why_not(match):
+        if allowance.why_not(match):
             continue
         # The time to show up runs only while there is a gateway to connect to.
         awaited_since = max(match.queued_at, open_since or now)
         if any(_holds_up(bot, busy[bot.pk], awaited_since, now) for bot in remote[match.pk]):
             continue
         busy.update(bot.pk for bot in remote[match.pk])
-        if not has_place:
-            allowance.take(match)
+        allowance.take(match)
         yield match
 
 

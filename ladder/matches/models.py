@@ -162,6 +162,9 @@ class Match(Terms):
             models.Index(fields=["competition", "-id"], name="match_of_competition"),
             models.Index(fields=["status", "-id"], name="match_by_status"),
             models.Index(fields=["game", "-id"], name="match_by_game"),
+            models.Index(
+                fields=["asker", "-id"], condition=Q(asker__isnull=False), name="match_of_asker"
+            ),
             models.Index(fields=["finished_at"], condition=~Q(replay=""), name="match_has_replay"),
             # The scheduler reads only these few rows, however many matches have been played.
             models.Index(fields=["status", "id"], condition=Q(applied=False), name="match_pending"),
@@ -251,6 +254,8 @@ class Attempt(models.Model):
         LAPSED = "lapsed"
         # What the worker reported did not verify.
         REJECTED = "rejected"
+
+    LOST = (Status.ABORTED, Status.LAPSED, Status.REJECTED)
 
     class Recall(models.TextChoices):
         """What became of its result, once its worker's matches were to be played again."""

@@ -129,5 +129,9 @@ def _another_could_try(attempt: Attempt) -> bool:
     tried = match.attempts.filter(status=Attempt.Status.REJECTED).values("worker")
     # One that is away for now, as after a restart, may yet come.
     others = Worker.objects.filter(seen_at__gt=now - timedelta(seconds=10 * settings.LEASE_SECONDS))
-    able = others.filter(fleet.serving(match.competition_id), queue=match.queue)
-    return able.exclude(name=attempt.worker).exclude(name__in=tried).exists()
+    others = others.filter(fleet.serving(match.competition_id), queue=match.queue, slots__gt=0)
+    seats = list(match.seats.select_related("version"))
+    return any(
+        not attempts.lacking_languages(worker, seats)
+        for worker in others.exclude(name=attempt.worker).exclude(name__in=tried)
+    )

@@ -81,7 +81,7 @@ def why_waiting(match: Match, now: datetime) -> str:
             return f"No running worker can host a bot in {language}."
         if match.released_at is None and (absence := _why_not_there(seat.bot, now)):
             return absence
-    limits = [dispatch.allowance_of(crew).why_not(match) for crew in crews]
+    limits = [dispatch.allowance_of(crew, now).why_not(match) for crew in crews]
     return limits[0] if all(limits) and match.released_at is None else "Every worker is busy."
 
 

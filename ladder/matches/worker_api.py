@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 import msgspec
@@ -22,6 +22,8 @@ from ladder.bots.models import Bot, WorkerKey
 from ladder.matches import attempts, passes, recovery, verification
 from ladder.matches.models import Attempt
 from workers.tickets import Abort, Claim, Heartbeat, Hello, Welcome, Whereabouts
+
+Message = TypeVar("Message", bound=msgspec.Struct)
 
 
 def _why_turned_away(request: HttpRequest, key: WorkerKey | None) -> str:
@@ -56,13 +58,19 @@ def for_workers(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
     return guarded
 
 
+def _storable(request: HttpRequest, kind: type[Message]) -> Message:
+    if b"\\u0000" in request.body:
+        raise msgspec.ValidationError("Text cannot hold a NUL character.")
+    return msgspec.json.decode(request.body, type=kind)
+
+
 def _own(key: WorkerKey | None, attempt: UUID) -> Attempt:
     return Attempt.objects.defer("live").get(pk=attempt, key=key)
 
 
 @for_workers
 def hello(request: HttpRequest, key: WorkerKey | None) -> Welcome:
-    given = msgspec.json.decode(request.body, type=Hello)
+    given = _storable(request, Hello)
     return Welcome(
         call_every_seconds=settings.LEASE_SECONDS / 6,
         lacking=recovery.greet(given, key),
@@ -72,13 +80,13 @@ def hello(request: HttpRequest, key: WorkerKey | None) -> Welcome:
 
 @for_workers
 def claim(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> object:
-    wanted = msgspec.json.decode(request.body, type=Claim)
+    wanted = _storable(request, Claim)
     return attempts.claim(attempt, wanted.match, wanted.worker, wanted.instance, key)
 
 
 @for_workers
 def heartbeat(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> None:
-    live = msgspec.json.decode(request.body, type=Heartbeat).live
+    live = _storable(request, Heartbeat).live
     attempts.heartbeat(_own(key, attempt).pk, live)
 
 
@@ -93,7 +101,7 @@ def report(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> None:
 @for_workers
 def abort(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> None:
     given = msgspec.json.decode(request.body, type=Abort)
-    attempts.abort(_own(key, attempt).pk, given.detail, excused=given.excused)
+    attempts.abort(_own(key, attempt).pk, given.detail, excused=given.excused, seat=given.seat)
 
 
 @for_workers

@@ -43,7 +43,7 @@ def matches_created() -> int:
 def lost_attempts() -> QuerySet[Attempt]:
     return Attempt.objects.filter(
         match__gt=matches_created() - RECENT_MATCHES,
-        status__in=[Attempt.Status.ABORTED, Attempt.Status.LAPSED, Attempt.Status.REJECTED],
+        status__in=Attempt.LOST,
     )
 
 

@@ -16,7 +16,7 @@ from django.db.models import Q, QuerySet
 from django.urls import Resolver404, resolve
 
 from ladder.accounts.models import Notice, User
-from ladder.bots.models import Bot
+from ladder.bots.models import Bot, WorkerKey
 from ladder.competitions.models import LogLine
 from ladder.matches.models import Attempt, Extension, Match, Seat
 from ladder.milestones.models import Override
@@ -64,6 +64,7 @@ def replace(person: User, stand_in: str, bots: QuerySet[Bot]) -> None:
         name.replace(Tournament.objects.filter(note__contains=f" {name.text} v"), "note")
         name.replace(rulings, "reason", "created_at")
         name.replace(rulings, "reversal_reason", "reversed_at")
+        name.replace(WorkerKey.objects.exclude(recall_reason=""), "recall_reason")
         name.replace(bots, "benched")
         name.replace(LogEntry.objects.all(), "object_repr", "action_time")
         name.replace(LogLine.objects.filter(competition__in=joined), "text")

@@ -71,6 +71,14 @@ class Migration(migrations.Migration):
             name="wall_ms",
             field=models.PositiveIntegerField(blank=True, null=True),
         ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("asker__isnull", False)),
+                fields=["asker", "-id"],
+                name="match_of_asker",
+            ),
+        ),
         migrations.AlterField(
             model_name="attempt",
             name="status",

@@ -36,7 +36,7 @@ def worker(request: HttpRequest, name: str) -> HttpResponse:
         "key": key,
         "record": worker_keys.record_of(key),
         "form": PlayAgainForm(),
-        "rejected": page_of(request, attempts.filter(status=Attempt.Status.REJECTED), 20),
+        "lost": page_of(request, attempts.filter(status__in=Attempt.LOST), 20),
         "standing": page_of(request, attempts.filter(recall=Attempt.Recall.STANDS), 20, "stands"),
     }
     return render(request, "workers/worker.html", context)

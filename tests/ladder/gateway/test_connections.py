@@ -132,6 +132,12 @@ def test_a_workers_key_reaches_a_bot_only_about_the_match_that_it_holds(rig, gat
     ]:
         relay.send(RelayRequest(to_bot=message))
     assert stream.expect("start").match == held
+    for again in [
+        {"start": {"match": held}},
+        *({"decide": {"match": held, "id": n}} for n in (1, 2)),
+    ]:
+        relay.send(RelayRequest(to_bot=again))
+    assert stream.expect("decide").id == 1
     worker_keys.revoke(SITE, lab.key)
     assert relay.receive(DEADLINE_SECONDS).HasField("detached")
     assert stream.expect("abort").match == held

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from ladder.bots import services as bots
-from ladder.bots.models import Bot
+from ladder.bots.models import Bot, Worker
 from ladder.matches import attempts, services, validation
 from ladder.matches.models import Match
 from tests.ladder.matches.test_dispatch import queue, released_ids, why
@@ -68,6 +68,31 @@ def test_a_lost_task_is_sent_again_and_takes_no_second_place(ada, settings):
     add_workers(slots=2)
     first, _ = challenges(ada, 2)
     assert released_ids() == released_ids(settings.LEASE_SECONDS + 1) == [first.pk]
+
+
+def test_a_challenge_that_can_no_longer_be_sent_gives_up_its_place(match, bob, settings):
+    add_workers(slots=2)
+    (bobs,) = challenges(bob, 1)
+    assert released_ids() == [match.pk]
+    Worker.objects.update(languages={})
+    assert released_ids(settings.LEASE_SECONDS + 1) == [bobs.pk]
+
+
+def test_those_who_ask_for_a_match_at_a_time_do_not_pass_another_for_ever(ada, bob):
+    add_workers(slots=2)
+    _, second = challenges(ada, 2)
+    challenges(bob, 1), challenges(make_user("cy"), 1)
+    for _ in range(3):
+        (match,) = Match.objects.filter(pk__in=released_ids())
+        finish(match, [1, 2])
+        challenges(match.challenger, match.challenger != ada)
+    assert released_ids() == [second.pk]
+
+
+def test_a_fault_at_one_seat_counts_against_that_bot_alone(ada, bob):
+    table = hosted_bot(ada, "killed"), hosted_bot(bob, "rival")
+    attempts.abort(begin(queue(*table)), "It was killed from outside.", seat=0)
+    assert [Bot.objects.get(pk=bot.pk).demerits for bot in table] == [4, 0]
 
 
 def test_a_challenges_rounds_are_bounded_and_the_answer_says_so(ada):

@@ -82,9 +82,11 @@ def test_a_lie_is_shown_against_its_worker_and_organisers_are_told_once(match, o
     assert client_of(organiser).get("/api/v1/workers/liar/").json()["attempts"]["rejected"] == 2
 
 
-@pytest.mark.parametrize(("others", "status"), [(["honest"], "queued"), ([], "failed")])
-def test_a_liar_uses_up_a_matchs_attempts_only_if_it_is_alone(match, settings, others, status):
-    liar, *_ = map(Caller, ["liar", *others])
+@pytest.mark.parametrize(
+    ("other", "status"), [({}, "queued"), ({"slots": 0}, "failed"), ({"languages": {}}, "failed")]
+)
+def test_a_liar_uses_up_a_matchs_attempts_only_if_no_other_can_play(match, settings, other, status):
+    liar, _ = Caller("liar"), Caller("honest", **other)
     for lie in LIES[: settings.MAX_ATTEMPTS]:
         liar.report(*lie(liar.claim(match)))
     match.refresh_from_db()
@@ -115,3 +117,12 @@ def test_usage_and_the_worker_are_shown_to_the_owner_and_to_staff(match, ada, bo
         assert figures in words(visitor(user).get(route))
     assert client_of(bob).get(f"/api/v1{route}").status_code == 403
     assert "core@lab" not in client_of(None).get(f"/api/v1/matches/{match.pk}/").text
+
+
+def test_what_the_database_could_not_store_is_refused(match):
+    for described in [{"hosting_problem": "\0"}, {"instance": "a" * 32 + "\n"}, {"slots": 2**40}]:
+        assert Caller(**described).welcome.status_code == 400
+    worker = Caller()
+    worker.claim(match)
+    live = {"view": {"a": "\0"}, "scores": [], "decisions": 1, "text": []}
+    assert worker.post(f"attempts/{worker.attempt}/heartbeat", {"live": live}).status_code == 400

@@ -5,9 +5,11 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from ladder.access import SITE
+from ladder.accounts.models import User
 from ladder.bots import services as bots
 from ladder.bots import uploads
 from ladder.bots.models import Bot, Worker
+from ladder.ladders import rulings
 from ladder.ladders import services as ladders
 from ladder.matches import recovery, services
 from ladder.matches.models import Attempt, Match
@@ -17,7 +19,7 @@ from tests.ladder.ladders import running
 from tests.ladder.matches.test_dispatch import queue, release
 from tests.ladder.tournaments import playing
 from tests.support.playing import play_ticket
-from tests.support.rows import GAME, client_of, house_bot, remote_bot
+from tests.support.rows import GAME, client_of, house_bot, make_user, remote_bot
 from tests.support.workers import Caller
 
 pytestmark = pytest.mark.django_db
@@ -132,7 +134,21 @@ def test_a_workers_ladder_matches_are_voided_and_played_again_where_they_can_be(
     other.play(again)
     running.tick()
     assert running.entry_of(a).games == 3
+    rulings.reverse(organiser, framed.rulings.get(), "It was honest after all.")
+    assert set(Match.objects.filter(annulled="void")) == {again, left}
     assert recall_all(organiser, "lab")["played_again"] == 2
+
+
+def test_a_recall_that_lost_its_organiser_can_be_ordered_again(organiser):
+    lab, leaver = Caller("lab"), make_user("leaver", organiser=True)
+    ladder = running.new_ladder(options=SHORT, paused=True)
+    versions = [bot.active_version for bot in running.entrants(ladder, "ab")]
+    lab.play(services.create_match(ladder, versions, "ladder", season=1))
+    worker_keys.play_again(leaver, lab.key, "It cheated.")
+    User.objects.filter(pk=leaver.pk).update(is_active=False)
+    recall.tick(timezone.now())
+    assert worker_keys.record_of(lab.key)["stands"] == 1
+    assert recall_all(organiser, "lab")["played_again"] == 1
 
 
 def test_a_settled_round_stands_and_is_listed_and_the_final_is_played_again(organiser):

@@ -82,4 +82,4 @@ def test_an_upload_validates_beside_endless_challenges_and_their_maker_cancels_t
         shows(page, "Its maker cancelled it.", tmp_path / "cancelled")
         trial = api.get("matches/?bot=slow&purpose=validation").json()["results"][0]["id"]
         page.goto(f"{site.url}/matches/{trial}/logs/")
-        shows(page, "Peak memory", tmp_path / "usage")
+        shows(page, "Wall time", tmp_path / "usage")
