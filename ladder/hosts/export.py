@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -30,11 +29,12 @@ def sources(
     teams = competition.teams.competing().annotate(
         file=Subquery(version.exclude(version__file="").values("version__file")[:1])
     )
-    chunks = _zipped(teams.exclude(file=None).order_by("pk").values_list("pk", "name", "file"))
-    # Now, while storage that is away can still be answered with an error.
-    first = next(chunks)
+    rows = teams.exclude(file=None).order_by("pk").values_list("pk", "name", "file")
+    if first := rows.first():
+        # Now, while storage that is away can still be answered with an error.
+        default_storage.exists(first[2])
     log.note(user, competition, f"Downloaded the sources of {contest or competition}.")
-    return chain([first], chunks)
+    return _zipped(rows)
 
 
 def _versions(competition: Competition, contest: Milestone | Tournament | None) -> QuerySet[Any]:
