@@ -13,7 +13,7 @@ import httpx
 
 from ladder.runtime import addresses, boot
 from tests.drill import processes
-from tests.drill.full_disk import LARGEST_DISK, fill
+from tests.drill.small_disk import fill
 from tests.support.site import Site, wait_for
 
 MB = 1024 * 1024
@@ -22,8 +22,6 @@ VERSIONS = "/bots/mine/versions/"
 
 class Disk:
     def __init__(self, root):
-        if shutil.disk_usage(root).total > LARGEST_DISK:
-            raise SystemExit(f"{root} is not a small file system of its own.")
         self.root, self.ballast = root, root / "ballast"
 
     def leave(self, megabytes):

@@ -24,16 +24,16 @@ def with_small_disk(folder, size):
 
 def keep_full(folder, seconds):
     """Again and again, as whatever the service frees must be taken too."""
-    if shutil.disk_usage(folder).total > LARGEST_BYTES:
-        raise SystemExit(f"{folder} is not a small file system of its own.")
     ballast, until = folder / "ballast", time.monotonic() + seconds
     while time.monotonic() < until:
-        _fill(ballast)
+        fill(ballast)
         time.sleep(0.05)
     ballast.unlink()
 
 
-def _fill(ballast):
+def fill(ballast):
+    if shutil.disk_usage(ballast.parent).total > LARGEST_BYTES:
+        raise SystemExit(f"{ballast.parent} is not a small file system of its own.")
     with ballast.open("ab", buffering=0) as file:
         try:
             while True:
