@@ -27,6 +27,15 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 RoundCap = Annotated[int, msgspec.Meta(ge=1, le=10_000, description="Turns per player, at most")]
 
 
+class Ruleset(msgspec.Struct, frozen=True, kw_only=True):
+    """One version of a game's rules. A game adds a field for each way in which versions differ."""
+
+    version: int
+
+
+FIRST_RULES = Ruleset(version=1)
+
+
 class Effort(msgspec.Struct, frozen=True, kw_only=True):
     """The most that the search does for one decision."""
 
@@ -44,6 +53,8 @@ class View(msgspec.Struct, kw_only=True):
     seat: int | None
     to_act: int | None
     turn: int
+    # Absent under version 1, whose views stay as they were released.
+    rules_version: int | msgspec.UnsetType = msgspec.UNSET
 
 
 ViewT = TypeVar("ViewT", bound=View)
@@ -54,13 +65,14 @@ ComponentsT = TypeVar("ComponentsT", bound=msgspec.Struct)
 class State(ABC, Generic[ViewT]):
     """A game in progress, hidden cards and all. Only its views are ever sent to a bot."""
 
-    __slots__ = ("_log", "_moves", "players", "to_act", "turn")
+    __slots__ = ("_log", "_moves", "players", "ruleset", "to_act", "turn")
 
     # The moves that do nothing, or end something: what a forfeited seat plays when it can.
     passive_moves: ClassVar[tuple[type[Move], ...]] = ()
 
-    def __init__(self, players: int) -> None:
+    def __init__(self, players: int, ruleset: Ruleset = FIRST_RULES) -> None:
         self.players = players
+        self.ruleset = ruleset
         # The seat that decides next, which need not own the turn; None once the game is over.
         self.to_act: int | None = None
         # Counts players' turns. A replay keeps a snapshot whenever it changes.
@@ -120,11 +132,16 @@ class State(ABC, Generic[ViewT]):
 
     def view(self, seat: int | None) -> ViewT:
         """What a seat, or a spectator (None), may know. It shares nothing mutable with us."""
-        return self._view(seat, revealed=() if seat is None else (seat,))
+        return self._versioned(self._view(seat, revealed=() if seat is None else (seat,)))
 
     def snapshot(self) -> ViewT:
         """A spectator's view with every seat's secrets face up, for the replay."""
-        return self._view(None, revealed=range(self.players))
+        return self._versioned(self._view(None, revealed=range(self.players)))
+
+    def _versioned(self, view: ViewT) -> ViewT:
+        if self.ruleset.version > 1:
+            view.rules_version = self.ruleset.version
+        return view
 
     def default_move(self) -> Move:
         """The move that plays on a forfeited seat: harmless, and never stalling the game."""
@@ -137,6 +154,7 @@ class State(ABC, Generic[ViewT]):
         """The start of every `clone`: a new object with only this class's fields set."""
         twin = object.__new__(type(self))
         twin.players = self.players
+        twin.ruleset = self.ruleset
         twin.to_act = self.to_act
         twin.turn = self.turn
         twin._moves = self._moves
@@ -175,8 +193,11 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
     title: ClassVar[str]
     summary: ClassVar[str]
     player_counts: ClassVar[range]
-    # Raised by any change to how the game plays, its components included.
-    rules_version: ClassVar[int]
+    # Raised by any change to how the game plays, its components included. The class has the
+    # newest, and `under` gives the game as it was under an older one.
+    rules_version: int
+    # Every version, oldest first, once there is more than one.
+    rulesets: ClassVar[tuple[Ruleset, ...]] = ()
     move_types: ClassVar[tuple[type[Move], ...]]
     event_types: ClassVar[tuple[type[Event], ...]]
     options_type: type[OptionsT]
@@ -184,8 +205,35 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
     # What the `search` house bot spends. Aim for a few seconds per seat and match.
     search_effort: ClassVar[Effort] = Effort()
 
-    def __init__(self, components: ComponentsT) -> None:
+    def __init__(self, components: ComponentsT, rules_version: int | None = None) -> None:
         self.components = components
+        self.rules_version = rules_version or self.rules_version
+        rulesets = self.rulesets or (Ruleset(version=self.rules_version),)
+        self.rules_versions = [ruleset.version for ruleset in rulesets]
+        self.ruleset: Any = rulesets[self.rules_versions.index(self.rules_version)]
+        self._by_version: dict[int, Any] = {self.rules_version: self}
+
+    def under(self, rules_version: int) -> Self:
+        """This game under one of its `rules_versions`."""
+        if rules_version not in self._by_version:
+            if rules_version not in self.rules_versions:
+                known = ", ".join(map(str, self.rules_versions))
+                raise SetupError(
+                    f"There is no version {rules_version} of the rules of {self.title} here. "
+                    f"The versions are: {known}."
+                )
+            other = type(self)(self._components_under(rules_version), rules_version)
+            other._by_version = self._by_version
+            self._by_version[rules_version] = other
+        return self._by_version[rules_version]
+
+    def as_in(self, view: View) -> Self:
+        """This game under the rules of the match that a view comes from."""
+        return self.under(view.rules_version or self.rules_versions[0])
+
+    def _components_under(self, rules_version: int) -> ComponentsT:
+        """For a game whose versions differ in their cards or boards."""
+        return self.components
 
     def start(
         self, players: int, seed: str, options: Mapping[str, Any] | None = None
@@ -196,11 +244,14 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
         return state
 
     def imagine(self, view: ViewT | Mapping[str, Any], seed: str) -> State[ViewT]:
-        """A full state that agrees with the view of the seat to act; `seed` deals the rest."""
+        """A full state that agrees with the view of the seat to act; `seed` deals the rest.
+
+        It follows the view's version of the rules.
+        """
         typed = msgspec.convert(view, self.view_type) if isinstance(view, Mapping) else view
         if typed.to_act is None or typed.seat != typed.to_act:
             raise SetupError("Only the view of the seat to act can be imagined.")
-        return self._imagine(typed, seed)
+        return self.as_in(typed)._imagine(typed, seed)
 
     def check_players(self, players: int) -> None:
         counts = self.player_counts

@@ -31,10 +31,15 @@ class Plan(msgspec.Struct):
     clock: Clock
     limits: Limits
     seats: list[SeatInfo]
+    # None is the newest.
+    rules_version: int | None = None
 
 
 def checksum(plan: Plan, times: list[int | None]) -> str:
-    return sha256(msgspec.json.encode([plan, times])).hexdigest()
+    covered = msgspec.structs.asdict(plan)
+    # The format leaves it out, and the snapshots confirm it.
+    del covered["rules_version"]
+    return sha256(msgspec.json.encode([covered, times])).hexdigest()
 
 
 class Match:
@@ -42,9 +47,11 @@ class Match:
 
     def __init__(self, plan: Plan, write: Callable[[AnyLine], None]) -> None:
         players = len(plan.seats)
-        self.game = get_game(plan.game)
+        self.game = get_game(plan.game, plan.rules_version)
         options = msgspec.to_builtins(self.game.parse_options(plan.options))
-        self.plan = msgspec.structs.replace(plan, options=options)
+        self.plan = msgspec.structs.replace(
+            plan, options=options, rules_version=self.game.rules_version
+        )
         self.state = self.game.start(players, plan.seed, options)
         self.faults: list[Cause | None] = [None] * players
         self._write = write
@@ -129,7 +136,6 @@ class Match:
         events = self.state.all_events()
         header = Header(
             format=FORMAT,
-            rules_version=self.game.rules_version,
             components=self.game.components,
             events=events,
             text=[event.text() for event in events],

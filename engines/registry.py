@@ -16,7 +16,9 @@ def game_ids() -> list[str]:
     return list(PACKAGES)
 
 
-def get_game(game_id: str) -> Game:
+def get_game(game_id: str, rules_version: int | None = None) -> Game:
+    """The game under that version of its rules, or else the newest."""
     if game_id not in PACKAGES:
         raise SetupError(f"There is no game {game_id!r}. The games are: {', '.join(PACKAGES)}.")
-    return import_module(PACKAGES[game_id]).GAME
+    game = import_module(PACKAGES[game_id]).GAME
+    return game if rules_version is None else game.under(rules_version)

@@ -12,7 +12,6 @@ from engines.faults import Cause
 from engines.match import Match, Plan
 from engines.messages import Decide
 from engines.records import Move, Outcome
-from engines.registry import get_game
 from engines.replay import AnyLine, Decision, Forfeit, Header, ReplayError, Source, read_lines
 
 QUOTED_CHARACTERS = 100
@@ -64,20 +63,12 @@ class Rerun:
                 yield question
 
     def _set_up(self, number: int) -> Match:
-        header = self.header
         try:
-            game = get_game(header.game)
-            if header.rules_version != game.rules_version:
-                raise ReplayError(
-                    f"the match was played under version {header.rules_version} of the rules of "
-                    f"{game.title}, and this release has version {game.rules_version}. "
-                    "The replay can be shown, but not played again",
-                    number,
-                )
-            plan = msgspec.convert(header, Plan, from_attributes=True)
+            plan = msgspec.convert(self.header, Plan, from_attributes=True)
             return Match(plan, self._due.append)
         except SetupError as error:
-            raise ReplayError(str(error), number) from None
+            cause = f"{error} The replay can be shown, but not played again"
+            raise ReplayError(cause, number) from None
 
     def _follow(self, number: int, line: AnyLine) -> Question | None:
         """Do what the line says was done, so that the rules write their own account of it."""
@@ -133,6 +124,8 @@ class Rerun:
         if type(line) is not type(due):
             raise ReplayError(f"{_kind(due)} is due, but the replay has {_kind(line)}", number)
         found, expected = _plain(line), _plain(due)
+        # The wording of events is no part of the rules, so a later release may mend it.
+        found["text"] = expected["text"] = None
         if found == expected:
             return
         path, found, expected = _first_difference("", found, expected)

@@ -13,6 +13,7 @@ from engines.manhattan_project.imagine import imagine
 from engines.manhattan_project.moves import MOVE_TYPES
 from engines.manhattan_project.position import ManhattanOptions
 from engines.manhattan_project.rules.setup import set_up
+from engines.manhattan_project.rulesets import RULESETS
 from engines.manhattan_project.state import ManhattanState
 from engines.manhattan_project.view import ManhattanView
 from engines.records import Move
@@ -23,7 +24,8 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
     title = "The Manhattan Project"
     summary = "Place workers, refine fuel, spy and raid in a race to build the biggest bombs."
     player_counts = PLAYER_COUNTS
-    rules_version = 1
+    rules_version = 2
+    rulesets = RULESETS
     move_types = MOVE_TYPES
     event_types = EVENT_TYPES
     options_type = ManhattanOptions
@@ -31,8 +33,8 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
     # When to retrieve, and what a building is good for, show only some turns later.
     search_effort = Effort(challengers=3, deals=2, rounds=2)
 
-    def __init__(self, components: Components) -> None:
-        super().__init__(components)
+    def __init__(self, components: Components, rules_version: int | None = None) -> None:
+        super().__init__(components, rules_version)
         self.catalogue = Catalogue(components)
 
     def greedy(self, view: ManhattanView, moves: Sequence[Move], chance: Chance) -> Move:
@@ -45,12 +47,12 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
         return greedy.shortlist(self.catalogue, view, moves)
 
     def _set_up(self, players: int, seed: str, options: ManhattanOptions) -> ManhattanState:
-        state = ManhattanState(self.catalogue, players, options)
+        state = ManhattanState(self.catalogue, self.ruleset, players, options)
         set_up(state, seed)
         return state
 
     def _imagine(self, view: ManhattanView, seed: str) -> ManhattanState:
-        return imagine(self.catalogue, view, seed)
+        return imagine(self.catalogue, self.ruleset, view, seed)
 
 
 GAME = ManhattanProject(load_components(COMPONENTS_PATH, Components))

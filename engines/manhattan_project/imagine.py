@@ -4,12 +4,15 @@ from engines.chance import Chance
 from engines.manhattan_project.catalogue import Catalogue
 from engines.manhattan_project.components import TEST_COUNTER
 from engines.manhattan_project.position import Draft, Nation, Position, Progress
+from engines.manhattan_project.rulesets import ManhattanRules
 from engines.manhattan_project.state import ManhattanState
 from engines.manhattan_project.view import DraftView, ManhattanView, NationView, Prompt
 
 
-def imagine(catalogue: Catalogue, view: ManhattanView, seed: str) -> ManhattanState:
-    state = ManhattanState(catalogue, len(view.nations), view.options)
+def imagine(
+    catalogue: Catalogue, ruleset: ManhattanRules, view: ManhattanView, seed: str
+) -> ManhattanState:
+    state = ManhattanState(catalogue, ruleset, len(view.nations), view.options)
     _copy_public_facts(state, view)
     chance = Chance(seed, "imagine")
     _guess_hands(state, view, chance)

@@ -9,6 +9,7 @@ from engines.contract import Options, RoundCap, State
 from engines.manhattan_project.catalogue import Catalogue, Site
 from engines.manhattan_project.components import KINDS, Kind, Need
 from engines.manhattan_project.events import Ending
+from engines.manhattan_project.rulesets import ManhattanRules
 
 Decision = Literal[
     "bonus",
@@ -144,9 +145,13 @@ class Position(State[Any]):
         "test_counters",
     )
 
-    def __init__(self, catalogue: Catalogue, players: int, options: ManhattanOptions) -> None:
+    ruleset: ManhattanRules
+
+    def __init__(
+        self, catalogue: Catalogue, ruleset: ManhattanRules, players: int, options: ManhattanOptions
+    ) -> None:
         """An empty table, for the set-up or `imagine` to fill."""
-        super().__init__(players)
+        super().__init__(players, ruleset)
         self.catalogue = catalogue
         self.options = options
         self.first_player = 0

@@ -16,6 +16,7 @@ from engines.manifest.planning import Planner
 from engines.manifest.position import ManifestOptions
 from engines.manifest.prospects import Forecaster
 from engines.manifest.rules.setup import set_up
+from engines.manifest.rulesets import RULESETS
 from engines.manifest.state import ManifestState
 from engines.manifest.view import ManifestView
 from engines.records import Move
@@ -26,7 +27,8 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
     title = "Manifest"
     summary = "Race two steamers around the world of the 1920s, filling contracts past pirates."
     player_counts = range(2, 6)
-    rules_version = 1
+    rules_version = 2
+    rulesets = RULESETS
     move_types = MOVE_TYPES
     event_types = EVENT_TYPES
     options_type = ManifestOptions
@@ -54,12 +56,12 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
         return greedy.shortlist(self.planner, view, moves)
 
     def _set_up(self, players: int, seed: str, options: ManifestOptions) -> ManifestState:
-        state = ManifestState(self.board, players, seed, options)
+        state = ManifestState(self.board, self.ruleset, players, seed, options)
         set_up(state)
         return state
 
     def _imagine(self, view: ManifestView, seed: str) -> ManifestState:
-        return imagine(self.board, view, seed)
+        return imagine(self.board, self.ruleset, view, seed)
 
 
 GAME = Manifest(load_components(COMPONENTS_PATH, Components))

@@ -8,12 +8,13 @@ from engines.chance import Chance
 from engines.manifest.board import Board
 from engines.manifest.components import copies
 from engines.manifest.position import Company, Deck, Ids, copied, merged
+from engines.manifest.rulesets import ManifestRules
 from engines.manifest.state import ManifestState
 from engines.manifest.view import CompanyView, ManifestView
 
 
-def imagine(board: Board, view: ManifestView, seed: str) -> ManifestState:
-    state = ManifestState(board, len(view.companies), seed, view.options)
+def imagine(board: Board, ruleset: ManifestRules, view: ManifestView, seed: str) -> ManifestState:
+    state = ManifestState(board, ruleset, len(view.companies), seed, view.options)
     state.to_act = view.to_act
     state.turn = view.turn
     state.last_turn = view.last_turn

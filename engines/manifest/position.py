@@ -11,6 +11,7 @@ from engines.manifest.board import Board
 from engines.manifest.components import HOLDS, Ability, Face
 from engines.manifest.events import Ending
 from engines.manifest.prompts import AnyPrompt
+from engines.manifest.rulesets import ManifestRules
 
 Ids = tuple[str, ...]
 EMPTY_HOLDS: tuple[Ids, ...] = ((),) * HOLDS
@@ -153,8 +154,17 @@ class Position(State[Any]):
         "supply",
     )
 
-    def __init__(self, board: Board, players: int, seed: str, options: ManifestOptions) -> None:
-        super().__init__(players)
+    ruleset: ManifestRules
+
+    def __init__(
+        self,
+        board: Board,
+        ruleset: ManifestRules,
+        players: int,
+        seed: str,
+        options: ManifestOptions,
+    ) -> None:
+        super().__init__(players, ruleset)
         self.board = board
         self.options = options
         self.expert = options.mode == "expert"

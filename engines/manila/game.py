@@ -12,6 +12,7 @@ from engines.manila.imagine import imagine
 from engines.manila.moves import MOVE_TYPES
 from engines.manila.position import ManilaOptions
 from engines.manila.rules.setup import set_up
+from engines.manila.rulesets import RULESETS
 from engines.manila.state import ManilaState
 from engines.manila.view import ManilaView
 from engines.records import Move
@@ -25,7 +26,8 @@ class Manila(Game[Components, ManilaOptions, ManilaView]):
         "with a cube tower deciding which actions each round offers."
     )
     player_counts = range(2, MOST_PLAYERS + 1)
-    rules_version = 1
+    rules_version = 2
+    rulesets = RULESETS
     move_types = MOVE_TYPES
     event_types = EVENT_TYPES
     options_type = ManilaOptions
@@ -34,19 +36,19 @@ class Manila(Game[Components, ManilaOptions, ManilaView]):
     search_effort = Effort(challengers=20, deals=1)
 
     def greedy(self, view: ManilaView, moves: Sequence[Move], chance: Chance) -> Move:
-        return greedy.choose(imagine(self.components, view, "greedy"), moves)
+        return greedy.choose(self.as_in(view)._imagine(view, "greedy"), moves)
 
     def evaluate(self, state: ManilaState) -> list[float]:
         return greedy.evaluate(state)
 
     def _set_up(self, players: int, seed: str, options: ManilaOptions) -> ManilaState:
-        state = ManilaState(players)
+        state = ManilaState(players, self.ruleset)
         set_up(state, self.components, seed)
         state.find_next_decision()
         return state
 
     def _imagine(self, view: ManilaView, seed: str) -> ManilaState:
-        return imagine(self.components, view, seed)
+        return imagine(self.components, self.ruleset, view, seed)
 
 
 GAME = Manila(load_components(COMPONENTS_PATH, Components))

@@ -5,12 +5,15 @@ from engines.manila.components import Components
 from engines.manila.grid import mask_of, spot_of
 from engines.manila.landscape import landscape_of
 from engines.manila.position import Player
+from engines.manila.rulesets import ManilaRules
 from engines.manila.state import ManilaState
 from engines.manila.view import ManilaView, PlayerView
 
 
-def imagine(components: Components, view: ManilaView, seed: str) -> ManilaState:
-    state = ManilaState(len(view.players))
+def imagine(
+    components: Components, ruleset: ManilaRules, view: ManilaView, seed: str
+) -> ManilaState:
+    state = ManilaState(len(view.players), ruleset)
     state.components = components
     state.to_act = view.to_act
     state.turn = view.turn

@@ -9,6 +9,7 @@ from engines.contract import Options, State
 from engines.manila.components import POSTS, ROUNDS_PER_SEASON, SEASONS, Components
 from engines.manila.landscape import Landscape
 from engines.manila.names import Action, Cell, Course, Phase, Ship, TileName
+from engines.manila.rulesets import ManilaRules
 
 PromptKind = Literal[
     "start",
@@ -128,6 +129,7 @@ class Position(State[Any]):
         "typhoons",
     )
 
+    ruleset: ManilaRules
     components: Components
     landscape: Landscape
     seats: list[Player]

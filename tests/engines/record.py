@@ -1,4 +1,7 @@
-"""A whole game as text. After a deliberate rule change: python -m tests.engines.record GAME"""
+"""A whole game as text, for each version of the rules: python -m tests.engines.record GAME
+
+It records a version that has no record. The others keep their moves, and get today's wording.
+"""
 
 import hashlib
 import sys
@@ -12,7 +15,8 @@ from tests.engines.playing import option_sets
 
 
 def record_path(game):
-    return Path(__file__).parent / game.id.replace("-", "_") / "recorded_game.txt"
+    folder = Path(__file__).parent / game.id.replace("-", "_")
+    return folder / f"recorded_game_{game.rules_version}.txt"
 
 
 def recorded_moves(game):
@@ -40,6 +44,11 @@ def narrate(game, choose):
         state.apply(move)
     lines.append(str(state.outcome()))
     return "\n".join(lines) + "\n"
+
+
+def retell(game):
+    moves = iter(recorded_moves(game))
+    return narrate(game, lambda state: next(moves))
 
 
 def new_record(game):
@@ -75,5 +84,7 @@ def fingerprints(game):
 
 
 if __name__ == "__main__":
-    chosen = get_game(sys.argv[1])
-    record_path(chosen).write_text(new_record(chosen), encoding="utf-8")
+    newest = get_game(sys.argv[1])
+    for chosen in map(newest.under, newest.rules_versions):
+        path = record_path(chosen)
+        path.write_text(retell(chosen) if path.exists() else new_record(chosen), encoding="utf-8")

@@ -270,6 +270,6 @@ def test_other_processes_with_other_hash_seeds_play_the_same_games(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_recorded_game_still_reads_the_same(game):
-    moves = iter(record.recorded_moves(game))
-    text = record.narrate(game, lambda state: next(moves))
-    assert text.splitlines() == record.record_path(game).read_text(encoding="utf-8").splitlines()
+    for each in map(game.under, game.rules_versions):
+        recorded = record.record_path(each).read_text(encoding="utf-8")
+        assert record.retell(each).splitlines() == recorded.splitlines()

@@ -73,11 +73,20 @@ def test_changing_any_one_value_is_noticed_at_its_line_or_by_the_checksum(packed
     lines = lines_of(packed)
     for number, line in enumerate(lines, 1):
         for holder, key in list(leaves(line)):
+            if holder is line.get("text"):
+                continue
             value = holder[key]
             holder[key] = value + "x" if isinstance(value, str) else (value or 0) + 1
             error = refusal(lines)
             assert error.line == number or "checksum fails" in error.cause, (number, key, error)
             holder[key] = value
+
+
+def test_the_wording_of_events_is_no_part_of_the_rules(packed):
+    lines = lines_of(packed)
+    for kind in ("header", "decision"):
+        lines[first(lines, kind)]["text"] = ["Seat 0 naps."]
+    assert verify(file_of(lines)).outcome == verify(io.BytesIO(packed)).outcome
 
 
 def test_dropping_repeating_or_swapping_any_line_is_noticed(packed):
@@ -94,12 +103,11 @@ def test_dropping_repeating_or_swapping_any_line_is_noticed(packed):
     [
         ("header", {"seed": "another"}, "header.events[0].cards"),
         ("header", {"format": 2, "novelty": 1}, "has format 2, and this release reads format 1"),
-        ("header", {"rules_version": 9}, "under version 9 of the rules of High Bid"),
+        ("header", {"rules_version": 9}, "no version 9 of the rules of High Bid"),
         ("header", {"game": "chess"}, "no game 'chess'"),
         ("header", {"seats": []}, "seats 2 to 5, not 0"),
         ("decision", {"move": {"type": "bid", "card": 77}}, '"card": 77} is not legal for seat 0'),
         ("decision", {"seat": 2}, "seat 2 decides, but seat 0 is to act"),
-        ("decision", {"text": ["Seat 0 naps."]}, 'decision.text[0] is "Seat 0 naps."'),
         ("decision", {"events": []}, "decision.events[0] is absent"),
         ("decision", {"default": True}, "decision.default is true"),
         ("decision", {"\x1b[2J": 1}, "unknown field `?[2J`"),
@@ -197,7 +205,9 @@ def test_fuzzed_replays_are_refused_or_mean_the_same(packed):
             with_odd_value(),
         ):
             try:
-                assert verify(file) == original
+                verified = verify(file)
+                verified.header.text = original.header.text
+                assert verified == original
             except ReplayError:
                 refused += 1
     assert refused > 800

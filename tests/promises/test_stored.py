@@ -5,8 +5,6 @@ import json
 import pytest
 from django.core.management import call_command
 
-from engines import get_game
-from engines.replay import Ending, ReplayError, read_lines
 from engines.verify import verify
 from tests.promises.breaks import holds
 from tests.promises.releases import RELEASES
@@ -16,14 +14,8 @@ REPLAYS = [replay for release in RELEASES for replay in sorted(release.glob("*.j
 
 
 @pytest.mark.parametrize("replay", REPLAYS, ids=lambda file: f"{file.parent.name}/{file.name}")
-def test_a_replay_opens_and_verifies_unless_its_rules_were_corrected(replay):
-    header, *_, ending = [line for _, line in read_lines(replay)]
-    assert isinstance(ending, Ending)
-    if header.rules_version == get_game(header.game).rules_version:
-        verify(replay)
-    else:
-        with pytest.raises(ReplayError, match="rules version"):
-            verify(replay)
+def test_a_replay_verifies(replay):
+    assert verify(replay).header.rules_version == 1
 
 
 @pytest.mark.service

@@ -22,7 +22,7 @@ class HouseSeat(Seat):
         self._luck = secrets.token_hex(16) if luck is None else luck
 
     def start(self, message: Start, seconds: float) -> None:
-        self._game = get_game(message.game)
+        self._game = get_game(message.game, message.rules_version)
         self._chance = Chance(self._luck, f"house bot in seat {message.seat}")
 
     def decide(self, message: Decide, seconds: float) -> Answer:
