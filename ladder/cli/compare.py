@@ -49,6 +49,7 @@ def compare(
         typer.Option(min=1, max=MAX_PROCESSES, help="Games at once.", show_default="all cores"),
     ] = None,
     seed: local.SeedOption = None,
+    rules: local.RulesOption = None,
     options: local.OptionsOption = None,
     clock: local.ClockOption = local.DEFAULT_CLOCK,
     memory: local.MemoryOption = local.DEFAULT_MEMORY,
@@ -59,7 +60,7 @@ def compare(
     from ladder.rating.sprt import Sprt
 
     players = get_game(game).player_counts[0] if players is None else players
-    terms = local.parse_terms(game, players, options, clock, memory, seed)
+    terms = local.parse_terms(game, rules, players, options, clock, memory, seed)
     if max_games < players:
         raise WrongCall(f"--max-games must allow one set, which is {players} games.")
     try:
@@ -74,7 +75,7 @@ def compare(
             _follow(comparison, sets, names)
     except KeyboardInterrupt:
         exit_code = INTERRUPTED
-    summary = comparison.summary() | {"seed": terms.seed}
+    summary = comparison.summary() | {"seed": terms.seed, "rules_version": terms.rules_version}
     typer.echo(msgspec.json.encode(summary) if as_json else _in_words(summary, names))
     raise typer.Exit(exit_code)
 
@@ -121,5 +122,7 @@ def _in_words(summary: dict[str, Any], names: dict[str, str]) -> str:
         lines[0] = f"The gain of {names['new']} over {names['old']} is {gain} Elo."
     for side, causes in summary["forfeits"].items():
         lines += [f"Forfeits by {names[side]}: {cause} ({n})" for cause, n in causes.items()]
-    lines.append(f"Tables of {summary['players']}, with --seed {summary['seed']}.")
+    lines.append(
+        "Tables of {players}, with --rules {rules_version} --seed {seed}.".format_map(summary)
+    )
     return "\n".join(lines)

@@ -32,6 +32,10 @@ BOT_HELP = f"{', '.join(HOUSE_BOTS)}, or the path of a source file, folder or ar
 
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="The game's id.")]
 SeedOption = Annotated[str | None, typer.Option(help="Any text; the same seed deals the same.")]
+RulesOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="The version of the game's rules.", show_default="the newest"),
+]
 OptionsOption = Annotated[
     list[str] | None, typer.Option("--option", metavar="K=V", help="An option of the game.")
 ]
@@ -63,6 +67,7 @@ class Terms(NamedTuple):
     """What is the same in all the games of one command."""
 
     game: str
+    rules_version: int
     options: dict[str, Any]
     clock: Clock
     limits: Limits
@@ -75,7 +80,9 @@ class Terms(NamedTuple):
     def play(self, seated: Sequence[Contender], seed: str) -> Result:
         infos = [SeatInfo(bot.name, None, "local" if bot.program else "house") for bot in seated]
         match = f"local-{seed_hash(repr((seed, infos)))[:12]}"
-        plan = Plan(match, self.game, self.options, seed, self.clock, self.limits, infos)
+        plan = Plan(
+            match, self.game, self.options, seed, self.clock, self.limits, infos, self.rules_version
+        )
         try:
             return play_match(plan, [bot.seat(seed) for bot in seated])
         except PlatformFault as error:
@@ -83,15 +90,21 @@ class Terms(NamedTuple):
 
 
 def parse_terms(
-    game_id: str, players: int, options: list[str] | None, clock: str, memory: int, seed: str | None
+    game_id: str,
+    rules: int | None,
+    players: int,
+    options: list[str] | None,
+    clock: str,
+    memory: int,
+    seed: str | None,
 ) -> Terms:
-    game = get_game(game_id)
+    game = get_game(game_id, rules)
     game.check_players(players)
     chosen = msgspec.to_builtins(game.parse_options(_parse_pairs(options or [])))
     seed = secrets.token_hex(4) if seed is None else seed
     if not seed.isprintable():
         raise WrongCall("--seed takes printable text.")
-    return Terms(game_id, chosen, parse_clock(clock), Limits(memory), seed)
+    return Terms(game_id, game.rules_version, chosen, parse_clock(clock), Limits(memory), seed)
 
 
 def _parse_pairs(pairs: list[str]) -> dict[str, str]:

@@ -36,6 +36,7 @@ def play(
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=local.BOT_HELP)],
     games: Annotated[int, typer.Option(min=1, help="Seats rotate from game to game.")] = 1,
     seed: local.SeedOption = None,
+    rules: local.RulesOption = None,
     options: local.OptionsOption = None,
     clock: local.ClockOption = local.DEFAULT_CLOCK,
     memory: local.MemoryOption = local.DEFAULT_MEMORY,
@@ -45,7 +46,7 @@ def play(
     as_json: local.JsonOption = False,
 ) -> None:
     """Play games between bots on this machine."""
-    terms = local.parse_terms(game, len(bots), options, clock, memory, seed)
+    terms = local.parse_terms(game, rules, len(bots), options, clock, memory, seed)
     _prepare_for_replays(replay, replays, games)
     loaded = {bot: local.load_contender(bot) for bot in dict.fromkeys(bots)}
     contenders = [loaded[bot] for bot in bots]
@@ -69,7 +70,9 @@ def play(
     finally:
         # The games that were finished still count after Ctrl-C.
         if tally.games and as_json:
-            typer.echo(msgspec.json.encode({"games": tally.games}))
+            typer.echo(
+                msgspec.json.encode({"games": tally.games, "rules_version": terms.rules_version})
+            )
         elif tally.games:
             tally.show(terms)
 
@@ -116,7 +119,8 @@ class Tally:
         out.print(table)
         played = f"{len(self.games)} game{'s' * (len(self.games) != 1)}"
         endings = _counted(Counter(game.reason for game in self.games))
-        out.print(f"{played} of {terms.game} with --seed {terms.seed}. Ended by: {endings}.")
+        flags = f"--rules {terms.rules_version} --seed {terms.seed}"
+        out.print(f"{played} of {terms.game} with {flags}. Ended by: {endings}.")
 
     def _row(self, bot: int) -> list[str]:
         games = self.games

@@ -56,14 +56,12 @@ def submit(
         _pack(bot, archive, site.get("site/"))
         registered = registration.register(site, identity, "hosted")
         slug = registration.choose_ladder(site, registered, ladder) if enter else None
+        # First, so that it is validated under that ladder's rules.
+        not_entered = _try_to_enter(site, registered["name"], slug) if slug else None
         with archive.open("rb") as file:
             version = site.post(route("bots", registered["name"], "versions"), files={"file": file})
-    if slug:
-        # Entered before the verdict, so that giving up the wait loses nothing.
-        try:
-            registration.enter(site, version["bot"], slug)
-        except Refusal as refusal:
-            raise Refusal(f"{_title(version)} is uploaded, but not entered. {refusal}") from None
+    if not_entered:
+        raise Refusal(f"{_title(version)} is uploaded, but not entered. {not_entered}")
     version = _await_verdict(site, version, wait)
     if as_json:
         typer.echo(msgspec.json.encode(version | {"ladder": slug}))
@@ -73,6 +71,14 @@ def submit(
             _report_next_milestone(site, registered["competition"])
     if version["status"] == "rejected":
         raise typer.Exit(1)
+
+
+def _try_to_enter(site: "Site", bot: str, slug: str) -> Refusal | None:
+    try:
+        registration.enter(site, bot, slug)
+    except Refusal as refusal:
+        return refusal
+    return None
 
 
 def _pack(bot: Path, archive: Path, offered: dict[str, Any]) -> None:

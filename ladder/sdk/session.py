@@ -68,14 +68,17 @@ class Session:
 
     def start(self, message: Start) -> None:
         self._start = message
-        self._game = game = get_game(message.game)
-        if message.rules_version != game.rules_version:
+        game = get_game(message.game)
+        if message.rules_version in game.rules_versions:
+            game = game.under(message.rules_version)
+        else:
             print(
                 f"This match has version {message.rules_version} of the rules of {game.title}, "
                 f"and the SDK has version {game.rules_version}. "
                 "Install the release of tabletop-ladder that the site runs.",
                 file=sys.stderr,
             )
+        self._game = game
         decide: Any = Decide
         self._messages = Decoder(
             decide[game.view_type, game.move_type, game.event_type] | Start | End

@@ -38,7 +38,7 @@ def wait_until(condition):
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_sharing_a_deal_cancels_all_luck_between_twins(tiny_game, players):
-    terms, twin = parse_terms(GAME, players, None, "30", 512, "s"), load_contender("random")
+    terms, twin = parse_terms(GAME, None, players, None, "30", 512, "s"), load_contender("random")
     points = {play_set(terms, twin, twin, players, deal).half_points for deal in range(10)}
     assert points == {players * (players - 1)}
 
