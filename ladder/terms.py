@@ -50,8 +50,15 @@ def _with_a_bank_that_runs(clock: dict[str, int]) -> dict[str, int]:
     return clock | {"bank_ms": min(clock["bank_ms"], clock["total_ms"])}
 
 
+# The fields of `Terms`, which a competition hands to its contests, and a contest to its matches.
+TERMS = ("game", "rules_version", "options", "clock", "memory_mb")
+
+
 class Terms(models.Model):
     game = models.CharField(max_length=40, validators=[known_game])
+    rules_version = models.PositiveSmallIntegerField(
+        blank=True, help_text="The version of the game's rules. By default, the newest."
+    )
     options = models.JSONField(default=dict, blank=True)
     clock = models.JSONField(default=default_clock, blank=True)
     memory_mb = models.PositiveIntegerField(
@@ -64,14 +71,19 @@ class Terms(models.Model):
         abstract = True
 
     def clean(self) -> None:
-        """Check the options and the clock, and fill in their defaults."""
+        """Check the rules, the options and the clock, and fill in their defaults."""
         try:
             self.clock = complete_clock(self.clock)
         except ValidationError as error:
             raise ValidationError({"clock": error}) from None
         if self.game in game_ids():
             try:
-                options = get_game(self.game).parse_options(self.options or {})
+                game = get_game(self.game, self.rules_version)
+            except SetupError as error:
+                raise ValidationError({"rules_version": str(error)}) from None
+            self.rules_version = game.rules_version
+            try:
+                options = game.parse_options(self.options or {})
             except SetupError as error:
                 raise ValidationError({"options": str(error)}) from None
             self.options = msgspec.to_builtins(options)

@@ -83,8 +83,10 @@ def _service() -> Service:
 
 
 def _describe(name: str, queue: Queue, slots: int, trust_bots: bool, packages: list[str]) -> Hello:
-    rules_versions = {game_id: get_game(game_id).rules_version for game_id in game_ids()}
-    hello = Hello(name, queue, slots, rules_versions, {}, {}, "", instance=uuid4().hex)
+    rules: dict[str, list[int] | int] = {
+        game_id: get_game(game_id).rules_versions for game_id in game_ids()
+    }
+    hello = Hello(name, queue, slots, rules, {}, {}, "", instance=uuid4().hex)
     hello.takes_any_broker_queue = True
     if queue == Queue.CORE:
         hello.hosting_problem = "" if trust_bots else sandbox_problem() or ""

@@ -30,7 +30,8 @@ class Hello(Struct):
     name: Name
     queue: Queue
     slots: Annotated[int, Meta(ge=0, le=100_000)]
-    rules_versions: dict[str, int]
+    # By game. A worker of 1.0.0 has one version of each.
+    rules_versions: dict[str, list[int] | int]
     languages: Versions
     packages: Versions
     hosting_problem: str
@@ -39,10 +40,17 @@ class Hello(Struct):
     # Whether it reads `Welcome.broker_queue`, as a worker of 1.0.0 does not.
     takes_any_broker_queue: bool = False
 
+    @property
+    def rules(self) -> dict[str, list[int]]:
+        return {
+            game: has if isinstance(has, list) else [has]
+            for game, has in self.rules_versions.items()
+        }
+
 
 class Welcome(Struct):
     call_every_seconds: float
-    # The site's languages and packages that this worker lacks.
+    # The site's rules, languages and packages that this worker lacks.
     lacking: list[str]
     # Where its tasks come, if not to the queue that it named.
     broker_queue: str = ""
@@ -76,11 +84,13 @@ class Ticket(Struct):
     # A failed build is the bot's fault only here: later, the same code has built before.
     validation: bool
     heartbeat_seconds: float
+    rules_version: int = 1
 
     @property
     def plan(self) -> Plan:
         seats = [SeatInfo(seat.bot, seat.version, seat.kind) for seat in self.seats]
-        return Plan(self.name, self.game, self.options, self.seed, self.clock, self.limits, seats)
+        terms = self.game, self.options, self.seed, self.clock, self.limits
+        return Plan(self.name, *terms, seats, self.rules_version)
 
 
 class Live(Struct):

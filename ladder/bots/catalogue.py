@@ -13,7 +13,8 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from engines import game_ids, get_game
+from engines import Game, SetupError, game_ids, get_game
+from ladder.api.bodies import valid
 from ladder.api.paging import whole_list
 from ladder.bots import fleet
 
@@ -23,7 +24,8 @@ class GameSerializer(serializers.Serializer):
     title = serializers.CharField()
     summary = serializers.CharField()
     players = serializers.ListField(child=serializers.IntegerField())
-    rules_version = serializers.IntegerField()
+    rules_version = serializers.IntegerField(help_text="The newest, unless another was asked for.")
+    rules_versions = serializers.ListField(child=serializers.IntegerField())
     options = serializers.DictField(help_text="Each option's default.")
 
 
@@ -32,6 +34,10 @@ class GameDetailSerializer(GameSerializer):
     schemas = serializers.DictField(
         help_text="JSON Schemas of `options`, `components`, `view`, `move` and `event`."
     )
+
+
+class GameQuerySerializer(serializers.Serializer):
+    rules_version = serializers.IntegerField(required=False, help_text="By default, the newest.")
 
 
 class SiteSerializer(serializers.Serializer):
@@ -45,14 +51,14 @@ class SiteSerializer(serializers.Serializer):
 
 
 @cache
-def _facts(game_id: str) -> dict[str, Any]:
-    game = get_game(game_id)
+def _facts(game: Game) -> dict[str, Any]:
     return {
         "id": game.id,
         "title": game.title,
         "summary": game.summary,
         "players": list(game.player_counts),
         "rules_version": game.rules_version,
+        "rules_versions": game.rules_versions,
         "options": msgspec.to_builtins(game.parse_options({})),
         "components": msgspec.to_builtins(game.components),
         "schemas": game.schemas(),
@@ -72,15 +78,19 @@ def _facts(game_id: str) -> dict[str, Any]:
 )
 @api_view()
 def games(request: Request) -> Response:
-    return whole_list(GameSerializer, [_facts(game_id) for game_id in game_ids()])
+    return whole_list(GameSerializer, [_facts(get_game(game_id)) for game_id in game_ids()])
 
 
-@extend_schema(responses=GameDetailSerializer)
+@extend_schema(parameters=[GameQuerySerializer], responses=GameDetailSerializer)
 @api_view()
 def game(request: Request, id: str) -> Response:
     if id not in game_ids():
         raise Http404(f"The games are: {', '.join(game_ids())}.")
-    return Response(_facts(id))
+    asked = valid(GameQuerySerializer(data=request.query_params))
+    try:
+        return Response(_facts(get_game(id, **asked)))
+    except SetupError as error:
+        raise Http404(str(error)) from None
 
 
 @extend_schema(responses=SiteSerializer)

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from datetime import datetime, timedelta
+from hashlib import sha256
 from typing import NamedTuple
 
+import msgspec
 from django.conf import settings
 from django.db.models import Max, Q, QuerySet
 
 from ladder.bots.models import Worker, WorkerKey
-from workers.tickets import Queue
+from workers.tickets import Hello, Queue
 
 # A worker that has been away for this much longer than the others no longer counts.
 FORGOTTEN_AFTER = timedelta(hours=1)
@@ -26,10 +28,13 @@ class Crew(NamedTuple):
     """The live workers that take their tasks from one queue of the broker."""
 
     queue: str
+    broker_queue: str
     # If set, they play only this competition's matches.
     competition_id: int | None
     slots: int
     languages: set[str]
+    # Pairs of a game and a version of its rules.
+    rules: set[tuple[str, int]]
 
     @property
     def is_limited(self) -> bool:
@@ -54,27 +59,38 @@ def serving(competition_id: int | None) -> Q:
     return Q(key__competition=None) | Q(key__competition=competition_id)
 
 
-def broker_queue(queue: str, competition_id: int | None) -> str:
-    """Workers that are limited to a competition must not swallow the tasks of others."""
-    return f"{queue}.{competition_id}" if competition_id else queue
+def rules_in(by_game: dict[str, list[int]]) -> set[tuple[str, int]]:
+    return {(game, version) for game, versions in by_game.items() for version in versions}
+
+
+def broker_queue(hello: Hello, competition_id: int | None) -> str:
+    """A worker must not swallow tasks that it cannot play, so only equals share a queue."""
+    if not hello.takes_any_broker_queue:
+        return hello.queue
+    abilities = [competition_id, sorted(rules_in(hello.rules)), sorted(hello.languages)]
+    return f"{hello.queue}.{sha256(msgspec.json.encode(abilities)).hexdigest()[:16]}"
 
 
 def crews(now: datetime) -> list[Crew]:
-    """A competition's own come first, so that it takes of the others only what it must."""
+    """The narrower come first, so that the others are left for what only they can play."""
     members = defaultdict(list)
     for worker in live_workers(now).select_related("key"):
-        members[worker.queue, worker.key.competition_id if worker.key else None].append(worker)
+        limit = worker.key.competition_id if worker.key else None
+        members[worker.queue, worker.broker_queue, limit].append(worker)
     found = [
         Crew(
-            queue,
-            competition_id,
+            *shared,
             slots=sum(worker.slots for worker in workers),
             languages={language for worker in workers for language in worker.languages},
+            rules={pair for worker in workers for pair in rules_in(worker.rules)},
         )
-        for (queue, competition_id), workers in members.items()
+        for shared, workers in members.items()
     ]
     # Workers that are draining offer none.
-    return sorted((crew for crew in found if crew.slots), key=lambda crew: not crew.is_limited)
+    return sorted(
+        (crew for crew in found if crew.slots),
+        key=lambda crew: (not crew.is_limited, len(crew.rules), len(crew.languages)),
+    )
 
 
 def hosting(competition_id: int | None = None) -> Hosting:

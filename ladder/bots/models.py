@@ -280,7 +280,11 @@ class Worker(models.Model):
     # New at each start. It tells apart workers that share a name.
     instance = models.CharField(max_length=32, blank=True)
     queue = models.CharField(max_length=20)
+    # Where its tasks come. Workers that can play the same matches share one: see `fleet.Crew`.
+    broker_queue = models.CharField(max_length=60)
     slots = models.PositiveIntegerField()
+    # For each game, the versions of its rules that both the worker and the site have.
+    rules = models.JSONField(default=dict, blank=True)
     # Language ids, and Python packages, with their versions.
     languages = models.JSONField(default=dict, blank=True)
     packages = models.JSONField(default=dict, blank=True)

@@ -18,7 +18,7 @@ from ladder.accounts.models import User, plain_name, printable
 from ladder.api.errors import blaming
 from ladder.api.staleness import Watched
 from ladder.competitions.names import LONGEST_COMPETITION
-from ladder.terms import Terms
+from ladder.terms import TERMS, Terms
 from workers.hosting.languages import LANGUAGES
 
 MOST_MEMBERS = 5000
@@ -130,7 +130,7 @@ class Competition(Terms, Watched):
 
     @property
     def usual_terms(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("game", "options", "clock", "memory_mb")}
+        return {name: getattr(self, name) for name in TERMS}
 
     @property
     def hosts_team(self) -> "Team":

@@ -12,11 +12,12 @@ from ladder.accounts.models import User
 from ladder.api.errors import QuotaExceeded
 from ladder.competitions import log
 from ladder.competitions.models import Competition, Participant, Team, new_code
+from ladder.terms import TERMS
 
 FIXED = frozenset({"slug", "game"})
 # What a host chooses, and a copy starts with.
 SETTINGS = (
-    *("title", "description", "game", "options", "clock", "memory_mb", "time_zone"),
+    *("title", "description", *TERMS, "time_zone"),
     *("visibility", "joining", "team_size", "members_choose_teams", "replays", "team_names_only"),
     *("languages", "kinds", "uploads_per_day", "practice_per_day"),
 )

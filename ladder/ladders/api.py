@@ -91,13 +91,14 @@ class Ladders(Visible):
             ).data
         )
 
-    @extend_schema(request=None, responses=serializers.SeasonSerializer)
+    @extend_schema(request=serializers.NextSeasonSerializer, responses=serializers.SeasonSerializer)
     @action(["post"], detail=True)
     def open(self, request: Request, slug: str) -> Response:
         """Start the next season."""
-        return Response(
-            serializers.SeasonSerializer(services.open_season(request.user, self.get_object())).data
-        )
+        ladder = self.get_object()
+        given = valid(serializers.NextSeasonSerializer(data=request.data))
+        season = services.open_season(request.user, ladder, **given)
+        return Response(serializers.SeasonSerializer(season).data)
 
     @extend_schema(request=serializers.VoidSerializer, responses=RulingSerializer)
     @action(["post"], detail=True)

@@ -15,10 +15,11 @@ from ladder.matches.contests import ContestTerms
 from ladder.matches.contests import every_kind as every_kind  # The first migration looks here.
 from ladder.matches.models import Contest, Match
 from ladder.rating.elo import START
+from ladder.terms import TERMS
 
 # A new version plays this many matches ahead of the ladder's pace.
 PLACEMENT_MATCHES = 30
-SEASON_TERMS = ("game", "options", "table_size", "clock", "memory_mb", "kinds")
+SEASON_TERMS = (*TERMS, "table_size", "kinds")
 
 
 def _between(least: int, most: int) -> list:
@@ -89,7 +90,7 @@ class Ladder(ContestTerms):
     def _check_results_stay_comparable(self, stored: "Ladder") -> None:
         changed = [
             name
-            for name in ("slug", "game", "competition", "table_size", "options")
+            for name in ("slug", "game", "competition", "table_size", "rules_version", "options")
             if getattr(self, name) != getattr(stored, name)
         ]
         for name in changed:

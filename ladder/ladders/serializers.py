@@ -9,7 +9,7 @@ from ladder.bots.models import Bot
 from ladder.ladders import matchmaker, standings
 from ladder.ladders.models import Entry, HeadToHead, Ladder, LedgerLine, Season, VersionFit
 from ladder.matches.models import Match
-from ladder.matches.serializers import BotByName, ContestSerializer
+from ladder.matches.serializers import BotByName, ContestSerializer, RulesVersionField
 from ladder.rulings.serializers import ReasonSerializer
 
 
@@ -47,6 +47,7 @@ class LadderSerializer(ContestSerializer):
             "title",
             "description",
             "game",
+            "rules_version",
             "options",
             "table_size",
             "clock",
@@ -81,6 +82,10 @@ class SeasonQuerySerializer(serializers.Serializer):
     season = serializers.IntegerField(
         required=False, min_value=1, max_value=10**9, help_text="The latest, unless given."
     )
+
+
+class NextSeasonSerializer(serializers.Serializer):
+    rules_version = RulesVersionField("By default, that of the season before.")
 
 
 class NewLadderEntrySerializer(serializers.Serializer):

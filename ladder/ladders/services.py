@@ -153,12 +153,15 @@ def close_season(user: Actor, ladder: Ladder) -> Season:
 
 
 @transaction.atomic
-def open_season(user: Actor, ladder: Ladder) -> Season:
-    """The last season's bots are entered again, all at the starting Elo."""
+def open_season(user: Actor, ladder: Ladder, rules_version: int | None = None) -> Season:
+    """The last season's bots are entered again at the starting Elo. By default its rules stay."""
     access.require(user, Act.RUN_CONTESTS, ladder)
     last = ladder.locked().season
     if not last.is_closed:
         raise Conflict(f"Season {last.number} of {ladder} is still {last.status}. Close it first.")
+    if rules_version is not None:
+        change_ladder(user, last.ladder, rules_version=rules_version)
+        last.ladder.refresh_from_db()
     season = last.ladder.seasons.create(number=last.number + 1)
     staying = last.entries.filter(bot__deleted_at=None).exclude(status=Entry.Status.DISQUALIFIED)
     # A house bot that was withdrawn stays so, or it would be taken for a new one.

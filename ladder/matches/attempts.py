@@ -62,14 +62,15 @@ def claim(
     if match.paused:
         raise Conflict(f"Match {match_id} is on hold.")
     claimant = _admitted(worker, instance, key)
-    if lacking := lacking_languages(claimant, seats):
-        raise Conflict(f"Worker {claimant} cannot run a bot in {min(lacking)}.")
+    if lacking := what_it_lacks(claimant, match, seats):
+        raise Conflict(f"Worker {claimant} cannot {lacking}.")
     _check_offers(seats)
     if latest and any(seat.bot.kind == Bot.Kind.REMOTE for seat in seats):
         # A remote bot may remember the cards that it saw.
         match.seed = new_seed()
     match.status, match.started_at = Match.Status.RUNNING, timezone.now()
-    match.save(update_fields=["seed", "status", "started_at"])
+    match.crew = claimant.broker_queue
+    match.save(update_fields=["seed", "status", "started_at", "crew"])
     attempt = Attempt(
         id=attempt_id,
         match=match,
@@ -91,9 +92,13 @@ def _admitted(name: str, instance: str, key: WorkerKey | None) -> Worker:
     raise Conflict(f"Worker {name} has not been admitted.")
 
 
-def lacking_languages(worker: Worker, seats: list[Seat]) -> set[str]:
+def what_it_lacks(worker: Worker, match: Match, seats: list[Seat]) -> str:
+    """What the match needs that the worker cannot do; empty if there is nothing."""
+    if match.rules_version not in worker.rules.get(match.game, ()):
+        return f"play version {match.rules_version} of {match.game}"
     hosted = [] if worker.hosting_problem else worker.languages
-    return {seat.version.language for seat in seats} - {"", *hosted}
+    lacking = {seat.version.language for seat in seats} - {"", *hosted}
+    return f"host a bot in {min(lacking)}" if lacking else ""
 
 
 def _check_offers(seats: list[Seat]) -> None:
@@ -119,6 +124,7 @@ def _ticket(match: Match, seats: list[Seat], attempt: Attempt) -> Ticket:
     return Ticket(
         name=attempt.name,
         game=match.game,
+        rules_version=match.rules_version,
         options=match.options,
         seed=match.seed,
         clock=Clock(**match.clock),

@@ -64,7 +64,7 @@ def _waiting(now: datetime) -> MatchQuerySet:
 
 def _given_to(crew: Crew, now: datetime) -> MatchQuerySet:
     """The matches that it plays, or that were sent to it and are not overdue."""
-    return _within_reach(crew, _started(now)).filter(to_own_workers=crew.is_limited)
+    return _started(now).filter(crew=crew.broker_queue)
 
 
 def _started(now: datetime) -> MatchQuerySet:
@@ -72,9 +72,15 @@ def _started(now: datetime) -> MatchQuerySet:
     return Match.objects.open().filter(started)
 
 
-def _within_reach(crew: Crew, matches: MatchQuerySet) -> MatchQuerySet:
+def _playable_by(crew: Crew, matches: MatchQuerySet) -> MatchQuerySet:
+    """Every claim of any other would be refused, while it kept its place in the window."""
     own = Q(competition=crew.competition_id) if crew.is_limited else Q()
-    return matches.filter(own, queue=crew.queue)
+    has_rules = Q(pk__in=[])
+    for game, version in crew.rules:
+        has_rules |= Q(game=game, rules_version=version)
+    seats = Seat.objects.filter(match=OuterRef("pk"))
+    lacks_a_language = Exists(seats.exclude(version__language__in=["", *crew.languages]))
+    return matches.filter(own, has_rules, ~lacks_a_language, queue=crew.queue)
 
 
 def allowance_of(crew: Crew, now: datetime) -> askers.Allowance:
@@ -83,7 +89,7 @@ def allowance_of(crew: Crew, now: datetime) -> askers.Allowance:
 
 
 def _release_to(crew: Crew, now: datetime, busy: Counter[int], send: Send) -> None:
-    playable = _within_reach(crew, _waiting(now)).exclude(_lacks_a_language(crew))
+    playable = _playable_by(crew, _waiting(now))
     firsts = playable.values_list(*Lane._fields).annotate(Min("turn"), Min("pk"))
     wanted = {Lane(party, purpose): first for party, purpose, *first in firsts}
     if not wanted:
@@ -99,7 +105,7 @@ def _release_to(crew: Crew, now: datetime, busy: Counter[int], send: Send) -> No
         for match in islice(_ready(candidates, allowance, busy, now), room):
             # Of two schedulers, only one changes the row.
             unsent = _waiting(now).filter(pk=match.pk)
-            if unsent.update(released_at=now, to_own_workers=crew.is_limited):
+            if unsent.update(released_at=now, crew=crew.broker_queue):
                 _send_or_take_back(send, match.pk, crew, priority)
                 in_window[lane] += 1
 
@@ -138,16 +144,10 @@ class _Windows:
 
 def _send_or_take_back(send: Send, match_id: int, crew: Crew, priority: int) -> None:
     try:
-        send(match_id, fleet.broker_queue(crew.queue, crew.competition_id), priority)
+        send(match_id, crew.broker_queue, priority)
     except Exception:
         Match.objects.filter(pk=match_id).update(released_at=None)
         raise
-
-
-def _lacks_a_language(crew: Crew) -> Exists:
-    """Every claim of such a match would be refused, while it kept its place in the window."""
-    seats = Seat.objects.filter(match=OuterRef("pk"))
-    return Exists(seats.exclude(version__language__in=["", *crew.languages]))
 
 
 def _overdue(now: datetime) -> datetime:

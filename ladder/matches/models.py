@@ -146,8 +146,8 @@ class Match(Terms):
     queued_at = models.DateTimeField(default=timezone.now)
     # When its task last went to the broker.
     released_at = models.DateTimeField(null=True, blank=True)
-    # Whether it went to the workers that are limited to its competition.
-    to_own_workers = models.BooleanField(default=False)
+    # The broker queue of the crew that it went to.
+    crew = models.CharField(max_length=60, blank=True)
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 

@@ -6,6 +6,7 @@ lease lapses, and when they are back every running attempt gets a fresh lease an
 
 from datetime import datetime
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -16,42 +17,49 @@ from ladder.bots import fleet
 from ladder.bots.models import Worker, WorkerKey
 from ladder.matches import attempts
 from ladder.matches.models import Attempt, Match
-from workers.tickets import Hello, Queue
+from workers.tickets import Hello, Queue, Welcome
 
 
-def greet(hello: Hello, key: WorkerKey | None = None) -> list[str]:
-    """Admit a worker, or note that it is still there. Returns what it lacks of the site's."""
+def greet(hello: Hello, key: WorkerKey | None = None) -> Welcome:
+    """Admit a worker, or note that it is still there."""
     name, competition_id = fleet.name_of(hello.name, key), key.competition_id if key else None
     same = Worker.objects.filter(name=name, instance=hello.instance)
     if same.exclude(key=key).exists():
         raise Conflict(f"Another worker is called {name}.")
-    if refusal := _why_outdated(hello, competition_id):
-        same.delete()
-        raise Conflict(f"{refusal} Install the same release on both.")
+    if competition_id and not hello.takes_any_broker_queue:
+        raise Conflict(
+            "This worker is too old to be limited to a competition, as the site's key asks. "
+            "Install the same release on both."
+        )
     now = timezone.now()
     if not fleet.live_workers(now).exists():
         excuse_downtime(now)
+    ours = {game: get_game(game).rules_versions for game in game_ids()}
     described = ("queue", "slots", "languages", "packages", "hosting_problem")
-    _, is_new = Worker.objects.update_or_create(
+    worker, is_new = Worker.objects.update_or_create(
         name=name,
         instance=hello.instance,
-        defaults={part: getattr(hello, part) for part in described} | {"seen_at": now, "key": key},
+        defaults={
+            **{part: getattr(hello, part) for part in described},
+            "seen_at": now,
+            "key": key,
+            "broker_queue": fleet.broker_queue(hello, competition_id),
+            # The site could not verify a match under any others.
+            "rules": _in_both(ours, hello.rules),
+        },
     )
     if is_new:
         _forget_departed(name, now)
-    if hello.queue != Queue.CORE:
-        return []
-    site = fleet.hosting(competition_id)
-    return sorted({*site.languages, *site.packages} - {*hello.languages, *hello.packages})
+    missing = sorted(fleet.rules_in(ours) - fleet.rules_in(worker.rules))
+    lacking = [f"version {version} of {game}" for game, version in missing]
+    if hello.queue == Queue.CORE:
+        site = fleet.hosting(competition_id)
+        lacking += sorted({*site.languages, *site.packages} - {*hello.languages, *hello.packages})
+    return Welcome(settings.LEASE_SECONDS / 6, lacking, worker.broker_queue)
 
 
-def _why_outdated(hello: Hello, competition_id: int | None) -> str:
-    ours = {game_id: get_game(game_id).rules_version for game_id in game_ids()}
-    if hello.rules_versions != ours:
-        return f"This worker has the rules {hello.rules_versions}, and the site has {ours}."
-    if competition_id and not hello.takes_any_broker_queue:
-        return "This worker is too old to be limited to a competition, as the site's key asks."
-    return ""
+def _in_both(ours: dict[str, list[int]], theirs: dict[str, list[int]]) -> dict[str, list[int]]:
+    return {game: sorted({*ours[game]} & {*theirs[game]}) for game in ours if game in theirs}
 
 
 def _forget_departed(name: str, now: datetime) -> None:

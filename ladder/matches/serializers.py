@@ -41,6 +41,11 @@ class BotsByName(serializers.ListField):
         return super().to_internal_value(data)
 
 
+class RulesVersionField(serializers.IntegerField):
+    def __init__(self, help_text: str) -> None:
+        super().__init__(required=False, min_value=1, max_value=2**15 - 1, help_text=help_text)
+
+
 class TermsSerializer(serializers.ModelSerializer):
     """For a match, a ladder or a tournament."""
 
@@ -115,6 +120,7 @@ class MatchSerializer(TermsSerializer):
         fields = [
             "id",
             "game",
+            "rules_version",
             "options",
             "clock",
             "memory_mb",
@@ -199,6 +205,7 @@ class ChallengeSerializer(serializers.Serializer):
     game = serializers.CharField(max_length=40, validators=[known_game])
     bots = BotsByName(max_length=MOST_SEATS, help_text="By seat.")
     options = ObjectField(required=False)
+    rules_version = RulesVersionField("By default, the one that the bots compete under.")
 
 
 class PositionSerializer(serializers.Serializer):

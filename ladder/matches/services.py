@@ -27,6 +27,8 @@ from ladder.competitions.models import Competition, Team
 from ladder.matches import askers
 from ladder.matches.contests import Contested
 from ladder.matches.models import Attempt, Match, MatchQuerySet, Seat
+from ladder.matches.usual_rules import usual_rules
+from ladder.terms import TERMS
 from workers.tickets import Queue
 
 # A challenge's `round_cap` is at most this many times the usual one.
@@ -56,10 +58,7 @@ def create_match(
     kinds = {version.bot.kind for version in versions}
     only_waits = Bot.Kind.REMOTE in kinds and Bot.Kind.HOSTED not in kinds
     match = Match.objects.create(
-        game=terms.game,
-        options=terms.options,
-        clock=terms.clock,
-        memory_mb=terms.memory_mb,
+        **{name: getattr(terms, name) for name in TERMS},
         purpose=purpose,
         contest_id=terms.contest_id,
         competition_id=terms.competition_id,
@@ -82,27 +81,36 @@ def create_match(
 
 
 def default_terms(
-    game: str, options: dict[str, Any] | None = None, competition: Competition | None = None
+    game: str,
+    options: dict[str, Any] | None = None,
+    competition: Competition | None = None,
+    rules_version: int | None = None,
 ) -> Match:
     terms = Match(game=game, options=options or {})
     if competition and competition.game == game:
         terms = Match(competition=competition, **competition.usual_terms)
         terms.options = competition.options | (options or {})
+    terms.rules_version = rules_version or terms.rules_version
     terms.clean()
     return terms
 
 
 @transaction.atomic
 def challenge(
-    user: User, game: str, bots: Sequence[Bot], options: dict[str, Any] | None = None
+    user: User,
+    game: str,
+    bots: Sequence[Bot],
+    options: dict[str, Any] | None = None,
+    rules_version: int | None = None,
 ) -> Match:
     """An unrated match among any bots of the arena, or of one competition."""
     access.require(user, Act.CHALLENGE)
     competition = next((bot.competition for bot in bots if bot.competition), None)
-    terms = default_terms(game, options, competition)
+    versions = [_version_to_challenge(bot, game, bots.count(bot)) for bot in bots]
+    rules_version = rules_version or usual_rules(game, bots, competition)
+    terms = default_terms(game, options, competition, rules_version)
     _shorten(terms, default_terms(game, competition=competition))
     terms.check_table_size(len(bots), field="bots")
-    versions = [_version_to_challenge(bot, game, bots.count(bot)) for bot in bots]
     accounts.lock(user)
     recent = Match.objects.filter(
         challenger=user, created_at__gt=timezone.now() - timedelta(hours=1)

@@ -11,6 +11,7 @@ from ladder.bots.models import BotVersion
 from ladder.isolation import isolated
 from ladder.matches.models import Match, Seat, SeatLog
 from ladder.matches.services import create_match, default_terms, take_up
+from ladder.matches.usual_rules import usual_rules
 
 
 def tick(now: datetime) -> None:
@@ -37,8 +38,9 @@ def _schedule(version_id: int) -> None:
     game = get_game(version.bot.game)
     rival = BotVersion.objects.get(bot__name=f"{game.id}-random", status=BotVersion.Status.ACTIVE)
     rivals = [rival] * (game.player_counts[0] - 1)
-    terms = default_terms(game.id, competition=version.bot.competition)
     whose = version.bot
+    rules_version = usual_rules(game.id, [whose], whose.competition)
+    terms = default_terms(game.id, None, whose.competition, rules_version)
     create_match(
         terms,
         [version, *rivals],

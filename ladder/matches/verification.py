@@ -80,11 +80,14 @@ def _check(attempt: Attempt, result: Report, replay: File) -> None:
 
 def _check_header(attempt: Attempt, header: Header) -> None:
     plan = attempts.ticket_of(attempt).plan
-    options = msgspec.to_builtins(get_game(plan.game).parse_options(plan.options))
+    options = msgspec.to_builtins(
+        get_game(plan.game, plan.rules_version).parse_options(plan.options)
+    )
     _compare(
         "than its ticket",
         match=(header.match, plan.match),
         game=(header.game, plan.game),
+        version_of_the_rules=(header.rules_version, plan.rules_version),
         seed=(header.seed, plan.seed),
         set_of_options=(header.options, options),
         clock=(header.clock, plan.clock),
@@ -132,6 +135,6 @@ def _another_could_try(attempt: Attempt) -> bool:
     others = others.filter(fleet.serving(match.competition_id), queue=match.queue, slots__gt=0)
     seats = list(match.seats.select_related("version"))
     return any(
-        not attempts.lacking_languages(worker, seats)
+        not attempts.what_it_lacks(worker, match, seats)
         for worker in others.exclude(name=attempt.worker).exclude(name__in=tried)
     )

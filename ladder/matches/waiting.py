@@ -9,8 +9,10 @@ from django.utils import timezone
 
 from ladder.bots import availability, fleet, presence
 from ladder.bots.models import Bot, BotVersion
-from ladder.matches import dispatch
+from ladder.matches import attempts, dispatch
 from ladder.matches.models import Attempt, Match
+
+ALL_BUSY = "Every worker is busy."
 
 
 class Stage(StrEnum):
@@ -68,21 +70,22 @@ def why_waiting(match: Match, now: datetime) -> str:
         return ""
     if match.paused:
         return "Its tournament is paused."
-    crews = [
-        crew
-        for crew in fleet.crews(now)
-        if crew.queue == match.queue and crew.competition_id in (None, match.competition_id)
-    ]
-    if not crews:
+    serving = fleet.live_workers(now).filter(fleet.serving(match.competition_id))
+    workers, seats = serving.filter(queue=match.queue, slots__gt=0), list(match.seats.all())
+    lacks = {worker: attempts.what_it_lacks(worker, match, seats) for worker in workers}
+    if not lacks:
         return "No worker is running."
-    for seat in match.seats.all():
-        language = seat.version.language
-        if language and not any(language in crew.languages for crew in crews):
-            return f"No running worker can host a bot in {language}."
-        if match.released_at is None and (absence := _why_not_there(seat.bot, now)):
+    if all(lacks.values()):
+        return f"No running worker can {' and '.join(sorted(set(lacks.values())))}."
+    if match.released_at is not None:
+        return ALL_BUSY
+    for seat in seats:
+        if absence := _why_not_there(seat.bot, now):
             return absence
+    able = {worker.broker_queue for worker, lacking in lacks.items() if not lacking}
+    crews = [crew for crew in fleet.crews(now) if crew.broker_queue in able]
     limits = [dispatch.allowance_of(crew, now).why_not(match) for crew in crews]
-    return limits[0] if all(limits) and match.released_at is None else "Every worker is busy."
+    return limits[0] if limits and all(limits) else ALL_BUSY
 
 
 def _why_not_there(bot: Bot, now: datetime) -> str:

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 import msgspec
-from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.urls import path
@@ -17,7 +16,7 @@ from django.views.decorators.http import require_POST
 from ladder import access
 from ladder.access import Act
 from ladder.api.errors import Conflict
-from ladder.bots import fleet, presence
+from ladder.bots import presence
 from ladder.bots.models import Bot, WorkerKey
 from ladder.matches import attempts, passes, recovery, verification
 from ladder.matches.models import Attempt
@@ -70,12 +69,7 @@ def _own(key: WorkerKey | None, attempt: UUID) -> Attempt:
 
 @for_workers
 def hello(request: HttpRequest, key: WorkerKey | None) -> Welcome:
-    given = _storable(request, Hello)
-    return Welcome(
-        call_every_seconds=settings.LEASE_SECONDS / 6,
-        lacking=recovery.greet(given, key),
-        broker_queue=fleet.broker_queue(given.queue, key.competition_id if key else None),
-    )
+    return recovery.greet(_storable(request, Hello), key)
 
 
 @for_workers

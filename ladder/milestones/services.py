@@ -25,7 +25,10 @@ from ladder.milestones import grading, selection
 from ladder.milestones.models import MOST_MILESTONES, MOST_OPPONENTS, Milestone, Opponent, Run
 
 # What every team must meet alike, and so cannot change once one has been played.
-TERMS = ("due_at", "late_hours", "table_size", "games", "options", "clock", "memory_mb")
+TERMS = (
+    *("due_at", "late_hours", "table_size", "games"),
+    *("rules_version", "options", "clock", "memory_mb"),
+)
 # What a host chooses, and a copy starts with.
 SETTINGS = (
     *("title", "description", "time_zone", *TERMS),
@@ -91,7 +94,7 @@ def pin(milestone: Milestone, opponents: Sequence[BotVersion]) -> None:
 def change(
     user: Actor, milestone: Milestone, opponents: Sequence[BotVersion] | None = None, **fields: Any
 ) -> Milestone:
-    """Practice runs against other opponents, or at another table size, are dropped."""
+    """Practice runs against other opponents, or with another table size or rules, are dropped."""
     access.require(user, Act.HOST, milestone)
     milestone = milestone.locked()
     before = {name: getattr(milestone, name) for name in (*SETTINGS, "opponent_names")}
@@ -108,7 +111,7 @@ def change(
             f"Teams have been played in {milestone}, so its deadline, opponents and terms stand. "
             "An extension moves one team's deadline."
         )
-    if changes.keys() & {"opponent_names", "table_size"}:
+    if changes.keys() & {"opponent_names", "table_size", "rules_version"}:
         _drop_practice(milestone)
     milestone.save()
     log.note_changes(user, milestone, changes)

@@ -7,11 +7,12 @@ from django.forms import model_to_dict
 
 from ladder import times
 from ladder.competitions import names
+from ladder.terms import TERMS
 from ladder.tournaments.models import TIMES, Entry, Tournament
 
 # What an organiser chooses, and each edition hands on.
 SETTINGS = (
-    *("title", "description", "game", "options", "clock", "memory_mb"),
+    *("title", "description", *TERMS),
     *("format", "table_size", "rounds", "advance", "deals_per_table"),
     *("time_zone", "recurrence", "entries_per_owner", "invitation_only", "expected_entrants"),
     *("kinds", "qualify_top"),

@@ -20,7 +20,7 @@ class Liar:
 
     def _take(self, **among):
         """It picks its own match, with no task from the broker."""
-        rules = {game: get_game(game).rules_version for game in game_ids()}
+        rules = {game: get_game(game).rules_versions for game in game_ids()}
         hello = Hello("core@honest", Queue.CORE, 0, rules, {"python": "3"}, {}, "")
 
         def claim():

@@ -51,6 +51,8 @@ def check(site):
         (3, 900_000),
         (2, 30_000),
     ]
+    stored = [*terms, *answers["matches/?ladder=main"]["results"], answers["ladder"]]
+    assert {each["rules_version"] for each in [*stored, answers["coming"]]} == {1}
     rounds = column("tournaments/main/rounds/", "tables")
     assert [tables[0]["decided_by"] for tables in rounds] == ["tie-break", "seeding"]
     assert column("tournaments/coming/entries/", "chosen_version") == [1, 2]

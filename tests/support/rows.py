@@ -61,7 +61,7 @@ def remote_bot(owner, name, game=GAME, capacity=None):
 def hello(queue=Queue.CORE, slots=2, **changes):
     described = {
         "name": f"{queue}@test",
-        "rules_versions": {game: get_game(game).rules_version for game in game_ids()},
+        "rules_versions": {game: get_game(game).rules_versions for game in game_ids()},
         "languages": {"python": "3.11"},
         "packages": {"numpy": "2.0"},
         "hosting_problem": "",

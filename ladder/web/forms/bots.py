@@ -8,7 +8,7 @@ from ladder.competitions.models import LONGEST_TEAM_NAME, Team
 from ladder.competitions.names import LONGEST_COMPETITION
 from ladder.ladders.models import Ladder
 from ladder.web.forms.base import BotField, Prose, SiteForm, game_choices
-from ladder.web.forms.terms import OptionsField
+from ladder.web.forms.terms import OptionsField, RulesField
 
 
 class DescriptionForm(SiteForm, forms.Form):
@@ -74,6 +74,7 @@ class ChallengeForm(SiteForm, forms.Form):
                 required=number < counts[0],
                 widget=forms.TextInput({"list": "bot-names", "autocomplete": "off"}),
             )
+        self.fields["rules_version"] = RulesField(game_id, "Those that the bots compete under")
         self.fields["options"] = OptionsField(game_id)
 
     def bots(self) -> list[Bot]:

@@ -21,7 +21,7 @@ from ladder.competitions.models import (
 from ladder.competitions.names import LONGEST_COMPETITION
 from ladder.hosts.lifecycle import MOST_DAYS
 from ladder.web.forms.base import Prose, Section, SiteForm, game_choices
-from ladder.web.forms.terms import ClockField, OptionsField
+from ladder.web.forms.terms import ClockField, OptionsField, RulesField
 from workers.hosting.languages import LANGUAGES
 
 
@@ -47,7 +47,7 @@ class CompetitionForm(SiteForm, WatchedForm):
     )
     layout = [
         Section("The competition", ["title", "slug", "time_zone", "description"]),
-        Section("The game", ["game", "options"]),
+        Section("The game", ["game", "rules_version", "options"]),
         Section("People", ["visibility", "joining", "team_size", "members_choose_teams"]),
         Section("Privacy", ["replays", "team_names_only"]),
         Section(
@@ -68,6 +68,7 @@ class CompetitionForm(SiteForm, WatchedForm):
         super().__init__(*args, **kwargs)
         fields, exists = self.fields, self.instance.pk is not None
         fields["game"] = forms.ChoiceField(choices=game_choices, disabled=exists)
+        fields["rules_version"] = RulesField(self.instance.game or None)
         fields["options"] = OptionsField(self.instance.game or None)
         fields["clock"] = ClockField()
         fields["memory_mb"].label = "Memory in MB"

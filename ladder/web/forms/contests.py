@@ -12,11 +12,12 @@ from ladder.competitions.models import Competition
 from ladder.ladders import services as ladders
 from ladder.ladders.models import Ladder
 from ladder.matches.models import LONGEST_SLUG
+from ladder.terms import TERMS
 from ladder.tournaments import services as tournaments
 from ladder.tournaments.forms import TournamentForm
 from ladder.tournaments.models import TIMES, Tournament
 from ladder.web.forms.base import BotField, Prose, Section, SiteForm, game_choices, seat_ranges
-from ladder.web.forms.terms import ClockField, OptionsField
+from ladder.web.forms.terms import ClockField, OptionsField, RulesField
 
 LABELS = {
     "memory_mb": "Memory in MB",
@@ -49,6 +50,7 @@ class ContestForm(SiteForm, WatchedForm):
         competition = self.instance.competition
         games = [each for each in game_choices() if not competition or each[0] == competition.game]
         fields["game"] = forms.ChoiceField(choices=games, disabled=exists)
+        fields["rules_version"] = RulesField(self.instance.game or None)
         fields["options"] = OptionsField(self.instance.game or None)
         fields["clock"] = ClockField()
         fields["slug"].disabled = exists
@@ -73,7 +75,7 @@ class LadderForm(ContestForm):
 
     layout = [
         Section("The ladder", ["title", "slug", "description"]),
-        Section("The game", ["game", "table_size", "options"]),
+        Section("The game", ["game", "rules_version", "table_size", "options"]),
         Section("Who plays", ["kinds", "one_per_owner", "paused"]),
         Section("Clock and memory", ["clock", "memory_mb"], folded=True),
         Section(
@@ -91,8 +93,8 @@ class LadderForm(ContestForm):
     class Meta:
         model = Ladder
         fields = [
-            *("title", "slug", "description", "game", "table_size", "options", "clock"),
-            *("memory_mb", "kinds", "one_per_owner", "paused", "matches_per_hour"),
+            *("title", "slug", "description", *TERMS, "table_size"),
+            *("kinds", "one_per_owner", "paused", "matches_per_hour"),
             *("idle_matches_per_hour", "max_waiting", "matches_per_bot"),
         ]
 
@@ -100,7 +102,7 @@ class LadderForm(ContestForm):
 class ScheduleForm(ContestForm, TournamentForm):
     layout = [
         Section("The tournament", ["title", "slug", "description"]),
-        Section("The game", ["game", "table_size", "options"]),
+        Section("The game", ["game", "rules_version", "table_size", "options"]),
         Section("Format", ["format", "deals_per_table", "rounds", "advance", "expected_entrants"]),
         Section("When", ["starts_at", "time_zone"]),
         Section("Deadlines and repeats", [*TIMES[:-1], "recurrence"], folded=True),

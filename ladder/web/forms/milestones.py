@@ -21,7 +21,7 @@ from ladder.rulings.models import LONGEST_REASON
 from ladder.tournaments.forms import MomentField
 from ladder.tournaments.services import STILL_NOW
 from ladder.web.forms.base import Prose, Section, SiteForm, seat_ranges
-from ladder.web.forms.terms import ClockField, OptionsField
+from ladder.web.forms.terms import ClockField, OptionsField, RulesField
 
 NUMBER = r"\d{1,7}(?:[.,]\d{1,4})?"
 TIER = re.compile(
@@ -70,7 +70,9 @@ class MilestoneForm(SiteForm, WatchedForm):
         Section("The milestone", ["title", "slug", "description"]),
         Section("When", ["due_at", "time_zone", "late_hours", "release_when_finished"]),
         Section("Games and points", ["opponents", "games", "practice_games", "tiers"]),
-        Section("Terms", ["table_size", "options", "clock", "memory_mb"], folded=True),
+        Section(
+            "Terms", ["table_size", "rules_version", "options", "clock", "memory_mb"], folded=True
+        ),
     ]
 
     class Meta:
@@ -86,6 +88,7 @@ class MilestoneForm(SiteForm, WatchedForm):
         fields["slug"].disabled = bool(milestone.pk)
         fields["slug"].help_text = "Its name in addresses and in the marks, such as week-2."
         fields["due_at"] = MomentField(label="Deadline", widget=local_time())
+        fields["rules_version"] = RulesField(milestone.game)
         fields["options"], fields["clock"] = OptionsField(milestone.game), ClockField()
         fields["table_size"].help_text = f"{fields['table_size'].help_text} {seat_ranges()}"
         self.offered = {str(version.pk): version for version in [*self.pinned, *self._active()]}

@@ -1,4 +1,4 @@
-"""A game's options and its clock, each as a row of plain inputs."""
+"""The inputs for the version of a game's rules, for its options and for its clock."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -64,6 +64,18 @@ class OptionInputs(Parts):
 class OptionsField(forms.Field):
     def __init__(self, game: str | None = None) -> None:
         super().__init__(required=False, widget=OptionInputs(game))
+
+
+class RulesField(forms.TypedChoiceField):
+    """The versions of one game, or of any. `usual` names the choice that leaves it open."""
+
+    def __init__(self, game: str | None, usual: str = "The newest") -> None:
+        games = [get_game(each) for each in game_ids() if game in (None, each)]
+        versions = sorted({version for each in games for version in each.rules_versions})
+        choices = [("", usual), *((version, f"Version {version}") for version in versions)]
+        super().__init__(
+            label="Rules", choices=choices, coerce=int, empty_value=None, required=False
+        )
 
 
 class ClockInputs(Parts):

@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from django.contrib import messages
@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
+from engines import game_ids, get_game
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.bots.models import Bot
@@ -17,6 +18,7 @@ from ladder.ladders.matchmaker import why_not_pairing
 from ladder.ladders.models import Entry, HeadToHead, Ladder, Season
 from ladder.ladders.rulings import rebuild as rebuild_season
 from ladder.web import charts
+from ladder.web.forms.terms import RulesField
 from ladder.web.match_pages import match_page
 from ladder.web.views import rulings
 from ladder.web.views.common import (
@@ -31,7 +33,7 @@ from ladder.web.views.common import (
 LADDERS = Ladder.objects.select_related("competition").order_by("pk").prefetch_related("seasons")
 LEADERS = 5
 IN_THE_MATRIX = 12
-SEASON_STEPS = {
+SEASON_STEPS: dict[str, Callable[..., Season]] = {
     "freeze": services.freeze_season,
     "close": services.close_season,
     "open": services.open_season,
@@ -71,6 +73,7 @@ def ladder(request: HttpRequest, slug: str, number: int | None = None) -> HttpRe
         "ladder": ladder,
         "season": season,
         "seasons": sorted(ladder.seasons.all(), key=lambda one: one.number),
+        "newer_rules": _newer_rules(ladder),
         "standings": page,
         "axis": charts.Axis.covering(ends, 8) if ends else None,
         "several_groups": len({row.fit_group for row in page} - {None}) > 1,
@@ -86,6 +89,11 @@ def ladder(request: HttpRequest, slug: str, number: int | None = None) -> HttpRe
             own = _to_offer(request.user, ladder).filter(game=ladder.game, kind__in=ladder.kinds)
             context["to_enter"] = own.exclude(pk__in=entered).order_by("name")
     return render(request, "ladders/ladder.html", context)
+
+
+def _newer_rules(ladder: Ladder) -> int | None:
+    newest = get_game(ladder.game).rules_version if ladder.game in game_ids() else 0
+    return newest if newest > ladder.rules_version else None
 
 
 def _to_offer(user: Actor, ladder: Ladder) -> QuerySet[Bot]:
@@ -140,9 +148,13 @@ def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
 @button(Act.RUN_CONTESTS)
 def step_season(request: HttpRequest, slug: str, step: str) -> HttpResponse:
     with refusal_as_message(request):
-        season = SEASON_STEPS[step](
-            request.user, Ladder.objects.find(request.user, slug).as_seen(request.POST)
-        )
+        ladder = Ladder.objects.find(request.user, slug).as_seen(request.POST)
+        given = {}
+        if step == "open":
+            given["rules_version"] = RulesField(ladder.game).clean(
+                request.POST.get("rules_version")
+            )
+        season = SEASON_STEPS[step](request.user, ladder, **given)
         messages.success(request, f"Season {season.number} is {season.status}.")
     return redirect("ladder", slug)
 

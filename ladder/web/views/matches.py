@@ -88,8 +88,8 @@ def challenge(request: HttpRequest, game_id: str) -> HttpResponse:
     form = ChallengeForm(game_id, posted(request), initial=initial, user=request.user)
     if form.is_valid():
         with refusal_on(form):
-            options = form.cleaned_data["options"]
-            match = services.challenge(user_of(request), game_id, form.bots(), options)
+            options, rules = form.cleaned_data["options"], form.cleaned_data["rules_version"]
+            match = services.challenge(user_of(request), game_id, form.bots(), options, rules)
             if (cap := match.options.get("round_cap", 0)) < int(options.get("round_cap") or 0):
                 messages.warning(request, f"A challenge ends after {cap} rounds at the latest.")
             return redirect("match", match.pk)

@@ -164,16 +164,14 @@ def test_a_cancelled_match_takes_no_result(match):
     assert status(match) == "cancelled"
 
 
-def test_a_worker_with_other_rules_is_turned_away(match):
-    with pytest.raises(Conflict, match="same release"):
-        recovery.greet(hello(rules_versions={GAME: 999}))
+def test_a_worker_that_has_not_said_hello_claims_nothing(match):
     with pytest.raises(Conflict, match="not been admitted"):
         attempts.claim(uuid4(), match.pk, WORKER)
 
 
 def test_a_worker_is_told_what_it_lacks_and_gets_no_bot_that_needs_it(match):
     recovery.greet(hello())
-    assert recovery.greet(hello(name="bare", languages={})) == ["python"]
+    assert recovery.greet(hello(name="bare", languages={})).lacking == ["python"]
     with pytest.raises(Conflict, match="python"):
         attempts.claim(uuid4(), match.pk, "bare")
     assert not match.attempts.exists()
