@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from django.core.cache import cache
 
 from ladder import isolation
 from tests.support.mail import mail_server
@@ -69,6 +70,15 @@ def isolated_failures(monkeypatch):
     )
     yield failures
     assert failures == []
+
+
+@pytest.fixture(autouse=True)
+def no_limits_left_behind(request):
+    """The cache's table has no model, so the flush after a test that commits would skip it."""
+    commits = request.node.get_closest_marker("concurrent")
+    if commits or {"transactional_db", "live_server"} & set(request.fixturenames):
+        request.getfixturevalue("transactional_db")
+        request.addfinalizer(cache.clear)
 
 
 @pytest.fixture
