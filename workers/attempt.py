@@ -54,21 +54,27 @@ def attempt_match(claim: Claim, service: Service, host: Host) -> None:
     try:
         _play(ticket, attempt, service, host)
     except Exception as error:
-        unforeseen = not isinstance(error, PlatformFault)
-        excused = disk_was_full(error) or (isinstance(error, PlatformFault) and error.excused)
-        seat = error.seat if isinstance(error, PlatformFault) else None
+        fault = error if isinstance(error, PlatformFault) else PlatformFault(repr(error))
+        unforeseen, excused = fault is not error, fault.excused or disk_was_full(error)
         logger.warning(
             "Match %s dropped: %s", claim.match, error, exc_info=unforeseen, extra=context
         )
         with suppress(PlatformFault):
-            service.abort(attempt, Abort(repr(error) if unforeseen else str(error), excused, seat))
+            service.abort(attempt, Abort(str(fault), excused, fault.seat))
         if not isinstance(error, RefusedByService):
             time.sleep(REST_AFTER_FAULT_SECONDS)
 
 
 def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
     with Lease(service, attempt, ticket.heartbeat_seconds) as lease:
-        seats = [_seat(seat, ticket, service, host) for seat in ticket.seats]
+        seats = []
+        for number, seat in enumerate(ticket.seats):
+            try:
+                seats.append(_seat(seat, ticket, service, host))
+            except PlatformFault as fault:
+                # Or every bot at the table would answer for one bot's build.
+                fault.seat = number
+                raise
         result = play_match(ticket.plan, seats, lease.watch, needs_replay=True)
         if lease.stalled and any(result.faults):
             raise PlatformFault("The worker stood still, which may have caused a forfeit.")

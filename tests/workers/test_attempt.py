@@ -65,6 +65,19 @@ def test_only_an_excused_fault_costs_no_demerits(play, web, ada, monkeypatch, fa
     assert Bot.objects.get(name="mine").demerits == demerits
 
 
+def test_a_build_that_is_lost_costs_only_its_own_bot(web, ada, bob, tmp_path, monkeypatch):
+    def fail(*_):
+        raise PlatformFault("A build was killed.")
+
+    monkeypatch.setattr(web, "fetch_archive", fail)
+    monkeypatch.setattr(attempt, "REST_AFTER_FAULT_SECONDS", 0)
+    recovery.greet(hello())
+    table = [hosted_bot(ada, "first").active_version, hosted_bot(bob, "second").active_version]
+    match = services.create_match(services.default_terms(GAME), table, "ladder")
+    attempt.attempt_match(Claim(match.pk, hello().name), web, Host(tmp_path, sandboxed=False))
+    assert dict(Bot.objects.values_list("name", "demerits")) == {"first": 4, "second": 0}
+
+
 def test_a_result_waits_however_long_the_services_disk_is_full(play, monkeypatch):
     saves = iter([write_to_a_full_disk, write_to_a_full_disk, default_storage.save])
     monkeypatch.setattr(default_storage, "save", lambda *file: next(saves)(*file))
