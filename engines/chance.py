@@ -12,6 +12,11 @@ def seed_hash(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
+def nth_seed(seed: str, number: int) -> str:
+    """The seed of a series' deal, from 0. Given as a series' seed, it deals that one first."""
+    return f"{seed}/{number}" if number else seed
+
+
 class Chance:
     """A stream of draws, each the hash of the seed, the stream's purpose and a counter."""
 

@@ -9,10 +9,11 @@ from functools import partial
 from django.db import close_old_connections
 from django.utils import timezone
 
+from ladder.comparisons import services as comparisons
 from ladder.competitions import newcomers
 from ladder.isolation import isolated
 from ladder.ladders import services as ladders
-from ladder.matches import dispatch, recovery, services, validation
+from ladder.matches import challenges, dispatch, recovery, validation
 from ladder.milestones import grading
 from ladder.operations import recall, retention
 from ladder.removal import leftovers
@@ -29,12 +30,13 @@ def steps(send: dispatch.Send) -> list[Step]:
     return [
         recovery.reopen_lapsed,
         validation.tick,
-        services.stop_long_challenges,
-        services.take_up_challenges,
+        challenges.stop_long,
+        challenges.take_up_ended,
         recall.tick,
         ladders.tick,
         tournaments.tick,
         grading.tick,
+        comparisons.tick,
         partial(dispatch.release, send=send),
         retention.tick,
         leftovers.tick,

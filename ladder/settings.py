@@ -33,6 +33,7 @@ STORED_MB_PER_OWNER = env.int("LADDER_STORED_MB_PER_OWNER", 8192)
 CHALLENGES_PER_HOUR = env.int("LADDER_CHALLENGES_PER_HOUR", 120)
 # How long one may run, beyond its seats' banks.
 CHALLENGE_SECONDS = env.int("LADDER_CHALLENGE_SECONDS", 600)
+COMPARISON_GAMES_PER_DAY = env.int("LADDER_COMPARISON_GAMES_PER_DAY", 2000)
 TOKENS_PER_USER = 20
 
 # With 0, they are kept for ever.
@@ -45,6 +46,7 @@ INSTALLED_APPS = [
     "ladder.competitions",
     "ladder.bots",
     "ladder.matches",
+    "ladder.comparisons",
     "ladder.rulings",
     "ladder.ladders",
     "ladder.tournaments",

@@ -22,6 +22,7 @@ from ladder.bots.serializers import (
     BotSerializer,
     KeySerializer,
     NewBotSerializer,
+    NoteSerializer,
     UploadSerializer,
     VersionSerializer,
 )
@@ -84,7 +85,10 @@ class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generi
     serializer_class = VersionSerializer
     lookup_field = "number"
     lookup_value_regex = "[0-9]{1,9}"
-    acts = {"create": Act.CHANGE_BOT, "activate": Act.CHANGE_BOT, "source": Act.INSPECT_BOT}
+    acts = {
+        **dict.fromkeys(["create", "partial_update", "activate"], Act.CHANGE_BOT),
+        "source": Act.INSPECT_BOT,
+    }
 
     def bot(self) -> Bot:
         return Bot.objects.find(self.request.user, self.kwargs["name"])
@@ -99,13 +103,21 @@ class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generi
         # Before the file is read.
         access.require(request.user, Act.CHANGE_BOT, bot)
         given = valid(UploadSerializer(data=request.data))
-        version = uploads.submit_version(request.user, bot, given.get("file"))
+        version = uploads.submit_version(request.user, bot, given.pop("file", None), **given)
         return Response(self.get_serializer(version).data, status=201)
+
+    @extend_schema(request=NoteSerializer)
+    def partial_update(self, request: Request, **kwargs: Any) -> Response:
+        """Change its note."""
+        version = self.get_object()
+        given = valid(NoteSerializer(data=request.data, partial=True))
+        services.set_note(request.user, version, given.get("note", version.note))
+        return Response(self.get_serializer(version).data)
 
     @extend_schema(request=None)
     @action(["post"], detail=True)
     def activate(self, request: Request, **kwargs: Any) -> Response:
-        """Roll back to this version."""
+        """Make this version the one that plays: roll back to it, or have it go live."""
         version = self.get_object()
         services.roll_back(request.user, version)
         return Response(self.get_serializer(version).data)

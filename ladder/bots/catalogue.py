@@ -109,6 +109,7 @@ def site(request: Request) -> Response:
                 "uploads_per_hour": settings.UPLOADS_PER_HOUR,
                 "stored_mb": settings.STORED_MB_PER_OWNER,
                 "challenges_per_hour": settings.CHALLENGES_PER_HOUR,
+                "comparison_games_per_day": settings.COMPARISON_GAMES_PER_DAY,
             },
         }
     )

@@ -6,7 +6,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from ladder.bots.models import Bot, BotVersion, Choice
 
-VALIDATED = [BotVersion.Status.ACTIVE, BotVersion.Status.RETIRED]
+VALIDATED = [BotVersion.Status.ACTIVE, BotVersion.Status.RETIRED, BotVersion.Status.READY]
 VALIDATED_OR_WAITING = [*VALIDATED, BotVersion.Status.VALIDATING]
 
 

@@ -18,6 +18,7 @@ LONGEST_FULL_NAME = LONGEST_NAME + names.ROOM_FOR_COMPETITION
 # For rows that have a `bot`.
 HOLDER_KEY = Coalesce(-F("bot__team"), "bot__owner", output_field=models.BigIntegerField())
 OWNER_NAME = Coalesce("bot__team__name", "bot__owner__username")
+LONGEST_NOTE = 200
 
 
 def holder_key(holder: User | Team) -> int:
@@ -169,6 +170,8 @@ class BotVersion(models.Model):
         ACTIVE = "active"
         REJECTED = "rejected"
         RETIRED = "retired"
+        # Validated, but uploaded not to go live, and not chosen since.
+        READY = "ready"
         # It takes no new match. Its file goes once those that it has are over.
         REMOVED = "removed"
 
@@ -186,6 +189,8 @@ class BotVersion(models.Model):
     # Why it was rejected: an `engines.faults.Cause` or NOT_PLAYED, and then in words and output.
     cause = models.CharField(max_length=20, blank=True)
     log = models.TextField(blank=True)
+    # Its owner's, on what changed. It is as private as the source.
+    note = models.CharField(max_length=LONGEST_NOTE, blank=True)
     # Unknown for the versions of 1.0.0.
     sent_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from ladder import access
 from ladder.access import Act
-from ladder.bots.models import LONGEST_FULL_NAME, Bot, BotVersion
+from ladder.bots.models import LONGEST_FULL_NAME, LONGEST_NOTE, Bot, BotVersion
 from ladder.competitions.fields import NAME_HELP, CompetitionField, InACompetition
 
 SET_BY_THE_SITE = ["benched", "benched_by_ruling", "created_at", "deleted_at"]
@@ -79,7 +79,7 @@ class VersionSerializer(serializers.ModelSerializer):
     log = serializers.SerializerMethodField(
         help_text="Why it was rejected. Null unless you own it, or are of the staff."
     )
-
+    note = serializers.SerializerMethodField(help_text="Null for those who cannot see its log.")
     sent_by = serializers.SerializerMethodField(help_text="Null for those who cannot see its log.")
 
     class Meta:
@@ -93,6 +93,7 @@ class VersionSerializer(serializers.ModelSerializer):
             "size",
             "cause",
             "log",
+            "note",
             "sent_by",
             "created_at",
         ]
@@ -105,11 +106,22 @@ class VersionSerializer(serializers.ModelSerializer):
     def get_log(self, version: BotVersion) -> str | None:
         return version.log if self._is_open(version) else None
 
+    def get_note(self, version: BotVersion) -> str | None:
+        return version.note if self._is_open(version) else None
+
     def get_sent_by(self, version: BotVersion) -> str | None:
         return version.sent_by.username if version.sent_by and self._is_open(version) else None
 
 
+class NoteSerializer(serializers.Serializer):
+    note = serializers.CharField(max_length=LONGEST_NOTE, allow_blank=True)
+
+
 class UploadSerializer(serializers.Serializer):
+    note = serializers.CharField(max_length=LONGEST_NOTE, allow_blank=True, default="")
+    go_live = serializers.BooleanField(
+        default=True, help_text="If false, it is validated, and then waits to be activated."
+    )
     file = serializers.FileField(
         required=False, help_text="A source file, a zip or a tar.gz. Remote bots send none."
     )

@@ -2,6 +2,7 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -15,7 +16,7 @@ from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded, blaming
 from ladder.bots import choices
-from ladder.bots.models import LONGEST_NAME, Bot, BotVersion, FormerName
+from ladder.bots.models import LONGEST_NAME, LONGEST_NOTE, Bot, BotVersion, FormerName
 from ladder.competitions import limits, log, names, notices, people
 from ladder.competitions.models import Competition, Team
 
@@ -178,11 +179,27 @@ def open_to_challenges(user: Actor, bot: Bot, is_open: bool) -> None:
 
 
 @transaction.atomic
-def add_version(bot: Bot, **fields: object) -> BotVersion:
+def add_version(bot: Bot, go_live: bool = True, **fields: object) -> BotVersion:
     number = lock_to_change(bot).versions.count() + 1
     version = bot.versions.create(number=number, status=BotVersion.Status.VALIDATING, **fields)
-    bot.choices.create(version=version, made_at=version.created_at)
+    if go_live:
+        bot.choices.create(version=version, made_at=version.created_at)
     return version
+
+
+def clean_note(note: str) -> str:
+    with blaming("note"):
+        return forms.CharField(max_length=LONGEST_NOTE, required=False).clean(
+            " ".join(note.split())
+        )
+
+
+@transaction.atomic
+def set_note(user: Actor, version: BotVersion, note: str) -> None:
+    access.require(user, Act.CHANGE_BOT, version.bot)
+    lock_to_change(version.bot)
+    version.note = clean_note(note)
+    version.save(update_fields=["note"])
 
 
 @transaction.atomic
@@ -207,22 +224,24 @@ def roll_back(user: Actor, version: BotVersion) -> None:
         raise Conflict(f"{version} is {version.status}. Only a validated version can play.")
     if choices.last(bot) != version:
         bot.choices.create(version=version)
+    step = "Made live" if version.status == BotVersion.Status.READY else "Rolled back to"
     activate(version)
-    log.note(user, bot, f"Rolled back to {version}.")
+    log.note(user, bot, f"{step} {version}.")
 
 
 @transaction.atomic
 def accept(version: BotVersion) -> None:
-    """It passed validation. It takes over, unless its owner has chosen another since."""
+    """It passed validation. It takes over, if it is still its owner's last choice."""
     bot = version.bot.locked()
     if bot.deleted_at:
         return
-    version.status = BotVersion.Status.RETIRED
+    was_chosen = bot.choices.filter(version=version).exists()
+    version.status = BotVersion.Status.RETIRED if was_chosen else BotVersion.Status.READY
     version.save(update_fields=["status"])
     chosen = choices.last(bot, among=choices.VALIDATED)
-    if chosen is None or chosen == version:
+    if chosen == version:
         activate(version)
-    elif chosen.number < version.number:
+    elif was_chosen and chosen and chosen.number < version.number:
         text = f"{version} has validated. Version {chosen.number}, which you chose later, plays on."
         notices.tell(bot.holder, text, bot.get_absolute_url())
 

@@ -40,7 +40,9 @@ TRIES_PER_UPLOAD = 2
 Keep = Callable[[str, File], str]
 
 
-def submit_version(user: Actor, bot: Bot, upload: File | None) -> BotVersion:
+def submit_version(
+    user: Actor, bot: Bot, upload: File | None, note: str = "", go_live: bool = True
+) -> BotVersion:
     """A hosted bot's upload goes to validation. A remote bot only declares that it changed."""
     access.require(user, Act.CHANGE_BOT, bot)
     if bot.kind == Bot.Kind.HOUSE:
@@ -49,13 +51,16 @@ def submit_version(user: Actor, bot: Bot, upload: File | None) -> BotVersion:
         raise Conflict(f"{bot} is a remote bot, so it takes no file. Register a hosted bot.")
     if bot.kind == Bot.Kind.HOSTED and upload is None:
         raise ValidationError({"file": "Send a source file, a zip or a tar.gz."})
+    if bot.kind == Bot.Kind.REMOTE and not go_live:
+        raise Conflict(f"{bot} is a remote bot, so whatever is connected is live.")
+    given = {"note": services.clean_note(note), "go_live": go_live}
     # Once before the costly unpacking, and once more under the lock.
     _check_quota(bot, 0)
     if upload is None:
-        return _add(user, bot, {})
+        return _add(user, bot, given)
     _count_unpacking(bot)
     with keeping() as keep:
-        return _add(user, bot, _store(bot, upload, keep))
+        return _add(user, bot, given | _store(bot, upload, keep))
 
 
 @transaction.atomic

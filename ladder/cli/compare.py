@@ -24,12 +24,6 @@ INTERRUPTED = 130
 # Seconds between lines of progress: on a terminal, and in a log.
 LIVE_SECONDS, LOGGED_SECONDS = 0.5, 15
 
-VERDICTS = {
-    "stronger": "{new} is stronger than {old}.",
-    "not-stronger": "{new} is not stronger than {old}: any gain is below {elo1:g} Elo.",
-    "undecided": "Undecided: too few games to tell whether {new} is stronger than {old}.",
-}
-
 
 @app.command()
 def compare(
@@ -113,13 +107,7 @@ def _figures(summary: dict[str, Any]) -> str:
 
 
 def _in_words(summary: dict[str, Any], names: dict[str, str]) -> str:
-    test = summary["test"]
-    lines = [VERDICTS[summary["verdict"]].format(**names, elo1=test.elo1), _figures(summary)]
-    if test.elo0 and summary["verdict"] != "undecided":
-        # With another baseline, "stronger" alone could say something untrue.
-        passed = summary["verdict"] == "stronger"
-        gain = f"above {test.elo0:+g}" if passed else f"below {test.elo1:+g}"
-        lines[0] = f"The gain of {names['new']} over {names['old']} is {gain} Elo."
+    lines = [summary["test"].in_words(summary["verdict"], **names), _figures(summary)]
     for side, causes in summary["forfeits"].items():
         lines += [f"Forfeits by {names[side]}: {cause} ({n})" for cause, n in causes.items()]
     lines.append(

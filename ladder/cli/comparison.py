@@ -5,7 +5,14 @@ from typing import Any, NamedTuple
 
 from engines.faults import Fault
 from ladder.cli.local_play import Contender, Terms
-from ladder.rating.sprt import Sprt, Verdict, empty_counts, estimate, half_points
+from ladder.rating.sprt import (
+    Sprt,
+    Verdict,
+    empty_counts,
+    estimate,
+    half_points,
+    side_that_forfeited_all,
+)
 
 
 class Forfeit(NamedTuple):
@@ -61,8 +68,7 @@ class Comparison:
     def broken_side(self, played: PlayedSet) -> str | None:
         """The bot, if any, that forfeited every seat that it had in a set."""
         lost = Counter(forfeit.side for forfeit in played.forfeits)
-        seats = {"new": self.players, "old": self.players * (self.players - 1)}
-        return next((side for side in seats if lost[side] == seats[side]), None)
+        return side_that_forfeited_all(lost["new"], lost["old"], self.players)
 
     def summary(self) -> dict[str, Any]:
         return {

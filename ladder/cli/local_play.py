@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from engines import get_game
-from engines.chance import seed_hash
+from engines.chance import nth_seed, seed_hash
 from engines.faults import Fault
 from engines.house import HOUSE_BOTS
 from engines.messages import Clock, Limits
@@ -74,8 +74,7 @@ class Terms(NamedTuple):
     seed: str
 
     def deal(self, number: int) -> str:
-        """The seed of a deal, counted from 0. Given as `--seed`, it makes that deal the first."""
-        return f"{self.seed}/{number}" if number else self.seed
+        return nth_seed(self.seed, number)
 
     def play(self, seated: Sequence[Contender], seed: str) -> Result:
         infos = [SeatInfo(bot.name, None, "local" if bot.program else "house") for bot in seated]
@@ -100,14 +99,14 @@ def parse_terms(
 ) -> Terms:
     game = get_game(game_id, rules)
     game.check_players(players)
-    chosen = msgspec.to_builtins(game.parse_options(_parse_pairs(options or [])))
+    chosen = msgspec.to_builtins(game.parse_options(parse_pairs(options or [])))
     seed = secrets.token_hex(4) if seed is None else seed
     if not seed.isprintable():
         raise WrongCall("--seed takes printable text.")
     return Terms(game_id, game.rules_version, chosen, parse_clock(clock), Limits(memory), seed)
 
 
-def _parse_pairs(pairs: list[str]) -> dict[str, str]:
+def parse_pairs(pairs: list[str]) -> dict[str, str]:
     options: dict[str, str] = {}
     for pair in pairs:
         name, equals, value = (part.strip() for part in pair.partition("="))

@@ -40,6 +40,8 @@ def submit(
     wait: Annotated[int, typer.Option(min=0, help="Seconds to wait for the verdict.")] = 900,
     as_json: JsonOption = False,
     competition: CompetitionOption = None,
+    note: Annotated[str, typer.Option(help="What changed. Rivals do not see it.")] = "",
+    live: Annotated[bool, typer.Option(help="Whether it takes over once it has validated.")] = True,
 ) -> None:
     """Upload a new version of a bot, to be built and run by the site."""
     from ladder.cli.site import current_site, route
@@ -55,11 +57,12 @@ def submit(
         archive = Path(scratch, "bot.zip")
         _pack(bot, archive, site.get("site/"))
         registered = registration.register(site, identity, "hosted")
-        slug = registration.choose_ladder(site, registered, ladder) if enter else None
+        slug = registration.choose_ladder(site, registered, ladder) if enter and live else None
         # First, so that it is validated under that ladder's rules.
         not_entered = _try_to_enter(site, registered["name"], slug) if slug else None
         with archive.open("rb") as file:
-            version = site.post(route("bots", registered["name"], "versions"), files={"file": file})
+            sent = {"files": {"file": file}, "data": {"note": note, "go_live": live}}
+            version = site.post(route("bots", registered["name"], "versions"), **sent)
     if not_entered:
         raise Refusal(f"{_title(version)} is uploaded, but not entered. {not_entered}")
     version = _await_verdict(site, version, wait)
@@ -129,7 +132,10 @@ def _report(version: dict[str, Any], slug: str | None) -> None:
     if status == "rejected":
         typer.echo(printable(f"ladder: {title} was rejected.\n{version['log']}"), err=True)
     elif status == "validating":
-        typer.echo(f"{title} is uploaded. It will play once it has passed validation.")
+        typer.echo(f"{title} is uploaded, and waits to be validated.")
+    elif status == "ready":
+        command = f"ladder rollback {version['bot']} {version['number']}"
+        typer.echo(printable(f"{title} passed validation. To make it live: {command}"))
     elif status == "retired":
         typer.echo(f"{title} passed validation, but a later version is already active.")
     else:

@@ -11,7 +11,7 @@ from ladder.access import Act
 from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
 from ladder.api.views import Visible
-from ladder.matches import disclosure, services
+from ladder.matches import challenges, disclosure, services
 from ladder.matches.filter_api import FilteredPages
 from ladder.matches.models import Match
 from ladder.matches.serializers import (
@@ -34,9 +34,9 @@ class Matches(Visible):
 
     @extend_schema(request=ChallengeSerializer, responses={201: MatchDetailSerializer})
     def create(self, request: Request) -> Response:
-        """Challenge: an unrated match among any bots."""
+        """Challenge: unrated games among any bots. The answer is the first, with its `series`."""
         given = valid(ChallengeSerializer(data=request.data, context={"request": request}))
-        match = services.challenge(user_of(request), **given)
+        match = challenges.challenge(user_of(request), **given)
         return Response(self.get_serializer(self.get_queryset().get(pk=match.pk)).data, status=201)
 
     @extend_schema(responses={(200, "application/gzip"): OpenApiTypes.BINARY})

@@ -1,7 +1,7 @@
 """Shares the slots among the users and teams who ask for matches themselves.
 
-Each has two lines: one of validations, and one of challenges and practice. A match that has begun
-is never pushed aside, so slots are kept free beforehand, however idle the site is.
+Each has three lines: of validations, of challenges and practice, and of comparisons. A match that
+has begun is never pushed aside, so slots are kept free beforehand, however idle the site is.
 """
 
 from collections import Counter
@@ -11,12 +11,20 @@ from django.db.models import Min, Q
 
 from ladder.matches.models import Match
 
-VALIDATIONS = Q(purpose=Match.Purpose.VALIDATION)
+VALIDATIONS = (Match.Purpose.VALIDATION,)
+TRIALS = (Match.Purpose.CHALLENGE, Match.Purpose.PRACTICE)
+COMPARISONS = (Match.Purpose.COMPARISON,)
+
+Line = tuple[str, ...]
+
+
+def _line(purpose: str) -> Line:
+    return next((line for line in (VALIDATIONS, COMPARISONS) if purpose in line), TRIALS)
 
 
 def next_turn(asker: int, purpose: str) -> int:
     """Matches go in the order of their turns: a newcomer's first before another's second."""
-    line = VALIDATIONS if purpose == Match.Purpose.VALIDATION else ~VALIDATIONS
+    line = Q(purpose__in=_line(purpose))
     asked = Match.objects.open().filter(line, asker__isnull=False)
     head = asked.aggregate(turn=Min("turn"), oldest=Min("pk"))
     if head["oldest"] is None:
@@ -34,26 +42,29 @@ class Allowance:
         self._for_each = max(1, slots // 2)
         # The last slot is for validations and for contests.
         self._for_trials = max(1, slots - 1)
-        self._held: Counter[tuple[bool, int | None]] = Counter()
-        self._trials = 0
+        self._held: Counter[tuple[Line, int | None]] = Counter()
+        self._in_line: Counter[Line] = Counter()
         for match in under_way:
             self.take(match)
 
     def take(self, match: Match) -> None:
         if match.asker is not None:
-            self._held[_is_validation(match), match.asker] += 1
-            self._trials += not _is_validation(match)
+            self._held[_line(match.purpose), match.asker] += 1
+            self._in_line[_line(match.purpose)] += 1
 
     def why_not(self, match: Match) -> str:
         """Empty if it may be sent now."""
         if match.asker is None:
             return ""
-        if self._held[_is_validation(match), match.asker] >= self._for_each:
+        line = _line(match.purpose)
+        trials, comparing = self._in_line[TRIALS], self._in_line[COMPARISONS]
+        if self._held[line, match.asker] >= self._for_each:
             return "Whoever asked for it has as many under way as one owner may."
-        if not _is_validation(match) and self._trials >= self._for_trials:
+        if line == TRIALS and trials >= self._for_trials:
             return "Challenges and practice have all the workers that they may take."
+        # They give way to trials, and all of them together have what one owner may.
+        if line == COMPARISONS and (
+            comparing >= self._for_each or trials + comparing >= self._for_trials
+        ):
+            return "Comparisons have all the workers that they may take."
         return ""
-
-
-def _is_validation(match: Match) -> bool:
-    return match.purpose == Match.Purpose.VALIDATION

@@ -37,7 +37,12 @@ LONGEST_DETAIL = 2000
 
 
 # Their forfeits get no notice of their own.
-TOLD_AS_A_WHOLE = {Match.Purpose.VALIDATION, Match.Purpose.MILESTONE, Match.Purpose.PRACTICE}
+TOLD_AS_A_WHOLE = {
+    Match.Purpose.VALIDATION,
+    Match.Purpose.MILESTONE,
+    Match.Purpose.PRACTICE,
+    Match.Purpose.COMPARISON,
+}
 
 
 def lease_end(now: datetime) -> datetime:
@@ -65,7 +70,8 @@ def claim(
     if lacking := what_it_lacks(claimant, match, seats):
         raise Conflict(f"Worker {claimant} cannot {lacking}.")
     _check_offers(seats)
-    if latest and any(seat.bot.kind == Bot.Kind.REMOTE for seat in seats):
+    has_remote = any(seat.bot.kind == Bot.Kind.REMOTE for seat in seats)
+    if latest and has_remote and not match.seed_was_chosen:
         # A remote bot may remember the cards that it saw.
         match.seed = new_seed()
     match.status, match.started_at = Match.Status.RUNNING, timezone.now()

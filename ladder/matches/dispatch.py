@@ -31,6 +31,7 @@ PRIORITIES = {
     Match.Purpose.CHALLENGE: 6,
     Match.Purpose.PRACTICE: 6,
     Match.Purpose.LADDER: 9,
+    Match.Purpose.COMPARISON: 9,
 }
 # For all, while parties share a queue: one's deadline must not go ahead of another's ladder.
 IN_TURN = 9

@@ -17,6 +17,7 @@ OPEN = ["queued", "running"]
 ENDED = ["finished", "failed", "cancelled"]
 
 
+LONGEST_SEED = 64
 LONGEST_SLUG = 80
 LONGEST_FULL_SLUG = LONGEST_SLUG + names.ROOM_FOR_COMPETITION
 
@@ -94,6 +95,7 @@ class Match(Terms):
         LADDER = "ladder"
         MILESTONE = "milestone"
         PRACTICE = "practice"
+        COMPARISON = "comparison"
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -127,7 +129,11 @@ class Match(Terms):
     asker = models.BigIntegerField(null=True, blank=True)
     turn = models.PositiveBigIntegerField(default=0)
     # Secret until the replay is out.
-    seed = models.CharField(max_length=64)
+    seed = models.CharField(max_length=LONGEST_SEED)
+    # A challenge's maker gave it, and so could know the deal.
+    seed_was_chosen = models.BooleanField(default=False)
+    # In a challenge of several games, the id of the first.
+    series = models.BigIntegerField(null=True, blank=True)
     queue = models.CharField(max_length=10)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     # Why it ended: the game's reason, or why it failed or was cancelled.
@@ -165,6 +171,7 @@ class Match(Terms):
             models.Index(
                 fields=["asker", "-id"], condition=Q(asker__isnull=False), name="match_of_asker"
             ),
+            models.Index(fields=["series"], condition=Q(series__isnull=False), name="match_series"),
             models.Index(fields=["finished_at"], condition=~Q(replay=""), name="match_has_replay"),
             # The scheduler reads only these few rows, however many matches have been played.
             models.Index(fields=["status", "id"], condition=Q(applied=False), name="match_pending"),
@@ -175,6 +182,15 @@ class Match(Terms):
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])
+
+    @property
+    def its_series(self) -> list[int]:
+        """The ids of its challenge's games, or its own alone."""
+        if self.series is None:
+            return [self.pk]
+        return list(
+            Match.objects.filter(series=self.series).order_by("pk").values_list("pk", flat=True)
+        )
 
     @property
     def counts(self) -> bool:

@@ -7,10 +7,12 @@ from rest_framework import serializers
 
 from engines.faults import Cause
 from ladder.api.bodies import ObjectField
+from ladder.bots import naming
 from ladder.bots.models import LONGEST_FULL_NAME, Bot, BotVersion
 from ladder.bots.serializers import VersionSerializer
 from ladder.competitions.fields import NAME_HELP, CompetitionField, InACompetition
 from ladder.matches import waiting
+from ladder.matches.challenges import MOST_GAMES
 from ladder.matches.disclosure import may_watch
 from ladder.matches.models import LONGEST_FULL_SLUG, Contest, Extension, Match, Seat
 from ladder.terms import known_game
@@ -29,6 +31,12 @@ class BotByName(serializers.SlugRelatedField):
         name = serializers.CharField(max_length=LONGEST_FULL_NAME).run_validation(data)
         bot = Bot.objects.visible_to(self.context["request"].user).called(name).first()
         return bot or self.fail("does_not_exist", value=name)
+
+
+class BotOrVersion(serializers.CharField):
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        typed = serializers.CharField(max_length=naming.LONGEST).run_validation(data)
+        return naming.bot_or_version(self.context["request"].user, typed)
 
 
 class BotsByName(serializers.ListField):
@@ -137,6 +145,7 @@ class MatchSerializer(TermsSerializer):
             "seats",
             "replay",
             "withheld",
+            "seed_was_chosen",
             "created_at",
             "started_at",
             "finished_at",
@@ -189,9 +198,14 @@ class VersionWithProgressSerializer(VersionSerializer):
 class MatchDetailSerializer(MatchSerializer):
     progress = serializers.SerializerMethodField(help_text="Null once it is over.")
     waiting_for = serializers.SerializerMethodField(help_text="Why a queued match waits.")
+    series = serializers.ListField(
+        child=serializers.IntegerField(),
+        source="its_series",
+        help_text="The ids of its challenge's games, or its own alone.",
+    )
 
     class Meta(MatchSerializer.Meta):
-        fields = [*MatchSerializer.Meta.fields, "waiting_for", "progress"]
+        fields = [*MatchSerializer.Meta.fields, "waiting_for", "progress", "series"]
 
     def get_waiting_for(self, match: Match) -> str:
         return waiting.why_waiting(match, timezone.now())
@@ -203,7 +217,15 @@ class MatchDetailSerializer(MatchSerializer):
 
 class ChallengeSerializer(serializers.Serializer):
     game = serializers.CharField(max_length=40, validators=[known_game])
-    bots = BotsByName(max_length=MOST_SEATS, help_text="By seat.")
+    bots = BotsByName(
+        child=BotOrVersion(), max_length=MOST_SEATS, help_text="By seat. `mybot@3` is a version."
+    )
+    games = serializers.IntegerField(
+        required=False, min_value=1, max_value=MOST_GAMES, help_text="Seats rotate between them."
+    )
+    seed = serializers.CharField(
+        required=False, allow_blank=True, help_text="It deals as under `ladder play --seed`."
+    )
     options = ObjectField(required=False)
     rules_version = RulesVersionField("By default, the one that the bots compete under.")
 

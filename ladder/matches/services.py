@@ -6,33 +6,23 @@ Only these change a match for whoever asked for it. `attempts` has what the work
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
 from typing import Any
 
-from django.conf import settings
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
 from ladder import access
 from ladder.access import Act, Actor
-from ladder.accounts import services as accounts
 from ladder.accounts.models import User
-from ladder.api.errors import Conflict, QuotaExceeded
-from ladder.bots import availability
-from ladder.bots.availability import Play
-from ladder.bots.models import Bot, BotVersion, holder_key
-from ladder.competitions import limits, log, people
+from ladder.api.errors import Conflict
+from ladder.bots.models import Bot, BotVersion
+from ladder.competitions import log
 from ladder.competitions.models import Competition, Team
 from ladder.matches import askers
 from ladder.matches.contests import Contested
 from ladder.matches.models import Attempt, Match, MatchQuerySet, Seat
-from ladder.matches.usual_rules import usual_rules
 from ladder.terms import TERMS
 from workers.tickets import Queue
-
-# A challenge's `round_cap` is at most this many times the usual one.
-ROUND_CAPS_TO_A_CHALLENGE = 3
 
 
 def new_seed() -> str:
@@ -95,75 +85,6 @@ def default_terms(
     return terms
 
 
-@transaction.atomic
-def challenge(
-    user: User,
-    game: str,
-    bots: Sequence[Bot],
-    options: dict[str, Any] | None = None,
-    rules_version: int | None = None,
-) -> Match:
-    """An unrated match among any bots of the arena, or of one competition."""
-    access.require(user, Act.CHALLENGE)
-    competition = next((bot.competition for bot in bots if bot.competition), None)
-    versions = [_version_to_challenge(bot, game, bots.count(bot)) for bot in bots]
-    rules_version = rules_version or usual_rules(game, bots, competition)
-    terms = default_terms(game, options, competition, rules_version)
-    _shorten(terms, default_terms(game, competition=competition))
-    terms.check_table_size(len(bots), field="bots")
-    accounts.lock(user)
-    recent = Match.objects.filter(
-        challenger=user, created_at__gt=timezone.now() - timedelta(hours=1)
-    )
-    if not access.may(user, Act.EXCEED_QUOTAS) and recent.count() >= settings.CHALLENGES_PER_HOUR:
-        raise QuotaExceeded(
-            f"You have made {settings.CHALLENGES_PER_HOUR} challenges within the hour, the most "
-            "allowed. `ladder play` and `ladder compare` have no limit."
-        )
-    team = _challenge_within(user, competition, bots) if competition else None
-    return create_match(
-        terms,
-        versions,
-        Match.Purpose.CHALLENGE,
-        challenger=user,
-        private_to=team if any(bot.is_reference for bot in bots) else None,
-        asker=holder_key(team or user),
-    )
-
-
-def _shorten(terms: Match, usual: Match) -> None:
-    """Not refused, as 1.0.0 took any cap, and a game seldom comes near it."""
-    if "round_cap" in terms.options:
-        most = ROUND_CAPS_TO_A_CHALLENGE * usual.options["round_cap"]
-        terms.options["round_cap"] = min(terms.options["round_cap"], most)
-
-
-def _challenge_within(user: User, competition: Competition, bots: Sequence[Bot]) -> Team:
-    """Check it, and count it against the team that is returned."""
-    access.require(user, Act.PLAY_WITHIN, competition)
-    team = people.acting_team(user, competition)
-    for bot in bots:
-        if bot.kind != Bot.Kind.HOUSE and bot.competition != competition:
-            raise ValidationError({"bots": f"{bot} is not in {competition}, as the others are."})
-        if bot.is_reference and not (bot.open_to_challenges or team.of_hosts):
-            raise ValidationError({"bots": f"The hosts have not opened {bot} to challenges."})
-    limits.spend_practice(team)
-    return team
-
-
-def _version_to_challenge(bot: Bot, game: str, seats: int) -> BotVersion:
-    if bot.game != game:
-        problem = f"{bot} plays {bot.game}, not {game}."
-    elif unable := availability.why_not(bot, Play.CHALLENGE):
-        problem = unable
-    elif bot.kind == Bot.Kind.REMOTE and seats > 1:
-        problem = f"{bot} is remote, so it can take only one seat."
-    else:
-        assert bot.active_version is not None
-        return bot.active_version
-    raise ValidationError({"bots": problem})
-
-
 def take_up(among: MatchQuerySet, most: int | None = None) -> list[Match]:
     """Those that have ended and were not handed over yet, in the order of their ending.
 
@@ -173,25 +94,6 @@ def take_up(among: MatchQuerySet, most: int | None = None) -> list[Match]:
     batch = list(ended.with_seats()[:most])
     Match.objects.filter(pk__in=[match.pk for match in batch]).update(applied=True)
     return batch
-
-
-def stop_long_challenges(now: datetime) -> None:
-    running = Match.objects.open().filter(purpose=Match.Purpose.CHALLENGE, status="running")
-    for match in running.filter(started_at__lt=now - timedelta(seconds=settings.CHALLENGE_SECONDS)):
-        # Hosts may have given their competition a long clock.
-        allowed = settings.CHALLENGE_SECONDS + match.seats.count() * match.clock["bank_ms"] / 1000
-        reason = f"It ran for over {allowed:,.0f} s, which is the most for this challenge."
-        call_off(
-            running.filter(pk=match.pk, started_at__lt=now - timedelta(seconds=allowed)), reason
-        )
-
-
-def take_up_challenges(now: datetime) -> None:
-    """Nothing follows from a challenge's result."""
-    challenges = Match.objects.filter(purpose=Match.Purpose.CHALLENGE)
-    if challenges.to_take_up().exists():
-        with transaction.atomic():
-            take_up(challenges)
 
 
 @transaction.atomic

@@ -60,6 +60,18 @@ class Sprt:
             return Verdict.STRONGER
         return Verdict.NOT_STRONGER if llr <= lower else Verdict.UNDECIDED
 
+    def in_words(self, verdict: Verdict, new: str, old: str) -> str:
+        if verdict == Verdict.UNDECIDED:
+            return f"Undecided: too few games to tell whether {new} is stronger than {old}."
+        passed = verdict == Verdict.STRONGER
+        if self.elo0:
+            # With another baseline, "stronger" alone could say something untrue.
+            gain = f"above {self.elo0:+g}" if passed else f"below {self.elo1:+g}"
+            return f"The gain of {new} over {old} is {gain} Elo."
+        if passed:
+            return f"{new} is stronger than {old}."
+        return f"{new} is not stronger than {old}: any gain is below {self.elo1:g} Elo."
+
 
 class Estimate(NamedTuple):
     elo: float
@@ -81,6 +93,13 @@ def half_points(places: Sequence[int], seat: int) -> int:
     """Two for each rival that the seat finished ahead of, and one for each that it tied."""
     rivals = [place for rival, place in enumerate(places) if rival != seat]
     return sum(2 * (places[seat] < place) + (places[seat] == place) for place in rivals)
+
+
+def side_that_forfeited_all(by_new: int, by_old: int, players: int) -> str | None:
+    """Given each side's forfeits in one set: "new" or "old", if it forfeited all its seats."""
+    if by_new == players:
+        return "new"
+    return "old" if by_old == players * (players - 1) else None
 
 
 def estimate(counts: Sequence[int]) -> Estimate:

@@ -121,5 +121,6 @@ def _call_off_its_own_matches(bot: Bot) -> None:
     locked = Match.objects.filter(pk__in=list(rows.values_list("pk", flat=True)))
     reason = "One of its bots was deleted."
     matches.discard(locked.filter(purpose=Match.Purpose.VALIDATION), reason)
-    queued = locked.filter(purpose=Match.Purpose.CHALLENGE, status=Match.Status.QUEUED)
+    unrated = [Match.Purpose.CHALLENGE, Match.Purpose.COMPARISON]
+    queued = locked.filter(purpose__in=unrated, status=Match.Status.QUEUED)
     matches.call_off(queued, reason)

@@ -89,7 +89,7 @@ def _tournament_that_needs(version: BotVersion) -> Tournament | None:
 
 
 def mark_removed(versions: QuerySet[BotVersion]) -> None:
-    versions.update(status=BotVersion.Status.REMOVED, log="")
+    versions.update(status=BotVersion.Status.REMOVED, log="", note="")
     transaction.on_commit(delete_files)
 
 

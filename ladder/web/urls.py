@@ -13,6 +13,7 @@ from ladder.web.converters import FullName
 from ladder.web.views import (
     account,
     bots,
+    comparisons,
     competitions,
     editing,
     email,
@@ -39,7 +40,10 @@ of_a_bot = [
     path("bench/", rulings.bench, name="bot_bench"),
     path("versions/", bots.upload, name="bot_upload"),
     path("versions/<int:number>/activate/", bots.roll_back, name="bot_roll_back"),
+    path("versions/<int:number>/note/", bots.set_note, name="bot_note"),
     path("versions/<int:number>/remove/", removal.remove_version, name="bot_remove_version"),
+    path("comparisons/", comparisons.start, name="bot_compare"),
+    path("comparisons/<int:number>/stop/", comparisons.stop, name="bot_stop_comparing"),
     path("rename/", removal.rename, name="bot_rename"),
     path("delete/", removal.delete_bot, name="bot_delete"),
 ]

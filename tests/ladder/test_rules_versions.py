@@ -12,7 +12,7 @@ from ladder.access import SITE
 from ladder.bots import services as bots
 from ladder.competitions import services as competitions
 from ladder.ladders import services as ladders
-from ladder.matches import dispatch, services, validation, waiting
+from ladder.matches import challenges, dispatch, services, validation, waiting
 from ladder.matches.models import Match
 from ladder.milestones import services as milestones
 from ladder.tournaments import editions
@@ -109,7 +109,7 @@ def test_validations_and_challenges_follow_the_rules_that_the_bots_compete_under
     def versions():
         upload = bots.add_version(bot, language="python", sha256="1" * 64)
         validation.tick(timezone.now())
-        challenge = services.challenge(user, GAME, [bot, house_bot("random")])
+        challenge = challenges.challenge(user, GAME, [bot, house_bot("random")])
         return Match.objects.get(seats__version=upload).rules_version, challenge.rules_version
 
     house_bot("random")
@@ -120,7 +120,7 @@ def test_validations_and_challenges_follow_the_rules_that_the_bots_compete_under
     assert versions() == (2, 2)
     ladders.enter(SITE, own, bot)
     assert versions() == (1, 1)
-    assert services.challenge(user, GAME, [bot, bot], rules_version=2).rules_version == 2
+    assert challenges.challenge(user, GAME, [bot, bot], rules_version=2).rules_version == 2
     ladders.close_season(SITE, own)
     assert versions() == (2, 2)
 

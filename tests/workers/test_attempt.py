@@ -10,7 +10,7 @@ from django.utils import timezone
 from ladder.access import SITE
 from ladder.bots import presence
 from ladder.bots.models import Bot, Gateway
-from ladder.matches import recovery, services
+from ladder.matches import challenges, recovery, services
 from ladder.operations import worker_keys
 from tests.support.gateways import Rig, start_message
 from tests.support.rows import GAME, hello, hosted_bot, house_bot, remote_bot
@@ -39,7 +39,7 @@ def play(web, ada, tmp_path, monkeypatch):
     recovery.greet(hello())
 
     def play(bot):
-        match = services.challenge(ada, GAME, [bot, house_bot("random")], {"round_cap": 1})
+        match = challenges.challenge(ada, GAME, [bot, house_bot("random")], {"round_cap": 1})
         attempt.attempt_match(Claim(match.pk, hello().name), web, Host(tmp_path, sandboxed=False))
         match.refresh_from_db()
         return match

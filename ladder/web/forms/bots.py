@@ -1,12 +1,15 @@
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 
 from engines import get_game
+from ladder.bots import naming
 from ladder.bots.models import LONGEST_FULL_NAME, Bot
 from ladder.competitions.models import LONGEST_TEAM_NAME, Team
 from ladder.competitions.names import LONGEST_COMPETITION
 from ladder.ladders.models import Ladder
+from ladder.matches.challenges import MOST_GAMES
 from ladder.web.forms.base import BotField, Prose, SiteForm, game_choices
 from ladder.web.forms.terms import OptionsField, RulesField
 
@@ -63,19 +66,39 @@ class ChosenBotForm(SiteForm, forms.Form):
     bot = BotField()
 
 
+class ComparisonForm(SiteForm, forms.Form):
+    new = forms.IntegerField(min_value=1, max_value=10**9)
+    old = forms.IntegerField(min_value=1, max_value=10**9)
+    elo1 = forms.IntegerField(label="Gain", min_value=1, required=False)
+
+
 class ChallengeForm(SiteForm, forms.Form):
     def __init__(self, game_id: str, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         counts = get_game(game_id).player_counts
         self.seats = [f"seat{number}" for number in range(counts[-1])]
         for number, name in enumerate(self.seats):
-            self.fields[name] = BotField(
+            self.fields[name] = forms.CharField(
+                max_length=naming.LONGEST,
                 label=f"Seat {number}",
                 required=number < counts[0],
                 widget=forms.TextInput({"list": "bot-names", "autocomplete": "off"}),
             )
         self.fields["rules_version"] = RulesField(game_id, "Those that the bots compete under")
         self.fields["options"] = OptionsField(game_id)
+        self.fields["games"] = forms.IntegerField(
+            min_value=1, max_value=MOST_GAMES, initial=1, required=False, help_text="Seats rotate."
+        )
+        self.fields["seed"] = forms.CharField(
+            required=False, help_text="Any text, or a replay's seed. The same seed deals the same."
+        )
 
-    def bots(self) -> list[Bot]:
-        return [self.cleaned_data[name] for name in self.seats if self.cleaned_data[name]]
+    def clean(self) -> None:
+        typed = self.cleaned_data
+        typed["games"], typed["bots"] = typed.get("games") or 1, []
+        for seat in self.seats:
+            try:
+                if name := typed.pop(seat, ""):
+                    typed["bots"].append(naming.bot_or_version(self.user, name))
+            except ValidationError as error:
+                self.add_error(seat, error)

@@ -18,9 +18,10 @@ from ladder.tournaments.models import Tournament
 from ladder.web.charts import rating_chart
 from ladder.web.forms.bots import BotFilterForm, DescriptionForm, NewBotForm
 from ladder.web.match_pages import match_page
-from ladder.web.views import rulings
+from ladder.web.views import comparisons, rulings
 from ladder.web.views.common import (
     asked_competition,
+    back,
     button,
     needs,
     page_of,
@@ -68,6 +69,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "may_challenge": bot.active_version and _is_open_to(request.user, bot),
         "chosen": choices.last(bot),
         **rulings.listed(request, bot=bot),
+        **comparisons.of_bot(request.user, bot),
     }
     if entries := [entry for _, entry, _ in places if entry]:
         asked = request.GET.get("ladder")
@@ -151,10 +153,23 @@ def new_bot(request: HttpRequest) -> HttpResponse:
 def upload(request: HttpRequest, name: str) -> HttpResponse:
     with refusal_as_message(request):
         version = uploads.submit_version(
-            request.user, BOTS.find(request.user, name), request.FILES.get("file")
+            request.user,
+            BOTS.find(request.user, name),
+            request.FILES.get("file"),
+            note=request.POST.get("note", ""),
+            go_live="hold" not in request.POST,
         )
         messages.success(request, f"Version {version.number} is submitted.")
     return redirect("bot", name)
+
+
+@button(Act.CHANGE_BOT)
+def set_note(request: HttpRequest, name: str, number: int) -> HttpResponse:
+    version = get_object_or_404(BOTS.find(request.user, name).versions, number=number)
+    with refusal_as_message(request):
+        services.set_note(request.user, version, request.POST.get("note", ""))
+        messages.success(request, f"The note of version {number} is saved.")
+    return back(request)
 
 
 @button(Act.CHANGE_BOT)

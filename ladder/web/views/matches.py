@@ -7,7 +7,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from ladder import access
 from ladder.access import Act
 from ladder.bots.models import Bot
-from ladder.matches import disclosure, services, waiting
+from ladder.matches import challenges, disclosure, services, waiting
 from ladder.matches.models import Match
 from ladder.milestones import rulings as on_milestones
 from ladder.milestones.models import Game
@@ -88,8 +88,8 @@ def challenge(request: HttpRequest, game_id: str) -> HttpResponse:
     form = ChallengeForm(game_id, posted(request), initial=initial, user=request.user)
     if form.is_valid():
         with refusal_on(form):
-            options, rules = form.cleaned_data["options"], form.cleaned_data["rules_version"]
-            match = services.challenge(user_of(request), game_id, form.bots(), options, rules)
+            options = form.cleaned_data["options"]
+            match = challenges.challenge(user_of(request), game_id, **form.cleaned_data)
             if (cap := match.options.get("round_cap", 0)) < int(options.get("round_cap") or 0):
                 messages.warning(request, f"A challenge ends after {cap} rounds at the latest.")
             return redirect("match", match.pk)

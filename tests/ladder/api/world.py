@@ -13,9 +13,10 @@ from ladder.accounts.models import User
 from ladder.accounts.services import issue_token, notify
 from ladder.bots import services as bots
 from ladder.bots import uploads
+from ladder.comparisons import services as comparisons
 from ladder.ladders import rulings
 from ladder.ladders import services as ladders
-from ladder.matches.services import challenge
+from ladder.matches.challenges import challenge
 from ladder.operations import worker_keys
 from ladder.rulings import benching
 from ladder.tournaments import services as tournaments
@@ -61,7 +62,10 @@ def build():
     begin(running)
     coming = schedule([mine, rival], slug="coming", entries_per_owner=2)
     disqualification = disqualify(users["organiser"], coming.entries.get(bot=rival), "A test.")
-    bench = benching.bench(users["organiser"], hosted_bot(owner, "idler"), "A test.")
+    idler = hosted_bot(owner, "idler")
+    bots.accept(bots.add_version(idler, go_live=False, language="python", sha256="1" * 64))
+    comparison = comparisons.start(owner, idler, new=2, old=1)
+    bench = benching.bench(users["organiser"], idler, "A test.")
     tournaments.pause(SITE, schedule(slug="halted"))
     watched, queued = (challenge(owner, GAME, [mine, house_bot("random")]) for _ in range(2))
 
@@ -79,6 +83,7 @@ def build():
             "attempt": begin(watched),
             "void": voiding.pk,
             "bench": bench.pk,
+            "comparison": comparison.pk,
             "disqualification": disqualification.pk,
             "fresh": uuid4(),
             "sha256": version.sha256,

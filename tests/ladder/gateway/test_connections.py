@@ -15,6 +15,7 @@ from ladder.accounts.services import issue_token
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Presence
 from ladder.gateway import server
+from ladder.matches import challenges
 from ladder.matches import services as matches
 from ladder.operations import worker_keys
 from protos.channels import bearer, open_channel
@@ -84,7 +85,9 @@ def test_the_newest_connection_replaces_the_old_on_any_gateway(rig, gateway):
 def test_a_draining_bot_is_released_only_once_its_paired_matches_are_over(rig, gateway):
     bot, key = rig.register("ada")
     stream = rig.connect(gateway, bot, key)
-    paired = matches.challenge(rig.owner, GAME, [Bot.objects.get(pk=bot.pk), house_bot("random")])
+    paired = challenges.challenge(
+        rig.owner, GAME, [Bot.objects.get(pk=bot.pk), house_bot("random")]
+    )
     stream.send(offer={"matches": 0})
     wait_for(lambda: row_of(bot, capacity=0), "the offer")
     wait_for_renewals(bot, 4)
@@ -111,7 +114,7 @@ def test_the_relay_needs_the_worker_token(rig, gateway):
 def test_a_workers_key_reaches_a_bot_only_about_the_match_that_it_holds(rig, gateway):
     (bot, key), (bystander, _) = rig.register("ada"), rig.register("bob")
     stream, lab = rig.connect(gateway, bot, key), Caller("lab")
-    held = lab.claim(matches.challenge(rig.owner, GAME, [bot, house_bot("random")])).name
+    held = lab.claim(challenges.challenge(rig.owner, GAME, [bot, house_bot("random")])).name
 
     def attach(secret, bot, match):
         relay = RelayStream(gateway.address, secret, None)

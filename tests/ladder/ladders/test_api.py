@@ -4,7 +4,7 @@ import pytest
 
 from ladder.accounts.models import User
 from ladder.ladders.models import Ladder
-from ladder.matches.services import challenge
+from ladder.matches.challenges import challenge
 from ladder.rulings.models import Ruling
 from tests.ladder.ladders.running import URL, entrants, entry_of, played, tick, unfinished
 from tests.support.rows import GAME, client_of, hosted_bot, house_bot, remote_bot

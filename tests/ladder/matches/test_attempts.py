@@ -13,7 +13,7 @@ from ladder.access import SITE
 from ladder.api.errors import Conflict
 from ladder.bots import presence
 from ladder.bots.models import Bot, Worker
-from ladder.matches import attempts, demerits, recovery, services
+from ladder.matches import attempts, challenges, demerits, recovery, services
 from ladder.matches.models import Attempt
 from tests.support.rows import (
     GAME,
@@ -109,7 +109,9 @@ def test_a_late_report_stands_unless_another_attempt_has_begun(match):
 
 
 def test_a_new_attempt_keeps_the_deal_unless_a_remote_bot_saw_it(ada, match):
-    seen = services.challenge(ada, GAME, [remote_bot(ada, "far", capacity=1), house_bot("random")])
+    seen = challenges.challenge(
+        ada, GAME, [remote_bot(ada, "far", capacity=1), house_bot("random")]
+    )
     seeds = {}
     for each in (match, seen):
         attempts.abort(begin(each), "lost")
@@ -150,7 +152,7 @@ def test_a_restart_of_one_machine_requeues_its_matches_at_once(match, settings):
 def test_a_bot_that_dodges_every_other_match_is_benched(ada, match):
     bots = [seat.bot for seat in match.seats.all()]
     for _ in range(12):
-        dodged = services.challenge(ada, GAME, bots)
+        dodged = challenges.challenge(ada, GAME, bots)
         attempts.abort(begin(dodged), "lost")
         finish(dodged, [1, 2])
     assert list(Bot.objects.exclude(benched="")) == [bots[0]]
@@ -180,7 +182,7 @@ def test_a_worker_is_told_what_it_lacks_and_gets_no_bot_that_needs_it(match):
 def test_one_dead_worker_is_one_mishap_however_many_matches_it_held(ada, match):
     bots = [seat.bot for seat in match.seats.all()]
     for _ in range(12):
-        begin(services.challenge(ada, GAME, bots))
+        begin(challenges.challenge(ada, GAME, bots))
     lapse()
     mine = Bot.objects.get(name="mine")
     assert (mine.demerits, mine.benched) == (demerits.DEMERITS_PER_ABORT, "")
@@ -188,7 +190,9 @@ def test_one_dead_worker_is_one_mishap_however_many_matches_it_held(ada, match):
 
 def test_an_attempt_lost_while_every_gateway_is_down_is_not_spent(ada, settings):
     settings.MAX_ATTEMPTS = 1
-    match = services.challenge(ada, GAME, [remote_bot(ada, "far", capacity=1), house_bot("random")])
+    match = challenges.challenge(
+        ada, GAME, [remote_bot(ada, "far", capacity=1), house_bot("random")]
+    )
     attempts.abort(begin(match), "the gateway was lost")
     assert (status(match), Bot.objects.get(name="far").demerits) == ("queued", 0)
     presence.note_gateway("127.0.0.1:1", timezone.now() - timedelta(hours=1), timezone.now())
@@ -198,7 +202,7 @@ def test_an_attempt_lost_while_every_gateway_is_down_is_not_spent(ada, settings)
 
 def test_an_old_task_cannot_give_a_remote_bot_more_matches_than_it_offers(ada):
     bots = [remote_bot(ada, "far", capacity=1), house_bot("random")]
-    first, second = (services.challenge(ada, GAME, bots) for _ in range(2))
+    first, second = (challenges.challenge(ada, GAME, bots) for _ in range(2))
     attempt = begin(first)
     with pytest.raises(Conflict, match="as many matches as it offers"):
         begin(second)
@@ -225,6 +229,6 @@ def test_a_report_replaces_the_half_written_replay_of_one_that_failed(match, set
 def test_reports_with_the_same_bots_in_other_seats_do_not_deadlock(ada, bob):
     bots = [hosted_bot(ada, "one"), hosted_bot(bob, "other")]
     Bot.objects.update(demerits=20)
-    running = [begin(services.challenge(ada, GAME, bots[::order])) for order in (1, -1) * 6]
+    running = [begin(challenges.challenge(ada, GAME, bots[::order])) for order in (1, -1) * 6]
     assert all(at_once(lambda: report(running.pop(), [1, 2]), times=12))
     assert set(Bot.objects.values_list("demerits", flat=True)) == {8}

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Worker
-from ladder.matches import attempts, services, validation
+from ladder.matches import attempts, challenges, validation
 from ladder.matches.models import Match
 from tests.ladder.matches.test_dispatch import queue, released_ids, why
 from tests.ladder.web.pages import post, visitor, words
@@ -23,8 +23,8 @@ from tests.support.rows import (
 from workers.tickets import Live
 
 
-def challenges(user, count):
-    return [services.challenge(user, GAME, [house_bot("random")] * 2) for _ in range(count)]
+def several(user, count):
+    return [challenges.challenge(user, GAME, [house_bot("random")] * 2) for _ in range(count)]
 
 
 def upload(user, name):
@@ -37,7 +37,7 @@ def upload(user, name):
 
 def test_challenges_leave_a_slot_for_validations_and_contests(ada, bob):
     add_workers(slots=2)
-    (first, second), (bobs,) = challenges(ada, 2), challenges(bob, 1)
+    (first, second), (bobs,) = several(ada, 2), several(bob, 1)
     assert released_ids() == [first.pk]
     begin(first)
     assert released_ids() == []
@@ -49,7 +49,7 @@ def test_challenges_leave_a_slot_for_validations_and_contests(ada, bob):
 
 def test_owners_take_turns_however_many_each_has_asked_for(ada, bob):
     add_workers(slots=2)
-    adas, bobs = challenges(ada, 3), challenges(bob, 2)
+    adas, bobs = several(ada, 3), several(bob, 2)
     order = []
     while sent := released_ids():
         order += sent
@@ -59,20 +59,20 @@ def test_owners_take_turns_however_many_each_has_asked_for(ada, bob):
 
 def test_one_owner_gets_half_of_the_slots_for_challenges_and_for_validations(ada, bob):
     add_workers(slots=4)
-    asked, trials = challenges(ada, 5), [upload(ada, f"a{n}") for n in range(5)]
+    asked, trials = several(ada, 5), [upload(ada, f"a{n}") for n in range(5)]
     bobs = upload(bob, "b")
     assert released_ids() == [m.pk for m in (trials[0], bobs, trials[1], *asked[:2])]
 
 
 def test_a_lost_task_is_sent_again_and_takes_no_second_place(ada, settings):
     add_workers(slots=2)
-    first, _ = challenges(ada, 2)
+    first, _ = several(ada, 2)
     assert released_ids() == released_ids(settings.LEASE_SECONDS + 1) == [first.pk]
 
 
 def test_a_challenge_that_can_no_longer_be_sent_gives_up_its_place(match, bob, settings):
     add_workers(slots=2)
-    (bobs,) = challenges(bob, 1)
+    (bobs,) = several(bob, 1)
     assert released_ids() == [match.pk]
     Worker.objects.update(languages={})
     assert released_ids(settings.LEASE_SECONDS + 1) == [bobs.pk]
@@ -80,12 +80,12 @@ def test_a_challenge_that_can_no_longer_be_sent_gives_up_its_place(match, bob, s
 
 def test_those_who_ask_for_a_match_at_a_time_do_not_pass_another_for_ever(ada, bob):
     add_workers(slots=2)
-    _, second = challenges(ada, 2)
-    challenges(bob, 1), challenges(make_user("cy"), 1)
+    _, second = several(ada, 2)
+    several(bob, 1), several(make_user("cy"), 1)
     for _ in range(3):
         (match,) = Match.objects.filter(pk__in=released_ids())
         finish(match, [1, 2])
-        challenges(match.challenger, match.challenger != ada)
+        several(match.challenger, match.challenger != ada)
     assert released_ids() == [second.pk]
 
 
@@ -112,7 +112,7 @@ def test_a_challenge_that_runs_too_long_is_stopped_and_no_other_match_is(match, 
     begin(match), begin(rated)
     allowed = settings.CHALLENGE_SECONDS + 2 * 30
     for seconds, status in [(allowed - 5, "running"), (allowed + 5, "cancelled")]:
-        services.stop_long_challenges(timezone.now() + timedelta(seconds=seconds))
+        challenges.stop_long(timezone.now() + timedelta(seconds=seconds))
         match.refresh_from_db(), rated.refresh_from_db()
         assert (match.status, rated.status) == (status, "running")
     assert "over 660 s" in match.reason
@@ -120,12 +120,12 @@ def test_a_challenge_that_runs_too_long_is_stopped_and_no_other_match_is(match, 
 
 def test_a_lost_challenge_counts_against_its_makers_bots_alone(ada, bob):
     table = hosted_bot(ada, "bait"), hosted_bot(bob, "rival")
-    attempts.abort(begin(services.challenge(ada, GAME, table)), "Its worker gave up.")
+    attempts.abort(begin(challenges.challenge(ada, GAME, table)), "Its worker gave up.")
     assert [Bot.objects.get(pk=bot.pk).demerits for bot in table] == [4, 0]
 
 
 def test_only_its_maker_and_organisers_cancel_a_challenge(ada, bob):
-    (match,) = challenges(bob, 1)
+    (match,) = several(bob, 1)
     begin(match)
     page = f"/matches/{match.pk}/"
     assert "Cancel this match" not in words(visitor(ada).get(page))

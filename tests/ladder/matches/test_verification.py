@@ -6,7 +6,7 @@ import pytest
 from engines.messages import Clock
 from ladder.accounts.models import Notice
 from ladder.bots.models import Bot
-from ladder.matches import services
+from ladder.matches import challenges
 from ladder.removal.bots import rename
 from tests.ladder.web.pages import visitor, words
 from tests.support.playing import LIES, play_ticket
@@ -18,7 +18,7 @@ from workers.tickets import Usage
 @pytest.fixture
 def match(ada):
     bots = [hosted_bot(ada, "mine"), house_bot("random")]
-    return services.challenge(ada, GAME, bots, {"round_cap": 2})
+    return challenges.challenge(ada, GAME, bots, {"round_cap": 2})
 
 
 def with_a_score_raised_throughout(ticket):

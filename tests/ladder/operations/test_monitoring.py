@@ -5,7 +5,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from ladder.matches import attempts, services
+from ladder.matches import attempts, challenges
 from ladder.matches.models import Match
 from tests.support.rows import GAME, begin, finish, house_bot, remote_bot
 
@@ -13,7 +13,9 @@ from tests.support.rows import GAME, begin, finish, house_bot, remote_bot
 @pytest.fixture
 def busy_site(ada):
     remote_bot(ada, "far", capacity=1)
-    lost, running, done = (services.challenge(ada, GAME, [house_bot("random")] * 2) for _ in "123")
+    lost, running, done = (
+        challenges.challenge(ada, GAME, [house_bot("random")] * 2) for _ in "123"
+    )
     attempts.abort(begin(lost), "<b>the disk is full</b>")
     begin(running)
     finish(done, [1, 2])

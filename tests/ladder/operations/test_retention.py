@@ -4,7 +4,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from ladder.matches import services
+from ladder.matches import challenges
 from ladder.matches.models import Match, SeatLog
 from ladder.operations import retention
 from tests.support.rows import GAME, client_of, finish, house_bot
@@ -14,7 +14,7 @@ from tests.support.rows import GAME, client_of, finish, house_bot
 def by_age(ada):
     matches = {}
     for days in (40, 10, 0):
-        match = matches[days] = services.challenge(ada, GAME, [house_bot("random")] * 2)
+        match = matches[days] = challenges.challenge(ada, GAME, [house_bot("random")] * 2)
         finish(match, [1, 2], log="thinking")
         Match.objects.filter(pk=match.pk).update(finished_at=timezone.now() - timedelta(days))
     return matches

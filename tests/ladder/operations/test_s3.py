@@ -19,7 +19,7 @@ from ladder import buckets, files, outages, s3
 from ladder.access import SITE
 from ladder.bots import services as bots
 from ladder.bots.models import BotVersion
-from ladder.matches import services as matches
+from ladder.matches import challenges
 from ladder.matches.models import Match
 from ladder.operations import backup, retention
 from ladder.removal import competitions, people, versions
@@ -73,7 +73,7 @@ def send(user, source):
 
 
 def played(owner, bot):
-    return steps.start(matches.challenge(owner, GAME, [bot, house_bot("random")]))()
+    return steps.start(challenges.challenge(owner, GAME, [bot, house_bot("random")]))()
 
 
 def test_a_large_upload_comes_back_whole_a_block_at_a_time(place, ada, monkeypatch):
@@ -182,7 +182,7 @@ def test_a_wrong_bucket_is_not_taken_for_missing_files(place, ada, isolated_fail
 @pytest.mark.parametrize("trouble", ["no server", "wrong key"])
 def test_storage_that_is_away_is_a_503_that_says_so(place, ada, client, trouble):
     bots.register_bot(ada, "mine", GAME, "hosted")
-    report = steps.start(matches.challenge(ada, GAME, [house_bot("random")] * 2))
+    report = steps.start(challenges.challenge(ada, GAME, [house_bot("random")] * 2))
     assert (client.get("/readyz").status_code, place.names()) == (200, [])
     if trouble == "no server":
         place.cut_off()

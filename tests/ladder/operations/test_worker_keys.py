@@ -11,7 +11,7 @@ from ladder.bots import uploads
 from ladder.bots.models import Bot, Worker
 from ladder.ladders import rulings
 from ladder.ladders import services as ladders
-from ladder.matches import recovery, services
+from ladder.matches import challenges, recovery, services
 from ladder.matches.models import Attempt, Match
 from ladder.operations import recall, worker_keys
 from tests.ladder.competitions.course import class_of_two_teams, ok, time_passes
@@ -40,7 +40,7 @@ def reach(worker, hosted, remote):
 def test_a_key_opens_only_the_attempt_that_it_holds(ada):
     lab, other, shared = Caller("lab"), Caller("other"), Caller()
     table = uploaded(ada, "near"), remote_bot(ada, "far", capacity=2)
-    match = services.challenge(ada, GAME, table, SHORT)
+    match = challenges.challenge(ada, GAME, table, SHORT)
     assert (reach(lab, *table), reach(shared, *table)) == ([404, 404], [200, 200])
     played = play_ticket(lab.claim(match))
     assert (reach(lab, *table), reach(other, *table)) == ([200, 200], [404, 404])
@@ -58,7 +58,7 @@ def test_a_key_opens_only_the_attempt_that_it_holds(ada):
 def test_a_late_worker_keeps_its_reach_until_another_takes_over(ada):
     late, other = Caller("late"), Caller("other")
     table = uploaded(ada, "near"), remote_bot(ada, "far", capacity=2)
-    match = services.challenge(ada, GAME, table)
+    match = challenges.challenge(ada, GAME, table)
     late.claim(match)
     Attempt.objects.update(lease_expires_at=timezone.now())
     recovery.reopen_lapsed(timezone.now())
@@ -69,7 +69,7 @@ def test_a_late_worker_keeps_its_reach_until_another_takes_over(ada):
 
 def test_a_revoked_worker_is_turned_away_and_its_match_goes_to_another(ada, organiser):
     lab, other = Caller("lab"), Caller("other")
-    match = services.challenge(ada, GAME, [uploaded(ada, "near"), house_bot("random")], SHORT)
+    match = challenges.challenge(ada, GAME, [uploaded(ada, "near"), house_bot("random")], SHORT)
     played = play_ticket(lab.claim(match))
     assert ok(client_of(organiser).post("/api/v1/workers/LAB/revoke/"))["revoked_at"]
     for answer in (lab.report(*played), lab.say_hello(), lab.try_claim(match)):

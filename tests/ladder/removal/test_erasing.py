@@ -18,7 +18,8 @@ from ladder.accounts.services import notify
 from ladder.cli.errors import Refusal
 from ladder.cli.main import app
 from ladder.ladders import services as ladders
-from ladder.matches.services import challenge, create_match
+from ladder.matches.challenges import challenge
+from ladder.matches.services import create_match
 from ladder.runtime import boot
 from tests.ladder.ladders import running
 from tests.ladder.removal import steps

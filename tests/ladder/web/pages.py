@@ -11,7 +11,7 @@ from ladder.access import SITE
 from ladder.accounts.services import notify
 from ladder.ladders import fitting
 from ladder.ladders import services as ladders
-from ladder.matches.services import challenge
+from ladder.matches.challenges import challenge
 from tests.ladder.ladders import running
 from tests.ladder.tournaments import playing
 from tests.support.rows import GAME, add_workers, hosted_bot, house_bot, remote_bot

@@ -8,8 +8,8 @@ from ladder.access import SITE
 from ladder.accounts.services import issue_token, notify
 from ladder.bots import services as bots
 from ladder.ladders import services as ladders
+from ladder.matches.challenges import challenge
 from ladder.matches.models import Match
-from ladder.matches.services import challenge
 from tests.ladder.ladders import running
 from tests.ladder.tournaments import playing
 from tests.ladder.web.pages import match_numbers, visitor, words

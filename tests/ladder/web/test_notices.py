@@ -1,4 +1,4 @@
-from ladder.matches.services import challenge
+from ladder.matches.challenges import challenge
 from tests.ladder.web.pages import visitor, words
 from tests.support.rows import GAME, client_of, finish, hosted_bot, house_bot
 

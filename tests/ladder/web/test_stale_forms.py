@@ -5,7 +5,7 @@ import pytest
 from ladder.bots import services as bots
 from ladder.bots.models import Bot
 from ladder.ladders.models import Ladder
-from ladder.matches.services import challenge
+from ladder.matches.challenges import challenge
 from ladder.tournaments.models import Tournament
 from tests.ladder.ladders import running
 from tests.ladder.ladders.running import URL
