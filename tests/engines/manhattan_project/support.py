@@ -7,6 +7,7 @@ from engines.manhattan_project import moves as m
 from engines.manhattan_project.position import Draft, Progress, Worker
 from engines.manhattan_project.rules import scoring
 
+V1, V2 = GAME.under(1), GAME.under(2)
 # Capitals are permanent workers, and small letters contractors.
 LETTERS = {"L": "laborer", "E": "engineer", "S": "scientist"}
 
@@ -136,6 +137,6 @@ def listed(state, *types):
     return [move for move in state.legal_moves() if isinstance(move, types)]
 
 
-def variant(**components):
+def variant(game=GAME, **components):
     """The game with some of its components replaced."""
-    return type(GAME)(msgspec.structs.replace(GAME.components, **components))
+    return type(game)(msgspec.structs.replace(game.components, **components), game.rules_version)

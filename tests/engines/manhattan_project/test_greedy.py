@@ -4,7 +4,7 @@ from benchmarks.balance_manhattan_project import beats_random, play
 from engines.chance import Chance
 from engines.manhattan_project import GAME
 from engines.manhattan_project import moves as m
-from tests.engines.manhattan_project.support import go, position, stand
+from tests.engines.manhattan_project.support import V1, V2, go, position, stand
 
 
 def greedy(state):
@@ -13,9 +13,9 @@ def greedy(state):
 
 @pytest.mark.parametrize("players", GAME.player_counts)
 def test_greedy_reaches_the_goal_and_beats_random(players):
-    for number in range(2):
-        assert play(players, str(number), range(players))[-1].outcome().reason == "goal"
-        assert beats_random(players, number)
+    for number, game in enumerate([V1, V2]):
+        assert play(game, players, str(number), range(players)).outcome().reason == "goal"
+        assert beats_random(game, players, number)
 
 
 def test_greedy_fetches_its_crew_once_a_bomb_is_fuelled():
