@@ -3,7 +3,15 @@
 from math import tanh
 
 from engines.manhattan_project.catalogue import Catalogue, Site
-from engines.manhattan_project.components import KINDS, WORKER_GOODS, Bomb, Goods, Kind, amounts
+from engines.manhattan_project.components import (
+    FUELS,
+    KINDS,
+    WORKER_GOODS,
+    Bomb,
+    Goods,
+    Kind,
+    amounts,
+)
 from engines.manhattan_project.view import NationView
 
 # For each good: its worth per unit, how many units have that worth, and the worth of the rest.
@@ -119,7 +127,7 @@ class Appraisal:
         for name, amount in amounts(goods):
             if kind := WORKER_GOODS.get(name):
                 worth += amount * (CONTRACTOR[kind] + 0.2 * self.nation.unrecruited[kind])
-            elif name in ("uranium", "plutonium"):
+            elif name in FUELS:
                 worth += amount * max(self.prices[name][0], 0.7 * FUEL)
             else:
                 worth += amount * BASE_PRICES[name][0] * (0.4 if name == "bombers" else 1.0)

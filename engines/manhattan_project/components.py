@@ -21,7 +21,8 @@ Action = Literal["produce", "construction", "air_strike", "repair", "design_bomb
 KINDS: tuple[Kind, ...] = ("laborer", "engineer", "scientist")
 # The fields of `Goods` that count workers.
 WORKER_GOODS: dict[str, Kind] = {f"{kind}s": kind for kind in KINDS}
-PAYABLE = ("money", "yellowcake", "uranium", "plutonium")
+FUELS = ("uranium", "plutonium")
+PAYABLE = ("money", "yellowcake", *FUELS)
 # The site of the workers that stood on a tested bomb.
 TEST_COUNTER = "test-counter"
 _SINGULAR = {"fighters": "fighter", "bombers": "bomber", "spies": "spy", **WORKER_GOODS}

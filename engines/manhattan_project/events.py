@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
 from engines.manhattan_project.components import Goods
 from engines.records import Event, TurnBegan
 
@@ -60,7 +62,7 @@ class WorkersReturned(Event, frozen=True):
         homes = [f"{count} to seat {seat}" for seat, count in enumerate(self.permanent) if count]
         if self.contractors:
             homes.append(f"{self.contractors} to the general supply")
-        return f"Workers return: {', '.join(homes)}."
+        return f"Workers return: {', '.join(homes) or 'none'}."
 
 
 class MarketDealt(Event, frozen=True):
@@ -139,9 +141,14 @@ class Released(Event, frozen=True):
 
 
 class GameEnded(Event, frozen=True):
+    """A stall brings the last round forward, so its `reason` is "round-cap"."""
+
     reason: Ending
+    stalled: bool | UnsetType = UNSET
 
     def text(self) -> str:
+        if self.stalled:
+            return "The game is over: it has stalled, and nobody wins."
         causes = {
             "goal": "the goal is reached",
             "round-cap": "the last round is played",

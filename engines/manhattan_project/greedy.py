@@ -10,6 +10,7 @@ from engines.manhattan_project.appraisal import CONTRACTOR, LABOUR, Appraisal
 from engines.manhattan_project.catalogue import Catalogue, Site
 from engines.manhattan_project.components import KINDS, Goods, amounts
 from engines.manhattan_project.position import Position
+from engines.manhattan_project.rules.scoring import is_drawn
 from engines.manhattan_project.view import ManhattanView, NationView, nation_view
 from engines.records import Move
 
@@ -42,7 +43,12 @@ def shortlist(catalogue: Catalogue, view: ManhattanView, moves: Sequence[Move]) 
 
 
 def evaluate(state: Position) -> list[float]:
-    """While the game is on, an estimate between the score and the goal. After it, the score."""
+    """While the game is on, an estimate between the score and the goal. After it, the score.
+
+    A draw wipes the scores out, so that a search that is ahead steers clear of one.
+    """
+    if is_drawn(state):
+        return [0.0] * state.players
     if state.ending:
         return [float(nation.score) for nation in state.nations]
     return [

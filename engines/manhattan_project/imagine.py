@@ -41,6 +41,7 @@ def _copy_public_facts(state: Position, view: ManhattanView) -> None:
     state.bomb_row = view.bomb_row
     state.test_counters = view.test_counters
     state.deals = view.deals
+    state.last_advance = view.last_advance or 0
     for placed in (state.board, *(nation.placed for nation in state.nations)):
         for crew in placed.values():
             for worker in crew:
@@ -89,6 +90,7 @@ def _nation(seat: int, view: NationView) -> Nation:
         tested_bomb=view.test.bomb if view.test else None,
         test_counter=view.test.points if view.test else 0,
         owes_strike_on=view.owes_strike_on,
+        place_streak=view.place_streak or 0,
     )
 
 

@@ -99,7 +99,7 @@ class Take(Move, frozen=True):
 
 
 class Decline(Move, frozen=True):
-    """Leave the output, or buy nothing. The workers stay and the cost is not returned."""
+    """Take no output, building or draft. The workers stay and the cost is not returned."""
 
     def text(self) -> str:
         return "declines the action"

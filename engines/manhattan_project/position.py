@@ -97,6 +97,8 @@ class Nation(Struct, kw_only=True):
     tested_bomb: str | None = None
     test_counter: int = 0
     owes_strike_on: int | None = None
+    # Place turns completed since the last retrieval.
+    place_streak: int = 0
 
     def clone(self) -> Self:
         return replace(
@@ -138,6 +140,7 @@ class Position(State[Any]):
         "drafts",
         "ending",
         "first_player",
+        "last_advance",
         "market",
         "nations",
         "options",
@@ -158,6 +161,8 @@ class Position(State[Any]):
         self.decision: Decision = "turn"
         self.progress = Progress(owner=0)
         self.ending: Ending | None = None
+        # The last round in which anybody made fuel, drafted or scored.
+        self.last_advance = 0
         self.nations = [Nation(seat=seat) for seat in range(players)]
         self.board: Placed = {}
         # In the general supply.
@@ -179,6 +184,7 @@ class Position(State[Any]):
         twin.decision = self.decision
         twin.progress = replace(self.progress)
         twin.ending = self.ending
+        twin.last_advance = self.last_advance
         twin.nations = [nation.clone() for nation in self.nations]
         twin.board = self.board.copy()
         twin.contractors = self.contractors.copy()
@@ -206,6 +212,12 @@ class Position(State[Any]):
         site = self.progress.site
         assert site is not None
         return site
+
+    def must_retrieve(self, nation: Nation) -> bool:
+        return nation.place_streak == self.ruleset.longest_place_streak
+
+    def note_advance(self) -> None:
+        self.last_advance = self.round
 
     def left_of(self, nation: Nation) -> Nation:
         return self.nations[(nation.seat + 1) % self.players]

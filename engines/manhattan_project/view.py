@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from engines.contract import View
 from engines.manhattan_project.components import TEST_COUNTER, Kind, Need
@@ -62,6 +62,7 @@ class NationView(Struct, kw_only=True):
     hand: tuple[str, ...] | None
     hand_size: int
     owes_strike_on: int | None
+    place_streak: int | UnsetType = UNSET
 
 
 class DraftView(Struct):
@@ -114,6 +115,7 @@ class ManhattanView(View, kw_only=True):
     drafts: list[DraftView]
     test_counters: tuple[int, ...]
     deals: tuple[Deal, ...]
+    last_advance: int | UnsetType = UNSET
 
 
 def build_view(state: Position, seat: int | None, revealed: Sequence[int]) -> ManhattanView:
@@ -142,6 +144,7 @@ def build_view(state: Position, seat: int | None, revealed: Sequence[int]) -> Ma
         drafts=[_draft_view(draft, state.players, seat, revealed) for draft in state.drafts],
         test_counters=state.test_counters,
         deals=state.deals,
+        last_advance=state.last_advance if state.ruleset.rounds_to_stall else UNSET,
     )
 
 
@@ -187,6 +190,7 @@ def nation_view(state: Position, nation: Nation, revealed: bool) -> NationView:
         hand=nation.hand if revealed else None,
         hand_size=len(nation.hand),
         owes_strike_on=nation.owes_strike_on,
+        place_streak=nation.place_streak if state.ruleset.longest_place_streak else UNSET,
     )
 
 

@@ -1,7 +1,7 @@
 """Design Bomb: the face-up row is drafted in secret."""
 
 from engines.manhattan_project.events import LastDesignKept, PacketReceived, RowDealt
-from engines.manhattan_project.moves import DraftBomb
+from engines.manhattan_project.moves import DECLINE, DraftBomb
 from engines.manhattan_project.position import Draft, Nation, Position
 from engines.manhattan_project.rules import scoring
 from engines.records import Move
@@ -37,7 +37,15 @@ def _pass_packet(state: Position, nation: Nation, packet: tuple[str, ...]) -> No
 
 
 def draft_choices(state: Position, nation: Nation) -> list[Move]:
-    return [DraftBomb(bomb) for bomb in _packet(state)]
+    moves: list[Move] = [DraftBomb(bomb) for bomb in _packet(state)]
+    if state.ruleset.draft_is_optional and not state.drafts[-1].picks:
+        moves.append(DECLINE)
+    return moves
+
+
+def call_off_draft(state: Position) -> None:
+    """The row lay face up, so the designer has learnt nothing by holding it."""
+    state.bomb_row, state.drafts = state.drafts[-1].row, state.drafts[:-1]
 
 
 def draft_bomb(state: Position, nation: Nation, move: DraftBomb) -> None:
@@ -50,6 +58,7 @@ def draft_bomb(state: Position, nation: Nation, move: DraftBomb) -> None:
     _keep(state, neighbour, packet[0])
     state.confide(seat, LastDesignKept(seat, packet[0]), public=LastDesignKept(seat, None))
     deal_row(state)
+    state.note_advance()
     state.resume_turn()
     scoring.end_if_unreachable(state)
 

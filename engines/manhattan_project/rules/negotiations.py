@@ -90,6 +90,7 @@ def review_deals(state: Position, nation: Nation) -> None:
     if target is None:
         return
     has_worker = any(nation.workers.values()) or any(nation.contractors.values())
-    if not (has_worker and free_spaces(state) and strikes_on(state, nation, state.nations[target])):
+    can_place = has_worker and not state.must_retrieve(nation)
+    if not (can_place and free_spaces(state) and strikes_on(state, nation, state.nations[target])):
         nation.owes_strike_on = None
         state.announce(Released(nation.seat, target))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engines.manhattan_project.components import WORKER_GOODS, Kind, amounts
-from engines.manhattan_project.moves import Decline, Recruit, Take
+from engines.manhattan_project.moves import Recruit, Take
 from engines.manhattan_project.position import Nation, Position
 from engines.manhattan_project.rules import supply
 from engines.records import Move
@@ -15,10 +15,6 @@ def produce(state: Position, nation: Nation) -> None:
 
 def output_choices(state: Position, nation: Nation) -> Sequence[Move]:
     return state.site.output_moves
-
-
-def decline(state: Position, nation: Nation, move: Decline) -> None:
-    state.resume_turn()
 
 
 def take_output(state: Position, nation: Nation, move: Take) -> None:

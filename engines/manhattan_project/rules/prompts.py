@@ -47,6 +47,12 @@ def _done(state: Position, nation: Nation, move: moves.Done) -> None:
     _AFTER_DONE[move.step](state, nation)
 
 
+def _decline(state: Position, nation: Nation, move: moves.Decline) -> None:
+    if state.decision == "draft":
+        design.call_off_draft(state)
+    state.resume_turn()
+
+
 # What each move does.
 PLAYS: dict[type[Move], Callable[[Position, Nation, Any], None]] = {
     moves.TakeBonus: setup.take_bonus,
@@ -60,7 +66,7 @@ PLAYS: dict[type[Move], Callable[[Position, Nation, Any], None]] = {
     moves.Assign: placement.assign,
     moves.Pay: placement.pay_cost,
     moves.Take: production.take_output,
-    moves.Decline: production.decline,
+    moves.Decline: _decline,
     moves.Recruit: production.recruit,
     moves.Buy: construction.construct,
     moves.OfferTruce: negotiations.offer_truce,

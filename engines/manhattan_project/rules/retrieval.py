@@ -20,6 +20,7 @@ def retrieve_workers(state: Position, nation: Nation, move: Retrieve) -> None:
             leaving += [Worker(kind, None)] * nation.contractors[kind]
             nation.contractors[kind] = 0
     _send_home(state, leaving)
+    nation.place_streak = 0
     turns.pass_turn(state, nation)
 
 

@@ -1,8 +1,12 @@
 """Points, and the end of the game."""
 
+from msgspec import UNSET
+
 from engines.manhattan_project.events import Ending, GameEnded, ScoreChanged
 from engines.manhattan_project.position import Nation, Position
 from engines.records import UNFINISHED, Outcome, places_by
+
+STALLED = "stalled"
 
 
 def rescore(state: Position, nation: Nation) -> None:
@@ -13,6 +17,7 @@ def rescore(state: Position, nation: Nation) -> None:
         + nation.test_counter
     )
     state.announce(ScoreChanged(nation.seat, nation.score))
+    state.note_advance()
     if nation.score >= state.goal:
         end_game(state, "goal")
 
@@ -20,7 +25,16 @@ def rescore(state: Position, nation: Nation) -> None:
 def end_game(state: Position, reason: Ending) -> None:
     state.ending = reason
     state.to_act = None
-    state.announce(GameEnded(reason))
+    state.announce(GameEnded(reason, stalled=is_stalled(state) or UNSET))
+
+
+def is_stalled(state: Position) -> bool:
+    """Asked as a round ends, or the game."""
+    return state.round - state.last_advance == state.ruleset.rounds_to_stall
+
+
+def is_drawn(state: Position) -> bool:
+    return state.ruleset.only_the_goal_wins and state.ending not in (None, "goal")
 
 
 def end_if_unreachable(state: Position) -> None:
@@ -49,4 +63,6 @@ def ceiling(state: Position, nation: Nation) -> int:
 
 def outcome(state: Position) -> Outcome:
     merits = [(nation.score, nation.uranium + nation.plutonium) for nation in state.nations]
-    return Outcome(places_by(merits), [score for score, _ in merits], state.ending or UNFINISHED)
+    places = [1] * state.players if is_drawn(state) else places_by(merits)
+    reason = STALLED if state.ending and is_stalled(state) else state.ending or UNFINISHED
+    return Outcome(places, [score for score, _ in merits], reason)

@@ -19,13 +19,15 @@ def begin_turn(state: Position, nation: Nation) -> None:
 
 
 def pass_turn(state: Position, nation: Nation) -> None:
-    if state.turn == state.options.round_cap * state.players:
+    round_is_over = state.turn % state.players == 0
+    if round_is_over and (state.round == state.options.round_cap or scoring.is_stalled(state)):
         scoring.end_game(state, ROUND_CAP)
     else:
         begin_turn(state, state.left_of(nation))
 
 
 def end_turn(state: Position, nation: Nation, move: EndTurn) -> None:
+    nation.place_streak += 1
     pass_turn(state, nation)
 
 
@@ -38,7 +40,7 @@ def turn_choices(state: Position, nation: Nation) -> list[Move]:
         own["engineer"] + hired["engineer"],
         own["scientist"] + hired["scientist"],
     )
-    if stage == "fresh" and not staffable:
+    if stage == "fresh" and (not staffable or state.must_retrieve(nation)):
         return [RETRIEVE]
 
     moves: list[Move] = []

@@ -6,8 +6,13 @@ from engines.manhattan_project import moves as m
 from engines.manhattan_project.position import Worker
 from engines.records import Played, PlayedInSecret
 from tests.engines.manhattan_project.support import (
+    V1,
+    V2,
+    can_use,
     give,
     go,
+    idle_turn,
+    listed,
     position,
     variant,
 )
@@ -32,21 +37,54 @@ def test_designing_takes_an_engineer_and_a_scientist_as_the_one_main_board_place
     assert list(state.legal_moves()) == [m.END_TURN]
 
 
-def test_the_row_passes_left_everyone_must_pick_and_the_designer_gets_the_last_card():
+def test_the_row_passes_left_everyone_picks_and_the_designer_gets_the_last_card():
     state, row = designing()
     assert len(state.bomb_deck) == 26
     for seat in range(3):
         assert state.to_act == seat
-        assert list(state.legal_moves()) == [m.DraftBomb(bomb) for bomb in row[seat:]]
+        assert listed(state, m.DraftBomb) == [m.DraftBomb(bomb) for bomb in row[seat:]]
         state.apply(m.DraftBomb(row[seat]))
     assert [nation.hand for nation in state.nations] == [(row[0], row[3]), (row[1],), (row[2],)]
     assert (len(state.bomb_row), len(state.bomb_deck)) == (4, 22)
 
 
+@pytest.mark.parametrize(("game", "may_decline"), [(V1, False), (V2, True)])
+def test_only_the_designer_may_decline_the_draft_and_not_under_version_1(game, may_decline):
+    state, row = designing(game=game)
+    assert (m.DECLINE in state.legal_moves()) == may_decline
+    assert state.default_move() == (m.DECLINE if may_decline else m.DraftBomb(row[0]))
+    for bomb in row[:2]:
+        state.apply(m.DraftBomb(bomb))
+        assert m.DECLINE not in state.legal_moves()
+
+
+def test_a_declined_draft_blocks_the_space_and_leaves_the_row_for_the_next_designer():
+    state, row = designing(2)
+    deck = state.bomb_deck
+    give(state, 1, workers="LLLLES")
+    state.apply(m.DECLINE)
+    assert (state.bomb_row, state.bomb_deck, state.drafts) == (row, deck, ())
+    assert not any(nation.hand for nation in state.nations)
+    state.apply(m.END_TURN)
+    assert not can_use(state, "design-bomb")
+    idle_turn(state)
+    state.apply(m.RETRIEVE)
+    go(state, "design-bomb")
+    assert state.view(1).prompt.packet == row
+
+
+def test_an_imagined_designer_can_put_the_row_back():
+    state, _ = designing()
+    guess = GAME.imagine(state.view(0), "guess")
+    for each in (state, guess):
+        each.apply(m.DECLINE)
+    assert guess.view(0) == state.view(0)
+
+
 def test_cards_already_in_hand_stay_out_of_the_draft_and_have_no_limit():
     state, row = designing(2)
     nation = give(state, 0, hand=state.bomb_deck)
-    assert [move.bomb for move in state.legal_moves()] == list(row)
+    assert [move.bomb for move in listed(state, m.DraftBomb)] == list(row)
     finish_draft(state)
     assert len(nation.hand) == 29
 
@@ -115,7 +153,10 @@ def test_once_designing_is_over_the_space_may_be_occupied_to_no_effect():
     assert (state.nations[0].hand, list(state.legal_moves())) == ((), [m.END_TURN])
 
 
-def test_a_card_set_too_poor_to_reach_the_goal_ends_the_game_as_dead():
-    state, _ = designing(5, variant(bombs=GAME.components.bombs[:6]))
+@pytest.mark.parametrize(("game", "places"), [(V1, [2, 1, 2, 2, 2]), (V2, [1] * 5)])
+def test_a_card_set_too_poor_to_reach_the_goal_ends_the_game_as_dead(game, places):
+    state, _ = designing(5, variant(game, bombs=GAME.components.bombs[:6]))
+    give(state, 1, uranium=1)
     finish_draft(state)
     assert (state.to_act, state.outcome().reason) == (None, "goal-unreachable")
+    assert state.outcome().places == places

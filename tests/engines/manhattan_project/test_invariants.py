@@ -1,6 +1,7 @@
 """What holds after every move of seeded games, from wholly random to mostly greedy."""
 
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -17,13 +18,13 @@ LIMITS = {"uranium": 8, "plutonium": 8, "fighters": 10, "bombers": 10, "spies": 
 
 @pytest.fixture(
     scope="module",
-    params=[(players, share) for players in GAME.player_counts for share in (0.0, 0.7)],
+    params=list(product(GAME.rules_versions, GAME.player_counts, (0.0, 0.7))),
     ids=str,
 )
 def steps(request):
     """The state before each move, the events that it caused, and the state after."""
-    players, greedy_share = request.param
-    state = GAME.start(
+    version, players, greedy_share = request.param
+    state = GAME.under(version).start(
         players, f"invariants {greedy_share}", {"round_cap": 80 if greedy_share else 50}
     )
     states, events = [], []
@@ -173,6 +174,22 @@ def test_deals_are_honoured_and_expire_within_a_round(steps):
             assert all(deal.dealer != after.progress.owner for deal in after.deals)
             debtors = {n.seat for n in after.nations if n.owes_strike_on is not None}
             assert debtors <= {deal.partner for deal in after.deals if deal.target is not None}
+
+
+def test_streaks_and_advances_follow_the_events_and_keep_their_limits(steps):
+    rules = steps[0][0].ruleset
+    streaks, last_advance = Counter(), 0
+    for before, events, after in steps:
+        for event in played(events, m.EndTurn, m.Retrieve):
+            streaks[event.seat] = streaks[event.seat] + 1 if event.move == m.END_TURN else 0
+        gains = [event.goods for event in events if isinstance(event, e.Gained)]
+        fuelled = any(goods.uranium or goods.plutonium for goods in gains)
+        if fuelled or any(isinstance(x, e.ScoreChanged | e.LastDesignKept) for x in events):
+            last_advance = before.round
+        assert after.last_advance == last_advance
+        assert [n.place_streak for n in after.nations] == [streaks[n.seat] for n in after.nations]
+        assert max(streaks.values(), default=0) <= (rules.longest_place_streak or after.round)
+        assert after.round - last_advance <= (rules.rounds_to_stall or after.round)
 
 
 def test_imagine_agrees_with_the_view_at_every_kind_of_decision(states):

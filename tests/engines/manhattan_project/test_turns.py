@@ -4,6 +4,8 @@ from engines.manhattan_project import events as e
 from engines.manhattan_project import moves as m
 from engines.manhattan_project.position import Worker
 from tests.engines.manhattan_project.support import (
+    V1,
+    V2,
     can_use,
     give,
     go,
@@ -116,14 +118,15 @@ def test_the_round_cap_ends_the_game_after_the_last_seat():
     assert (state.to_act, state.outcome().reason) == (None, "round-cap")
 
 
-def test_at_the_cap_points_rank_first_then_fuel_and_other_ties_are_shared():
-    state = position(4, options={"round_cap": 1}, uranium=3)
+@pytest.mark.parametrize(("game", "places"), [(V1, [2, 1, 2, 4]), (V2, [1, 1, 1, 1])])
+def test_the_cap_draws_the_game_where_version_1_ranks_by_points_and_then_fuel(game, places):
+    state = position(4, game, options={"round_cap": 1}, uranium=3)
     give(state, 1, bombs=["U01"])
     give(state, 2, uranium=1, plutonium=2)
     give(state, 3, yellowcake=20, plutonium=2)
     for _ in range(4):
         idle_turn(state)
-    assert (state.outcome().places, state.outcome().scores) == ([2, 1, 2, 4], [0, 9, 0, 0])
+    assert (state.outcome().places, state.outcome().scores) == (places, [0, 9, 0, 0])
 
 
 def test_a_forfeited_seat_buys_nothing_and_retrieves_when_it_can():
