@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engines.chance import Chance
 from engines.components import load_components
 from engines.contract import Effort, Game
-from engines.manhattan_project import greedy
+from engines.manhattan_project import counterplay, greedy
 from engines.manhattan_project.catalogue import Catalogue
 from engines.manhattan_project.components import COMPONENTS_PATH, PLAYER_COUNTS, Components
 from engines.manhattan_project.events import EVENT_TYPES
@@ -38,13 +38,18 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
         self.catalogue = Catalogue(components)
 
     def greedy(self, view: ManhattanView, moves: Sequence[Move], chance: Chance) -> Move:
-        return greedy.choose(self.catalogue, view, moves, chance)
+        game = self.as_in(view)
+        return greedy.choose(game.catalogue, view, game._narrowed(view, moves), chance)
 
     def evaluate(self, state: ManhattanState) -> list[float]:
         return greedy.evaluate(state)
 
     def shortlist(self, view: ManhattanView, moves: Sequence[Move]) -> Sequence[Move]:
-        return greedy.shortlist(self.catalogue, view, moves)
+        game = self.as_in(view)
+        return greedy.shortlist(game.catalogue, view, game._narrowed(view, moves))
+
+    def _narrowed(self, view: ManhattanView, moves: Sequence[Move]) -> Sequence[Move]:
+        return counterplay.narrow(self.catalogue, self.ruleset, view, moves)
 
     def _set_up(self, players: int, seed: str, options: ManhattanOptions) -> ManhattanState:
         state = ManhattanState(self.catalogue, self.ruleset, players, options)
