@@ -111,7 +111,7 @@ def main() -> None:
         "--rules", type=int, choices=GAME.rules_versions, default=GAME.rules_version
     )
     parser.add_argument("--games", type=int, default=100, help="games behind greedy's figures")
-    parser.add_argument("--seat-games", type=int, default=2000, help="games at each table size")
+    parser.add_argument("--seat-games", type=int, default=1000, help="games at each table size")
     args = parser.parse_args()
     game = GAME.under(args.rules)
     sizes = game.player_counts

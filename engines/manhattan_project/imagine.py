@@ -91,6 +91,7 @@ def _nation(seat: int, view: NationView) -> Nation:
         test_counter=view.test.points if view.test else 0,
         owes_strike_on=view.owes_strike_on,
         place_streak=view.place_streak or 0,
+        fuel_record=view.fuel_record or 0,
     )
 
 

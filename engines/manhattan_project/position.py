@@ -99,6 +99,12 @@ class Nation(Struct, kw_only=True):
     owes_strike_on: int | None = None
     # Place turns completed since the last retrieval.
     place_streak: int = 0
+    # The most fuel held at once since the last bomb was built.
+    fuel_record: int = 0
+
+    @property
+    def fuel(self) -> int:
+        return self.uranium + self.plutonium
 
     def clone(self) -> Self:
         return replace(
@@ -161,7 +167,7 @@ class Position(State[Any]):
         self.decision: Decision = "turn"
         self.progress = Progress(owner=0)
         self.ending: Ending | None = None
-        # The last round in which anybody made fuel, drafted or scored.
+        # The last round in which anybody beat their fuel record, drafted or scored.
         self.last_advance = 0
         self.nations = [Nation(seat=seat) for seat in range(players)]
         self.board: Placed = {}

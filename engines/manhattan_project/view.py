@@ -63,6 +63,7 @@ class NationView(Struct, kw_only=True):
     hand_size: int
     owes_strike_on: int | None
     place_streak: int | UnsetType = UNSET
+    fuel_record: int | UnsetType = UNSET
 
 
 class DraftView(Struct):
@@ -191,6 +192,7 @@ def nation_view(state: Position, nation: Nation, revealed: bool) -> NationView:
         hand_size=len(nation.hand),
         owes_strike_on=nation.owes_strike_on,
         place_streak=nation.place_streak if state.ruleset.longest_place_streak else UNSET,
+        fuel_record=nation.fuel_record if state.ruleset.rounds_to_stall else UNSET,
     )
 
 

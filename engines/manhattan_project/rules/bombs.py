@@ -37,6 +37,7 @@ def reveal(nation: Nation, bomb: str) -> None:
 
 
 def finish_bomb(state: Position, nation: Nation) -> None:
+    nation.fuel_record = nation.fuel
     state.resume_turn()
     scoring.rescore(state, nation)
 

@@ -62,7 +62,7 @@ def ceiling(state: Position, nation: Nation) -> int:
 
 
 def outcome(state: Position) -> Outcome:
-    merits = [(nation.score, nation.uranium + nation.plutonium) for nation in state.nations]
+    merits = [(nation.score, nation.fuel) for nation in state.nations]
     places = [1] * state.players if is_drawn(state) else places_by(merits)
     reason = STALLED if state.ending and is_stalled(state) else state.ending or UNFINISHED
     return Outcome(places, [score for score, _ in merits], reason)

@@ -1,7 +1,7 @@
 """Paying and gaining. Every change to a nation's goods goes through here, and is announced."""
 
 from engines.manhattan_project.catalogue import Site
-from engines.manhattan_project.components import FUELS, WORKER_GOODS, Goods, Kind, amounts
+from engines.manhattan_project.components import WORKER_GOODS, Goods, Kind, amounts
 from engines.manhattan_project.events import BribesChanged, Gained, Paid
 from engines.manhattan_project.position import Nation, Position
 
@@ -44,7 +44,9 @@ def gain(state: Position, nation: Nation, goods: Goods) -> None:
             if amount:
                 setattr(nation, name, held + amount)
                 gained[name] = amount
-    if not gained.keys().isdisjoint(FUELS):
+    # Only a record counts, or a seat could burn uranium and make it again for ever.
+    if nation.fuel > nation.fuel_record:
+        nation.fuel_record = nation.fuel
         state.note_advance()
     if gained:
         state.announce(Gained(nation.seat, Goods(**gained)))

@@ -61,6 +61,7 @@ def give(state, seat, workers=None, **fields):
     nation = state.nations[seat]
     for name, value in fields.items():
         setattr(nation, name, tuple(value) if isinstance(value, list) else value)
+    nation.fuel_record = max(nation.fuel_record, nation.fuel)
     if workers is not None:
         for letter, kind in LETTERS.items():
             own, grey = workers.count(letter), workers.count(letter.lower())

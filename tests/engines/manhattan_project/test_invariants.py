@@ -176,20 +176,30 @@ def test_deals_are_honoured_and_expire_within_a_round(steps):
             assert debtors <= {deal.partner for deal in after.deals if deal.target is not None}
 
 
-def test_streaks_and_advances_follow_the_events_and_keep_their_limits(steps):
-    rules = steps[0][0].ruleset
-    streaks, last_advance = Counter(), 0
-    for before, events, after in steps:
+def test_place_streaks_count_the_turns_since_a_retrieval_and_keep_their_limit(steps):
+    streaks = Counter()
+    for _, events, after in steps:
         for event in played(events, m.EndTurn, m.Retrieve):
             streaks[event.seat] = streaks[event.seat] + 1 if event.move == m.END_TURN else 0
-        gains = [event.goods for event in events if isinstance(event, e.Gained)]
-        fuelled = any(goods.uranium or goods.plutonium for goods in gains)
-        if fuelled or any(isinstance(x, e.ScoreChanged | e.LastDesignKept) for x in events):
+        for nation in after.nations:
+            assert nation.place_streak == streaks[nation.seat]
+            assert nation.place_streak <= (after.ruleset.longest_place_streak or after.round)
+
+
+def test_advances_follow_records_drafts_and_points_and_a_stall_is_never_played_on(steps):
+    records, last_advance = Counter(), 0
+    for before, events, after in steps:
+        owner = after.nations[before.progress.owner]
+        scored = any(isinstance(event, e.ScoreChanged) for event in events)
+        built = scored and not played(events, m.LoadBomb, m.TestBomb)
+        drafted = any(isinstance(event, e.LastDesignKept) for event in events)
+        record = owner.fuel > records[owner.seat]
+        if record or built:
+            records[owner.seat] = owner.fuel
+        if record or scored or drafted:
             last_advance = before.round
-        assert after.last_advance == last_advance
-        assert [n.place_streak for n in after.nations] == [streaks[n.seat] for n in after.nations]
-        assert max(streaks.values(), default=0) <= (rules.longest_place_streak or after.round)
-        assert after.round - last_advance <= (rules.rounds_to_stall or after.round)
+        assert (owner.fuel_record, after.last_advance) == (records[owner.seat], last_advance)
+        assert after.round - last_advance <= (after.ruleset.rounds_to_stall or after.round)
 
 
 def test_imagine_agrees_with_the_view_at_every_kind_of_decision(states):

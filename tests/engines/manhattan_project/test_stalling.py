@@ -125,6 +125,7 @@ def test_the_last_seat_of_the_twentieth_round_can_still_save_the_game():
         pytest.param({}, [m.UseSpace("design-bomb"), m.DECLINE], 20, id="a declined draft"),
         pytest.param({}, [m.UseSpace("reactor"), m.DECLINE], 20, id="declined fuel"),
         pytest.param({"plutonium": 8}, [m.UseSpace("reactor"), 0], 20, id="a full track"),
+        pytest.param({"fuel_record": 1}, [m.UseSpace("reactor"), 0], 20, id="fuel made good"),
         pytest.param({}, [m.UseSpace("mine-right"), 0], 20, id="yellowcake"),
     ],
 )
@@ -133,6 +134,18 @@ def test_only_fuel_drafts_and_points_put_off_the_stall(nation, moves, last_round
     for move in moves:
         state.apply(move or state.legal_moves()[0])
     assert play_by_default(state).round == last_round
+
+
+def test_a_bomb_starts_the_fuel_record_afresh():
+    state = position(workers="S", uranium=4, plutonium=1, hand=["U01"])
+    go(state, "U01")
+    assert state.view(0).nations[0].fuel_record == 2
+
+
+def test_burning_uranium_and_making_it_again_does_not_keep_a_game_alive():
+    """A bot that always takes the first move falls into that loop."""
+    end = play_table(V2, [lambda view, moves, chance: moves[0]] * 2, "0")
+    assert end.outcome().reason == "stalled"
 
 
 def test_an_imagined_game_stalls_when_the_real_one_does():
