@@ -44,6 +44,10 @@ def gain(state: Position, nation: Nation, goods: Goods) -> None:
             if amount:
                 setattr(nation, name, held + amount)
                 gained[name] = amount
+    # Only a record counts, or a seat could burn uranium and make it again for ever.
+    if nation.fuel > nation.fuel_record:
+        nation.fuel_record = nation.fuel
+        state.note_advance()
     if gained:
         state.announce(Gained(nation.seat, Goods(**gained)))
 

@@ -7,6 +7,7 @@ from engines.manhattan_project import moves as m
 from engines.manhattan_project.position import Draft, Progress, Worker
 from engines.manhattan_project.rules import scoring
 
+V1, V2 = GAME.under(1), GAME.under(2)
 # Capitals are permanent workers, and small letters contractors.
 LETTERS = {"L": "laborer", "E": "engineer", "S": "scientist"}
 
@@ -60,6 +61,7 @@ def give(state, seat, workers=None, **fields):
     nation = state.nations[seat]
     for name, value in fields.items():
         setattr(nation, name, tuple(value) if isinstance(value, list) else value)
+    nation.fuel_record = max(nation.fuel_record, nation.fuel)
     if workers is not None:
         for letter, kind in LETTERS.items():
             own, grey = workers.count(letter), workers.count(letter.lower())
@@ -136,6 +138,6 @@ def listed(state, *types):
     return [move for move in state.legal_moves() if isinstance(move, types)]
 
 
-def variant(**components):
+def variant(game=GAME, **components):
     """The game with some of its components replaced."""
-    return type(GAME)(msgspec.structs.replace(GAME.components, **components))
+    return type(game)(msgspec.structs.replace(game.components, **components), game.rules_version)

@@ -1,6 +1,7 @@
 """What holds after every move of seeded games, from wholly random to mostly greedy."""
 
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -17,13 +18,13 @@ LIMITS = {"uranium": 8, "plutonium": 8, "fighters": 10, "bombers": 10, "spies": 
 
 @pytest.fixture(
     scope="module",
-    params=[(players, share) for players in GAME.player_counts for share in (0.0, 0.7)],
+    params=list(product(GAME.rules_versions, GAME.player_counts, (0.0, 0.7))),
     ids=str,
 )
 def steps(request):
     """The state before each move, the events that it caused, and the state after."""
-    players, greedy_share = request.param
-    state = GAME.start(
+    version, players, greedy_share = request.param
+    state = GAME.under(version).start(
         players, f"invariants {greedy_share}", {"round_cap": 80 if greedy_share else 50}
     )
     states, events = [], []
@@ -173,6 +174,32 @@ def test_deals_are_honoured_and_expire_within_a_round(steps):
             assert all(deal.dealer != after.progress.owner for deal in after.deals)
             debtors = {n.seat for n in after.nations if n.owes_strike_on is not None}
             assert debtors <= {deal.partner for deal in after.deals if deal.target is not None}
+
+
+def test_place_streaks_count_the_turns_since_a_retrieval_and_keep_their_limit(steps):
+    streaks = Counter()
+    for _, events, after in steps:
+        for event in played(events, m.EndTurn, m.Retrieve):
+            streaks[event.seat] = streaks[event.seat] + 1 if event.move == m.END_TURN else 0
+        for nation in after.nations:
+            assert nation.place_streak == streaks[nation.seat]
+            assert nation.place_streak <= (after.ruleset.longest_place_streak or after.round)
+
+
+def test_advances_follow_records_drafts_and_points_and_a_stall_is_never_played_on(steps):
+    records, last_advance = Counter(), 0
+    for before, events, after in steps:
+        owner = after.nations[before.progress.owner]
+        scored = any(isinstance(event, e.ScoreChanged) for event in events)
+        built = scored and not played(events, m.LoadBomb, m.TestBomb)
+        drafted = any(isinstance(event, e.LastDesignKept) for event in events)
+        record = owner.fuel > records[owner.seat]
+        if record or built:
+            records[owner.seat] = owner.fuel
+        if record or scored or drafted:
+            last_advance = before.round
+        assert (owner.fuel_record, after.last_advance) == (records[owner.seat], last_advance)
+        assert after.round - last_advance <= (after.ruleset.rounds_to_stall or after.round)
 
 
 def test_imagine_agrees_with_the_view_at_every_kind_of_decision(states):
