@@ -1,6 +1,5 @@
-"""Positions for Manifest's tests, and a re-deal of what a watcher cannot see."""
+"""Positions for Manifest's tests."""
 
-from engines.chance import Chance
 from engines.manifest import GAME
 from engines.manifest.moves import DONE, END_TURN, ChooseShip, Pay, UseAbility
 from engines.manifest.position import Ship
@@ -8,42 +7,6 @@ from engines.manifest.prompts import Acting
 from tests.engines.playing import Rigged
 
 BOARD = GAME.board
-
-
-def scramble(state, watcher, rng):
-    rivals = [company for seat, company in enumerate(state.companies) if seat != watcher]
-    if state.expert:
-        _redeal(state.deck, [], rng)
-        for seat, company in enumerate(state.companies):
-            _redeal(company.deck, [] if seat == watcher else [company], rng)
-    else:
-        _redeal(state.deck, rivals, rng)
-    _swap_contract_faces(state, rivals, rng)
-    state.dice_chance = Chance(str(rng.random()), "dice")
-    state.shuffle_chance = Chance(str(rng.random()), "shuffles")
-
-
-def _redeal(deck, companies, rng):
-    cards = [*deck.draw, *(card for company in companies for card in company.hand)]
-    rng.shuffle(cards)
-    for company in companies:
-        company.hand = tuple(sorted(cards.pop() for _ in company.hand))
-    deck.draw = tuple(cards)
-
-
-def _swap_contract_faces(state, rivals, rng):
-    hidden = list(state.contract_deck)
-    for company in rivals:
-        hidden += [name for name in company.contracts if name not in company.known_contracts]
-        hidden += [company.donation] if company.donation else []
-    swapped = {}
-    for price in range(1, 6):
-        same_back = [name for name in hidden if BOARD.points[name] == price]
-        swapped |= zip(same_back, rng.sample(same_back, len(same_back)), strict=True)
-    state.contract_deck = tuple(swapped[name] for name in state.contract_deck)
-    for company in rivals:
-        company.contracts = tuple(sorted(swapped.get(name, name) for name in company.contracts))
-        company.donation = swapped.get(company.donation)
 
 
 def card(ability, **values):

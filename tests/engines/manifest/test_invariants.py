@@ -10,8 +10,9 @@ from engines.manifest import GAME
 from engines.manifest.components import copies
 from engines.manifest.position import Turn
 from engines.manifest.prompts import GivingContract, Stowing
+from engines.manifest.scramble import scramble
 from engines.records import TurnBegan
-from tests.engines.manifest.support import BOARD, scramble
+from tests.engines.manifest.support import BOARD
 from tests.engines.playing import decisions
 
 STANDARD_CARDS = Counter(copies(GAME.components.standard_deck))

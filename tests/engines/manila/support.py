@@ -1,8 +1,7 @@
-"""Building positions of Manila, and re-dealing what nobody can see."""
+"""Building positions of Manila."""
 
 import msgspec
 
-from engines.chance import Chance
 from engines.manila import GAME, events, grid
 from engines.manila.components import BONUS_ROUND, framed
 from engines.manila.landscape import Landscape
@@ -34,12 +33,6 @@ BAY = (
 # SMALL's (1, 5), SMALL_EAST's (6, 6) and ROCK's (10, 4).
 WEST, EAST, SOUTH = (2, 2), (11, 2), (9, 3)
 SMALL, SMALL_EAST, ROCK = (2, 5), (5, 6), (10, 5)
-
-
-def scramble(state, watcher, rng):
-    """Seats have no secrets, so the same things are hidden from every watcher."""
-    state.hidden_typhoons = tuple(rng.sample(state.hidden_typhoons, len(state.hidden_typhoons)))
-    state.tower_chance = Chance(str(rng.random()), "tower")
 
 
 def with_components(**changes):

@@ -11,8 +11,9 @@ import pytest
 from engines.chance import Chance
 from engines.manila import GAME, events, grid
 from engines.manila.names import ACTIONS
+from engines.manila.scramble import scramble
 from tests.engines.manila import reference
-from tests.engines.manila.support import destinations, of_type, placements, put_ship, scramble
+from tests.engines.manila.support import destinations, of_type, placements, put_ship
 from tests.engines.playing import decisions, play_out
 
 COMPONENTS = GAME.components
