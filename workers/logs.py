@@ -6,6 +6,7 @@ import os
 import time
 from typing import Any
 
+from engines.registry import broken_games
 from workers import environment
 
 # Or a night without the database, the site or the broker would fill the disk.
@@ -46,3 +47,8 @@ def configure(overrides: dict[str, Any] | None = None) -> None:
             "loggers": loggers,
         }
     )
+
+
+def name_broken_games() -> None:
+    for broken in broken_games():
+        logging.getLogger("engines.registry").error("%s", broken)

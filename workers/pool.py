@@ -34,6 +34,7 @@ RETRY_SECONDS = 1.0
 def serve(name: str, queue: Queue, slots: int, trust_bots: bool) -> None:
     """Play matches until SIGTERM, and then finish those under way."""
     logs.configure({"loggers": {"celery": {"level": "WARNING"}}})
+    logs.name_broken_games()
     app = celery_app()
     packages = environment.names("LADDER_BOT_PACKAGES")
     hello = _describe(name, queue, slots, trust_bots, packages)

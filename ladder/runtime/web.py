@@ -7,6 +7,7 @@ from gunicorn import util
 from gunicorn.app.base import BaseApplication
 
 from ladder.api.limits import refusal, refuse_unreadable_content_types
+from workers import logs
 
 THREADS = 8
 
@@ -39,6 +40,7 @@ class WebServer(BaseApplication):
         # gunicorn refuses an overlong or malformed request by itself, and has no setting for JSON.
         util.write_error = _write_error
         application = get_wsgi_application()
+        logs.name_broken_games()
         # A connection must not be carried across the fork that follows.
         connections.close_all()
         return refuse_unreadable_content_types(application)

@@ -1,6 +1,7 @@
 import itertools
 
 import pytest
+from ladder_high_bid import GAME as HIGH_BID
 
 from engines import game_ids, get_game
 from engines import search as search_module
@@ -12,7 +13,6 @@ from engines.messages import Decide
 from engines.search import RESERVE_MS, Search, seconds_to_spend
 from tests.engines.manifest.support import arrange, position, ship
 from tests.engines.playing import decisions, option_sets
-from tests.tiny_game import GAME as HIGH_BID
 
 TABLES = [
     pytest.param(game, options, id="-".join([game.id, *options.values()]))

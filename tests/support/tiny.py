@@ -17,19 +17,21 @@ from engines.replay import SeatInfo
 from workers.referee import Plan, play_match
 from workers.seats.base import Answer, Seat
 
-GAME = "high-bid"
+ROOT = Path(__file__).parents[2]
+# The template of `ladder game new`, as it stands.
+GAME, PACKAGE = "high-bid", "ladder_high_bid"
 # Makes the game known to another process.
 PRELUDE = f"""\
 import sys
-sys.path.insert(0, {str(Path(__file__).parents[2])!r})
+sys.path[:0] = {[str(ROOT), str(ROOT / "ladder/cli/game_template/src")]!r}
 from engines.registry import PACKAGES
-PACKAGES[{GAME!r}] = "tests.tiny_game"
+PACKAGES[{GAME!r}] = {PACKAGE!r}
 """
 
 
 @pytest.fixture
 def tiny_game():
-    with mock.patch.dict(PACKAGES, {GAME: "tests.tiny_game"}):
+    with mock.patch.dict(PACKAGES, {GAME: PACKAGE}):
         yield
 
 

@@ -5,12 +5,12 @@ import sys
 
 import msgspec
 import pytest
+from ladder_high_bid.records import Bid, Dealt, View
 
 from engines.faults import Cause
 from engines.messages import Choice, Ready
 from ladder.sdk import Session, read_replay
 from tests.support.tiny import Scripted, play, write_bot
-from tests.tiny_game.records import Bid, Dealt, View
 from workers.seats.base import BotFault
 
 pytestmark = pytest.mark.usefixtures("tiny_game")
