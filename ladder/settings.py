@@ -141,6 +141,10 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 STATIC_URL = "/static/"
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.AppDirectoriesFinder",
+    "ladder.web.game_files.GameFinder",
+]
 # Served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 

@@ -1,4 +1,5 @@
 import io
+import sys
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
@@ -6,8 +7,10 @@ from typing import Annotated
 
 import typer
 
+from engines.registry import why_missing
 from engines.replay import Header, ReplayError, pack, read_lines, unpack
 from ladder.cli.errors import Refusal
+from workers.seats.tail import printable
 
 
 def show(
@@ -27,6 +30,8 @@ def show(
         server, address = viewer_server(file.name, header.game, pack(lines), port)
     except OSError as error:
         raise Refusal(f"Cannot listen on port {port}: {error.strerror}.") from None
+    if missing := why_missing(header.game):
+        print(f"{printable(missing)} So its board is not drawn.", file=sys.stderr)
     print(f"Showing it at {address} until Ctrl-C.", flush=True)
     with server, suppress(KeyboardInterrupt):
         if browser:

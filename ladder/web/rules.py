@@ -1,7 +1,6 @@
-"""Markdown as HTML: a game's page in docs/games/, and a competition's front page."""
+"""Markdown as HTML: a game's page of rules, and a competition's front page."""
 
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
@@ -9,8 +8,7 @@ from django.utils.text import slugify
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-# Where the wheel has the pages (see pyproject.toml), and where a checkout has them.
-FOLDERS = [Path(__file__).parent / "game_pages", Path(__file__).parents[2] / "docs" / "games"]
+from engines.assets import rules_page
 
 
 class Rules(NamedTuple):
@@ -21,11 +19,8 @@ class Rules(NamedTuple):
 
 @cache
 def rules_of(game_id: str) -> Rules | None:
-    for folder in FOLDERS:
-        page = folder / f"{game_id}.md"
-        if page.is_file():
-            return render(page.read_text(encoding="utf-8"))
-    return None
+    page = rules_page(game_id)
+    return None if page is None else render(page)
 
 
 def render(text: str) -> Rules:

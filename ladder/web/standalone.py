@@ -4,12 +4,16 @@ Browsers do not load JavaScript modules from files, hence a server.
 """
 
 import html
+import mimetypes
 import secrets
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
-STATIC = Path(__file__).parent / "static" / "ladder"
+from engines.assets import RENDERER, files_within, web_files
+
+STATIC = Path(__file__).parent / "static"
 
 PAGE = """<!doctype html>
 <html lang="en">
@@ -17,9 +21,9 @@ PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
 <link rel="icon" href="data:,">
-<link rel="stylesheet" href="/theme.css">
-<link rel="stylesheet" href="/viewer/viewer.css">
-<script type="module" src="/viewer/viewer.js"></script>
+<link rel="stylesheet" href="/static/ladder/theme.css">
+<link rel="stylesheet" href="/static/ladder/viewer/viewer.css">
+<script type="module" src="/static/ladder/viewer/viewer.js"></script>
 <main class="standalone">
 <h1>{title}</h1>
 <div class="viewer" data-replay="replay.jsonl.gz" data-board="{board}"></div>
@@ -27,10 +31,20 @@ PAGE = """<!doctype html>
 """
 
 
+def folder_of(game_id: str) -> str:
+    """Where a game's own files are among the static ones, here and on the site."""
+    return f"games/{game_id}"
+
+
 def board_for(game_id: str) -> str:
     """The viewer's `data-board`: the game's id if it has a renderer, else nothing."""
-    drawn = {path.stem for path in (STATIC / "boards").glob("*.js")}
-    return game_id if game_id in drawn else ""
+    return game_id if RENDERER in web_files(game_id) else ""
+
+
+def _static_files(game_id: str) -> dict[str, Path]:
+    """At the addresses that they have on the site, so that a renderer's imports work on both."""
+    games = {f"{folder_of(game_id)}/{name}": path for name, path in web_files(game_id).items()}
+    return {f"/static/{name}": path for name, path in (files_within(STATIC) | games).items()}
 
 
 def viewer_server(
@@ -44,18 +58,23 @@ def viewer_server(
         f"{folder}replay.jsonl.gz": ("application/gzip", replay),
     }
 
-    class Handler(SimpleHTTPRequestHandler):
-        # Windows may have registered another type for it, which a module may not have.
-        extensions_map = {".js": "text/javascript"}
+    files = _static_files(game_id)
+    # Python's own table: Windows may have registered a type for .js that a module may not have.
+    types = mimetypes.MimeTypes()
 
-        def __init__(self, *arguments: Any) -> None:
-            super().__init__(*arguments, directory=STATIC)
-
+    class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            if self.path not in made:
-                super().do_GET()
-                return
-            content_type, body = made[self.path]
+            address = unquote(self.path.partition("?")[0])
+            if address in made:
+                self._send(*made[address])
+            elif address in files:
+                # Read anew, so that a reload shows a renderer's author their change.
+                content_type = types.guess_type(address)[0] or "application/octet-stream"
+                self._send(content_type, files[address].read_bytes())
+            else:
+                self.send_error(404)
+
+        def _send(self, content_type: str, body: bytes) -> None:
             self.send_response(200)
             self.send_header("Content-Type", content_type)
             self.send_header("Content-Length", str(len(body)))

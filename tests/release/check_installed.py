@@ -66,7 +66,7 @@ def test_the_demo_plays_rated_matches_and_serves_the_styled_site_and_the_viewer(
             assert expected in page
             for file in re.findall(r'"(/static/[^"#]+)', page):
                 web.get(file).raise_for_status()
-        web.get(f"/static/ladder/boards/{GAME}.js").raise_for_status()
+        web.get(f"/static/games/{GAME}/board.js").raise_for_status()
 
 
 def test_a_starter_in_each_language_goes_from_nothing_to_ranked(installed):

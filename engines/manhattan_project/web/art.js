@@ -1,7 +1,7 @@
 // Workers, goods, bombs and the skylines of buildings.
 
-import { DARK, GOLD, emblem, flat, line, oval, solid } from "../common/art.js";
-import { seatColour } from "../../viewer/draw.js";
+import { DARK, GOLD, emblem, flat, line, oval, solid } from "/static/ladder/drawing/art.js";
+import { seatColour } from "/static/ladder/drawing/draw.js";
 
 const GREY = "#a3a7aa";
 

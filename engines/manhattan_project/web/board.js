@@ -1,8 +1,8 @@
 // The Manhattan Project: the main board, the tracks and each player's nation.
 
-import { box, byId, status } from "./common/layout.js";
-import { designs, generalSupply, mainBoard, tracks } from "./manhattan-project/main-board.js";
-import { nationPanel } from "./manhattan-project/nation.js";
+import { box, byId, status } from "/static/ladder/drawing/layout.js";
+import { designs, generalSupply, mainBoard, tracks } from "./main-board.js";
+import { nationPanel } from "./nation.js";
 
 export function draw({ view, components, names }) {
   const table = {

@@ -1,8 +1,8 @@
 // Buildings and bombs, and the picture language that they share with the main board's spaces.
 
-import { html, svg } from "../../viewer/draw.js";
-import { amount, coin, icon, picture } from "../common/art.js";
-import { box, face, note, spoken, times } from "../common/layout.js";
+import { html, svg } from "/static/ladder/drawing/draw.js";
+import { amount, coin, icon, picture } from "/static/ladder/drawing/art.js";
+import { box, face, note, spoken, times } from "/static/ladder/drawing/layout.js";
 import { BLAST, CASINGS, GOODS, SKYLINES, printedWorker, workerArt } from "./art.js";
 
 export const worker = ({ kind, owner }, { names }) =>

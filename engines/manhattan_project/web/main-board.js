@@ -1,8 +1,8 @@
 // The main board: its spaces and their workers, the market, the designs and the tracks.
 
-import { html, seatLabel } from "../../viewer/draw.js";
-import { amount, coin, icon } from "../common/art.js";
-import { area, box, deck, face, note, pan, row, shelf, spoken, track } from "../common/layout.js";
+import { html, seatLabel } from "/static/ladder/drawing/draw.js";
+import { amount, coin, icon } from "/static/ladder/drawing/art.js";
+import { area, box, deck, face, note, pan, row, shelf, spoken, track } from "/static/ladder/drawing/layout.js";
 import { BLAST, CLOUD, GOODS, SKYLINES, printedWorker, workerArt } from "./art.js";
 import { bombCard, buildingCard, crew, goods, recipe } from "./cards.js";
 

@@ -1,8 +1,8 @@
 // One player's goods, workers, aircraft, buildings and bombs.
 
-import { html, seatLabel } from "../../viewer/draw.js";
-import { amount, coin, icon } from "../common/art.js";
-import { back, badge, box, playerPanel, row, shelf, times } from "../common/layout.js";
+import { html, seatLabel } from "/static/ladder/drawing/draw.js";
+import { amount, coin, icon } from "/static/ladder/drawing/art.js";
+import { back, badge, box, playerPanel, row, shelf, times } from "/static/ladder/drawing/layout.js";
 import { GOODS } from "./art.js";
 import { bombCard, buildingCard, worker } from "./cards.js";
 import { testCounter } from "./main-board.js";

@@ -1,7 +1,7 @@
 // Cargo, ships, dice and the signs on action cards.
 
-import { seatColour } from "../../viewer/draw.js";
-import { DARK, GOLD, WHITE, WOOD, emblem, flat, line, oval, solid } from "../common/art.js";
+import { seatColour } from "/static/ladder/drawing/draw.js";
+import { DARK, GOLD, WHITE, WOOD, emblem, flat, line, oval, solid } from "/static/ladder/drawing/art.js";
 
 const crate = (colour) =>
   solid(

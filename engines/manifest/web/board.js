@@ -1,6 +1,6 @@
 // Manifest: the world map, what lies on the table, and each player's company.
 
-import { amount } from "./common/art.js";
+import { amount } from "/static/ladder/drawing/art.js";
 import {
   area,
   back,
@@ -13,11 +13,11 @@ import {
   shelf,
   spoken,
   status,
-} from "./common/layout.js";
-import { cargoArt } from "./manifest/art.js";
-import { actionCard, contractBack, contractCard, die } from "./manifest/cards.js";
-import { companyPanel } from "./manifest/company.js";
-import { worldMap } from "./manifest/map.js";
+} from "/static/ladder/drawing/layout.js";
+import { cargoArt } from "./art.js";
+import { actionCard, contractBack, contractCard, die } from "./cards.js";
+import { companyPanel } from "./company.js";
+import { worldMap } from "./map.js";
 
 function publicContracts(table) {
   const { display, contract_deck_prices: prices, current } = table.view;

@@ -1,8 +1,8 @@
 // Action cards, contracts, cargo tokens and dice.
 
-import { html } from "../../viewer/draw.js";
-import { amount, coin, icon } from "../common/art.js";
-import { back, box, face } from "../common/layout.js";
+import { html } from "/static/ladder/drawing/draw.js";
+import { amount, coin, icon } from "/static/ladder/drawing/art.js";
+import { back, box, face } from "/static/ladder/drawing/layout.js";
 import { MOVE, PIRATE, abilityArt, cargoArt } from "./art.js";
 
 export const token = (id, { components }) => icon(cargoArt(id, components), id, "cargo");

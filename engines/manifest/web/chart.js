@@ -1,8 +1,8 @@
 // The part of the map that never changes: land, lanes and ports.
 
-import { svg } from "../../viewer/draw.js";
-import { stamp, text } from "../common/art.js";
-import { byId, times } from "../common/layout.js";
+import { svg } from "/static/ladder/drawing/draw.js";
+import { stamp, text } from "/static/ladder/drawing/art.js";
+import { byId, times } from "/static/ladder/drawing/layout.js";
 import { cargoArt } from "./art.js";
 import { LAKES, LANDS } from "./coasts.js";
 

@@ -1,8 +1,8 @@
 // One player's ships, contracts and cards.
 
-import { html, seatColour, svg } from "../../viewer/draw.js";
-import { coin, picture, stamp, text } from "../common/art.js";
-import { back, badge, box, playerPanel, row, shelf, spoken, times } from "../common/layout.js";
+import { html, seatColour, svg } from "/static/ladder/drawing/draw.js";
+import { coin, picture, stamp, text } from "/static/ladder/drawing/art.js";
+import { back, badge, box, playerPanel, row, shelf, spoken, times } from "/static/ladder/drawing/layout.js";
 import { cargoArt } from "./art.js";
 import { actionCard, contractBack, contractCard, token } from "./cards.js";
 

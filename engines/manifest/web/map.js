@@ -1,8 +1,8 @@
 // The world map, with the ships on it.
 
-import { svg } from "../../viewer/draw.js";
-import { picture, stamp } from "../common/art.js";
-import { byId, pan } from "../common/layout.js";
+import { svg } from "/static/ladder/drawing/draw.js";
+import { picture, stamp } from "/static/ladder/drawing/art.js";
+import { byId, pan } from "/static/ladder/drawing/layout.js";
 import { cargoArt, steamer } from "./art.js";
 import { HEIGHT, WIDTH, drawChart, spotsOf } from "./chart.js";
 

@@ -1,7 +1,7 @@
 // Plants, buildings, goods and the signs of the seven actions.
 
-import { seatColour } from "../../viewer/draw.js";
-import { COIN, DARK, GOLD, WHITE, WOOD, emblem, flat, line, oval, solid } from "../common/art.js";
+import { seatColour } from "/static/ladder/drawing/draw.js";
+import { COIN, DARK, GOLD, WHITE, WOOD, emblem, flat, line, oval, solid } from "/static/ladder/drawing/art.js";
 
 // In the order of the components' plants.
 export const PLANTS = [

@@ -1,12 +1,12 @@
 // Manila: the islands, the cubes, the Manila board and each player's board.
 
-import { amount } from "./common/art.js";
-import { area, box, note, row, spoken, status } from "./common/layout.js";
-import { PLANTS } from "./manila/art.js";
-import { city } from "./manila/city.js";
-import { archipelago, fieldTile } from "./manila/map.js";
-import { playerBoard } from "./manila/player.js";
-import { BONUS_ROUND, actionsOnOffer, cubeTower, typhoon } from "./manila/rounds.js";
+import { amount } from "/static/ladder/drawing/art.js";
+import { area, box, note, row, spoken, status } from "/static/ladder/drawing/layout.js";
+import { PLANTS } from "./art.js";
+import { city } from "./city.js";
+import { archipelago, fieldTile } from "./map.js";
+import { playerBoard } from "./player.js";
+import { BONUS_ROUND, actionsOnOffer, cubeTower, typhoon } from "./rounds.js";
 
 function moment({ phase, round }) {
   if (phase === "over") return "Final scoring";

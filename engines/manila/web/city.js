@@ -1,8 +1,8 @@
 // The Manila board: its track, and the tiles that wait at each path.
 
-import { html } from "../../viewer/draw.js";
-import { icon } from "../common/art.js";
-import { area, box, note, pan, track } from "../common/layout.js";
+import { html } from "/static/ladder/drawing/draw.js";
+import { icon } from "/static/ladder/drawing/art.js";
+import { area, box, note, pan, track } from "/static/ladder/drawing/layout.js";
 import { tileArt } from "./art.js";
 
 export function tile(name, { tiles }) {

@@ -1,8 +1,8 @@
 // The islands, and everything that is built or afloat.
 
-import { svg } from "../../viewer/draw.js";
-import { picture, stamp, text } from "../common/art.js";
-import { pan, times } from "../common/layout.js";
+import { svg } from "/static/ladder/drawing/draw.js";
+import { picture, stamp, text } from "/static/ladder/drawing/art.js";
+import { pan, times } from "/static/ladder/drawing/layout.js";
 import { ANCHOR, PLANTS, post, ship, warehouse } from "./art.js";
 
 const CELL = 24;

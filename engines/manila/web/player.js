@@ -1,8 +1,8 @@
 // One player's board: goods, sandbag storage, and a column for each plant.
 
-import { html } from "../../viewer/draw.js";
-import { amount, icon } from "../common/art.js";
-import { badge, box, note, playerPanel, row, shelf, times } from "../common/layout.js";
+import { html } from "/static/ladder/drawing/draw.js";
+import { amount, icon } from "/static/ladder/drawing/art.js";
+import { badge, box, note, playerPanel, row, shelf, times } from "/static/ladder/drawing/layout.js";
 import { FISH, MONEY, PLANTS, SANDBAG, post, warehouse } from "./art.js";
 import { tile } from "./city.js";
 

@@ -1,8 +1,8 @@
 // The cubes that choose each round's actions, and the typhoon that ends each season.
 
-import { html } from "../../viewer/draw.js";
-import { amount, icon } from "../common/art.js";
-import { area, back, box, face, note, row, spoken, times } from "../common/layout.js";
+import { html } from "/static/ladder/drawing/draw.js";
+import { amount, icon } from "/static/ladder/drawing/art.js";
+import { area, back, box, face, note, row, spoken, times } from "/static/ladder/drawing/layout.js";
 import { ACTIONS, SANDBAG, TYPHOON, cube } from "./art.js";
 
 export const BONUS_ROUND = 22;

@@ -14,6 +14,7 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
 from engines import game_ids, get_game
+from engines.assets import EMBLEM, web_files
 from ladder import access, times
 from ladder.access import Act
 from ladder.accounts.models import Notice, User
@@ -28,7 +29,7 @@ from ladder.matches.models import Match, Seat
 from ladder.tournaments import services as tournaments
 from ladder.tournaments.models import Tournament
 from ladder.web.charts import Axis
-from ladder.web.standalone import STATIC
+from ladder.web.standalone import folder_of
 
 register = template.Library()
 
@@ -38,8 +39,6 @@ TIE_BREAKS = {
     "place": "place at the last table",
     "points": "points at the last table",
 }
-
-EMBLEMS = {path.stem for path in (STATIC / "emblems").glob("*.svg")}
 
 
 @register.filter
@@ -224,8 +223,8 @@ def tab(context: Context, label: str, route: str, *arguments: object) -> str:
 @register.filter
 def emblem(game_id: str) -> str:
     """The game's picture, or a die for a game that has none."""
-    name = game_id if game_id in EMBLEMS else "die"
-    return format_html('<img class="emblem" src="{}" alt="">', static(f"ladder/emblems/{name}.svg"))
+    name = f"{folder_of(game_id)}/{EMBLEM}" if EMBLEM in web_files(game_id) else "ladder/die.svg"
+    return format_html('<img class="emblem" src="{}" alt="">', static(name))
 
 
 @register.simple_tag(takes_context=True)

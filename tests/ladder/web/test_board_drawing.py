@@ -16,7 +16,7 @@ NAMES = [HOSTILE, "w" * 40, "third", "fourth", "fifth"]
 
 # Draws a view as the viewer does, for the positions that no greedy replay holds.
 DRAW = """async ([game, table]) => {
-    const { draw } = await import(`/boards/${game}.js`);
+    const { draw } = await import(`/static/games/${game}/board.js`);
     document.querySelector(".board").replaceChildren(draw(JSON.parse(table)));
 }"""
 # A piece is known by its tooltip or its accessible name.

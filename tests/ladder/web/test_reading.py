@@ -1,9 +1,7 @@
 """What the public pages say, and that users' text stays text on them."""
 
 import re
-import tomllib
 from itertools import combinations
-from pathlib import Path
 
 import pytest
 from django.template.loader import render_to_string
@@ -130,10 +128,3 @@ def test_a_games_page_has_its_rules_and_schemas_or_only_its_schemas(client, monk
 def test_rules_link_to_no_file_and_carry_no_markup():
     html = rules.render("# T\n<b>x</b> [a](../a.toml) [b](#c) ![d](https://example.org/d.png)").html
     assert html == '<p>&lt;b&gt;x&lt;/b&gt; <a>a</a> <a href="#c">b</a> d</p>\n'
-
-
-def test_the_wheel_puts_the_rules_where_the_site_looks():
-    root = Path(__file__).parents[3]
-    build = tomllib.loads((root / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
-    packed = build["targets"]["wheel"]["force-include"]["docs/games"]
-    assert root / packed in rules.FOLDERS

@@ -1,6 +1,6 @@
 // A piece of art is a list of layers on a 24 by 24 square, drawn from the bottom up.
 
-import { html, seatShape, svg } from "../../viewer/draw.js";
+import { html, seatShape, svg } from "./draw.js";
 
 export const [DARK, WHITE, GOLD, WOOD] = ["#2b2620", "#fffdf6", "#eebc3f", "#a9743f"];
 

@@ -1,6 +1,6 @@
 // The furniture that every board has: a status line, areas, player panels, cards and tracks.
 
-import { html, seatColour, seatLabel, seatShape } from "../../viewer/draw.js";
+import { html, seatColour, seatLabel, seatShape } from "./draw.js";
 import { picture } from "./art.js";
 
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));

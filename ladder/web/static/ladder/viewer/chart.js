@@ -1,4 +1,4 @@
-import { seatColour, seatShape, svg } from "./draw.js";
+import { seatColour, seatShape, svg } from "../drawing/draw.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [320, 130, 32, 308, 10, 118];
 

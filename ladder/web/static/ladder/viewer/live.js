@@ -1,6 +1,6 @@
 // Follows a running match, from the public side of its worker's heartbeats.
 
-import { html } from "./draw.js";
+import { html } from "../drawing/draw.js";
 import { createTable } from "./table.js";
 
 const POLL_MS = 2000;

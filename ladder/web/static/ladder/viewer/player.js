@@ -1,7 +1,7 @@
 // Steps through a finished match.
 
 import { scoreChart } from "./chart.js";
-import { html, svg } from "./draw.js";
+import { html, svg } from "../drawing/draw.js";
 import { fetchReplay } from "./replay.js";
 import { createTable } from "./table.js";
 

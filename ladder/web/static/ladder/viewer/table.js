@@ -1,15 +1,29 @@
 // The parts that a replay and a live match both have: the board, the scores and the narration.
 
-import { html, seatLabel } from "./draw.js";
+import { html, seatLabel } from "../drawing/draw.js";
 
-/** A game's renderer is boards/GAME.js with GAME.css. The page says whether there is one. */
+/** A game's renderer is the board.js of its package. The page says whether there is one. */
 async function loadRenderer(game) {
-  const address = (extension) => new URL(`../boards/${game}.${extension}`, import.meta.url);
+  const address = (extension) => `/static/games/${game}/board.${extension}`;
   const styles = html("link", { rel: "stylesheet", href: address("css") });
-  const styled = new Promise((resolve) => styles.addEventListener("load", resolve));
+  const styled = new Promise((resolve) => (styles.onload = styles.onerror = resolve));
   document.head.append(styles);
-  const [module] = await Promise.all([import(address("js")), styled]);
-  return module.draw;
+  const [module] = await Promise.all([import(address("js")), styled]).catch((error) => [
+    { draw: () => undrawn(error) },
+  ]);
+  return (table) => {
+    try {
+      return module.draw(table);
+    } catch (error) {
+      return undrawn(error);
+    }
+  };
+}
+
+/** A faulty renderer costs the board, and leaves the scores and the narration. */
+function undrawn(error) {
+  console.error(error);
+  return html("p", { class: "card", role: "alert" }, `The board cannot be drawn. ${error}`);
 }
 
 export async function createTable(root, components, names) {

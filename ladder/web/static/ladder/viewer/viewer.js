@@ -1,7 +1,7 @@
 // Fills the page's <div class="viewer">. It has data-replay, a replay's address, or data-live, a
 // running match's address in the API; and data-board, the game's id, if that game has a renderer.
 
-import { html } from "./draw.js";
+import { html } from "../drawing/draw.js";
 import { watchLive } from "./live.js";
 import { playReplay } from "./player.js";
 
