@@ -34,6 +34,8 @@ class Ruleset(msgspec.Struct, frozen=True, kw_only=True):
 
 
 FIRST_RULES = Ruleset(version=1)
+# Between two decisions. Rules that loop would otherwise hold a worker until its memory ran out.
+MOST_EVENTS_UNASKED = 100_000
 
 
 class Effort(msgspec.Struct, frozen=True, kw_only=True):
@@ -96,6 +98,8 @@ class State(ABC, Generic[ViewT]):
 
     def play_forced_steps(self) -> None:
         while len(moves := self.legal_moves()) == 1 and not self._must_ask():
+            if len(self._log) > MOST_EVENTS_UNASKED:
+                raise RuntimeError("The game goes on for ever without giving anyone a choice.")
             self._step(moves[0])
 
     def _step(self, move: Move) -> None:
@@ -298,13 +302,14 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
         }
         return {name: msgspec.json.schema(kind) for name, kind in types.items()}
 
-    @abstractmethod
     def greedy(self, view: ViewT, moves: Sequence[Move], chance: Chance) -> Move:
-        """The `greedy` house bot's choice, from the view alone."""
+        """Optional: a sensible choice, from the view alone. It gives the game a `greedy` bot."""
+        return chance.choice(moves)
 
-    @abstractmethod
     def evaluate(self, state: Any) -> list[float]:
-        """Each seat's prospects in a state, in about the game's own points, for search."""
+        """Optional: each seat's prospects in a state, in about the game's points, for search."""
+        # Not the scores, since in some games the lowest wins.
+        return [-float(place) for place in state.outcome().places]
 
     def shortlist(self, view: ViewT, moves: Sequence[Move]) -> Sequence[Move]:
         """Optional: the moves worth a search's time, the most promising first. It may be empty."""

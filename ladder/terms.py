@@ -22,6 +22,11 @@ def known_game(game_id: str) -> None:
         raise ValidationError(str(error)) from None
 
 
+def fewest_players(game_id: str) -> int:
+    """A guess for a game that is broken or gone, whose contests are shown but stand still."""
+    return get_game(game_id).player_counts[0] if game_id in game_ids() else 2
+
+
 def default_clock() -> dict[str, int]:
     return msgspec.to_builtins(Clock())
 

@@ -3,6 +3,7 @@
 import logging
 import os
 import time
+import traceback
 from contextlib import suppress
 from functools import partial
 from uuid import UUID, uuid4
@@ -14,7 +15,7 @@ from workers.hosting.errors import BuildFailed
 from workers.hosting.host import Host
 from workers.lease import Lease
 from workers.referee import play_match
-from workers.seats.base import Answer, BotFault, PlatformFault, Seat
+from workers.seats.base import Answer, BotFault, GameFault, PlatformFault, Seat
 from workers.seats.house import HouseSeat
 from workers.seats.relay import admits_bots
 from workers.seats.remote import RemoteSeat
@@ -62,8 +63,15 @@ def attempt_match(claim: Claim, service: Service, host: Host) -> None:
         )
         with suppress(PlatformFault):
             service.abort(attempt, Abort(repr(error) if unforeseen else str(error), excused, seat))
-        if not isinstance(error, RefusedByService):
+        if not isinstance(error, RefusedByService | GameFault) and not _came_from_rules(error):
             time.sleep(REST_AFTER_FAULT_SECONDS)
+
+
+def _came_from_rules(error: Exception) -> bool:
+    """Every call of a game's code passes through `engines`."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    through = any(frame.f_globals.get("__package__") == "engines" for frame in frames)
+    return through and not isinstance(error, OSError | MemoryError)
 
 
 def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
@@ -95,7 +103,8 @@ def _seat(seat: TicketSeat, ticket: Ticket, service: Service, host: Host) -> Sea
         locate = partial(locate_bot, service, seat.bot_id, ca_file)
         return RemoteSeat(seat.bot_id, locate, service.token, ca_file=ca_file)
     try:
-        return host.seat(host.build(seat.program, partial(service.fetch_archive, seat.program)))
+        program = host.build(seat.program, partial(service.fetch_archive, seat.program))
+        return host.seat(program, ticket.plan.game)
     except BuildFailed as failure:
         if ticket.validation:
             return UnbuiltSeat(failure)

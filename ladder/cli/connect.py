@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from engines import game_ids, get_game
+from engines.house import house_bot
 from ladder.cli import credentials, registration
 from ladder.cli.errors import Refusal
 from ladder.cli.local_play import BOT_HELP, load_contender, printable
@@ -48,6 +50,9 @@ def connect(
     user = site.user()
     contender = load_contender(bot)
     if contender.program is None:
+        if game and game in game_ids():
+            # Refused now, or it would forfeit every match.
+            house_bot(get_game(game), bot)
         usual = "-".join(filter(None, [user, game, bot]))
         identity = registration.Identity(name or usual, game, bool(name), competition)
     else:

@@ -5,7 +5,7 @@ import secrets
 import msgspec
 
 from engines.chance import Chance
-from engines.house import HOUSE_BOTS
+from engines.house import house_bot
 from engines.messages import Decide, End, Start
 from engines.records import Move, Outcome
 from ladder.cli.local_play import LOG_LINES_SHOWN, Contender
@@ -23,11 +23,11 @@ _items = msgspec.json.Decoder(list[msgspec.Raw]).decode
 def player_for(contender: Contender) -> Player:
     if contender.program is not None:
         return ProgramPlayer(local_seat(contender.program))
-    house_bot, chance = HOUSE_BOTS[contender.name], Chance(secrets.token_hex(16), "house bot")
+    chance = Chance(secrets.token_hex(16), "house bot")
 
     def choose(turn: Turn) -> Move:
         decision = Decide(turn.id, turn.view, turn.events, turn.moves, turn.time_left_ms)
-        return house_bot(turn.game, decision, chance)
+        return house_bot(turn.game, contender.name)(turn.game, decision, chance)
 
     return ChoosePlayer(choose)
 

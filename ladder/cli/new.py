@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from engines import get_game
+from engines.house import HOUSE_BOTS, usual_rival
 from ladder.cli.errors import Refusal, WrongCall
 from workers.hosting.languages import LANGUAGES, Language, language_named
 
@@ -40,8 +41,8 @@ def new(
     written = write_starter(folder, name, rules.id, chosen)
     path = shlex.quote(folder.as_posix())
     # A folder called "greedy" must not be taken for the house bot.
-    bot = f"./{path}" if path in ("random", "greedy", "search") else path
-    rivals = " ".join(["greedy"] * (rules.player_counts[0] - 1))
+    bot = f"./{path}" if path in HOUSE_BOTS else path
+    rivals = " ".join([usual_rival(rules)] * (rules.player_counts[0] - 1))
     print(f"Wrote a {chosen.title} bot for {rules.title} in {folder}: {', '.join(written)}.")
     if not chosen.version:
         print(f"To play it on this machine, install {chosen.tools[0]}.")

@@ -3,13 +3,14 @@
 from contextlib import suppress
 from datetime import timedelta
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
 from engines import game_ids, get_game
+from engines.house import usual_rival
 from ladder.access import SITE
 from ladder.accounts.models import User
-from ladder.api.errors import Conflict
 from ladder.bots import services as bots
 from ladder.bots.models import Bot
 from ladder.competitions import services as competitions
@@ -17,6 +18,7 @@ from ladder.competitions.models import Competition
 from ladder.ladders import services as ladders
 from ladder.ladders.models import Ladder
 from ladder.milestones import services as milestones
+from ladder.terms import fewest_players
 from ladder.tournaments import services as tournaments
 from ladder.tournaments.models import Tournament
 
@@ -54,8 +56,9 @@ def _example_bot(owner: User, game: str) -> Bot:
     if bot is None:
         description = "An example that dials in over gRPC, as your own bot can."
         bot, _ = bots.register_bot(owner, f"{game}-example", game, Bot.Kind.REMOTE, description)
-        with suppress(Conflict):
-            ladders.enter(owner, Ladder.objects.get(slug=game), bot)
+        # The ladder of that name may be older than the game, and for another.
+        with suppress(ValidationError):
+            ladders.enter(owner, Ladder.objects.called(game).get(), bot)
     return bot
 
 
@@ -66,7 +69,7 @@ def _schedule_cup(example: Bot) -> None:
         title=f"Demo cup: {get_game(example.game).title}",
         game=example.game,
         format=Tournament.Format.DOUBLE_ELIMINATION,
-        table_size=2,
+        table_size=fewest_players(example.game),
         starts_at=timezone.now() + CUP_STARTS_IN,
         bots=[example, *Bot.objects.filter(game=example.game, kind=Bot.Kind.HOUSE)],
     )
@@ -76,9 +79,11 @@ def _open_class(game: str) -> None:
     fields = {"visibility": "public", "joining": "open", "team_size": 3, "description": CLASS_PAGE}
     course = competitions.create(SITE, slug=CLASS, title="Demo class", game=game, **fields)
     # The arena's ladders keep the house bots busy enough.
-    ladders.create_ladder(SITE, "main", game, 2, competition=course, idle_matches_per_hour=0)
+    size = fewest_players(game)
+    ladders.create_ladder(SITE, "main", game, size, competition=course, idle_matches_per_hour=0)
     today = timezone.now().replace(hour=17, minute=0, second=0, microsecond=0)
-    for number, opponent in enumerate(["random", "greedy"], 1):
+    opponents = dict.fromkeys(["random", usual_rival(get_game(game))])
+    for number, opponent in enumerate(opponents, 1):
         milestones.create(
             SITE,
             course,

@@ -29,6 +29,10 @@ class PlatformFault(Exception):
         self.seat = seat
 
 
+class GameFault(PlatformFault):
+    """The game's package is to blame, so this worker is as fit for other games as any."""
+
+
 class Overloaded(PlatformFault):
     """Other work leaves a bot or a build next to no CPU."""
 

@@ -4,6 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
+from engines import get_game
+from engines.house import usual_rival
 from ladder import access
 from ladder.access import Act
 from ladder.bots.models import Bot
@@ -80,7 +82,8 @@ def logs(request: HttpRequest, match_id: int) -> HttpResponse:
 def challenge(request: HttpRequest, game_id: str) -> HttpResponse:
     require_game(game_id)
     first = request.GET.get("bot") or f"{game_id}-random"
-    initial: dict[str, object] = {"seat0": first, "seat1": f"{game_id}-greedy"}
+    rival = f"{game_id}-{usual_rival(get_game(game_id))}"
+    initial: dict[str, object] = {"seat0": first, "seat1": rival}
     visible = Bot.objects.visible_to(request.user)
     subject = visible.called(first).first() or Bot()
     if subject.competition:
