@@ -3,11 +3,12 @@
 import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from shutil import copyfile, rmtree
 from tempfile import TemporaryDirectory
 
+from engines import registry
 from engines.messages import Limits
 from workers.hosting.archive import file_sha256, recipe_of
 from workers.hosting.bubblewrap import BOT_FOLDER, MB, SYSTEM_PATH, Cell, toolchain_folders
@@ -19,7 +20,7 @@ from workers.hosting.program import PYTHON_SETTINGS, Program, run_bare
 from workers.hosting.sandbox import MAX_SCRATCH_FILES, Sandboxed
 from workers.hosting.sources import open_bot
 from workers.hosting.staging import Staging
-from workers.seats.base import PlatformFault, Seat
+from workers.seats.base import GameFault, PlatformFault, Seat
 from workers.seats.child import Child
 from workers.seats.process import ProcessSeat
 
@@ -58,8 +59,9 @@ class Host:
         with _our_fault():
             return self._builds.find(key) or self._fetch_and_build(key, sha256, fetch)
 
-    def seat(self, program: Program) -> Seat:
-        return ProcessSeat(lambda limits: self._launch(program, limits), hosted=True)
+    def seat(self, program: Program, game_id: str | None = None) -> Seat:
+        """A Python bot can import our own games and this one; if none is named, any."""
+        return ProcessSeat(lambda limits: self._launch(program, limits, game_id), hosted=True)
 
     def _fetch_and_build(self, key: str, sha256: str, fetch: Callable[[Path], None]) -> Program:
         with TemporaryDirectory() as scratch:
@@ -74,7 +76,7 @@ class Host:
             except BadBot as error:
                 raise BuildFailed(str(error)) from None
 
-    def _launch(self, program: Program, limits: Limits) -> Child:
+    def _launch(self, program: Program, limits: Limits, game_id: str | None) -> Child:
         language = _require(LANGUAGES.get(program.language or ""))
         if not self._cache.find(program.folder.parents[1].name):
             raise PlatformFault("The bot's build has left the worker's cache.")
@@ -84,6 +86,7 @@ class Host:
         with _our_fault():
             folders = {BOT_FOLDER: program.folder}
             cell = self._cell(language, limits.memory_mb, BOT_SCRATCH_MB, folders)
+            cell = self._with_games(language, cell, game_id)
         return Sandboxed(cell, program.command)
 
     def _compile(self, command: Command, folder: Path, language: Language | None) -> None:
@@ -92,6 +95,7 @@ class Host:
         open_to_all(folder)
         scratch = {BOT_FOLDER: BUILD_FOLDER_MB, "/tmp": BUILD_TMP_MB}
         cell = self._cell(_require(language), BUILD_MEMORY_MB, scratch, {"/source": folder})
+        cell = self._with_games(_require(language), cell, None)
         child = Sandboxed(cell, ["sh", "-c", 'cp -R /source/. . && exec "$@"', "build", *command])
         built = child.hold(BOT_FOLDER)
         try:
@@ -119,6 +123,32 @@ class Host:
         if language.id not in self._proven:
             _prove(language, cell)
             self._proven.add(language.id)
+        return cell
+
+    def _with_games(self, language: Language, cell: Cell, game_id: str | None) -> Cell:
+        if language.id != "python":
+            return cell
+        cell = cell._replace(environment={**cell.environment, **registry.environment()})
+        if game_id:
+            return self._with_game(cell, game_id)
+        for each in registry.game_ids():
+            # Its own matches will say what is wrong.
+            with suppress(GameFault):
+                cell = self._with_game(cell, each)
+        return cell
+
+    def _with_game(self, cell: Cell, game_id: str) -> Cell:
+        if not (folder := self._staging.game_folder(game_id)):
+            return cell
+        place = f"/python/games/{game_id}"
+        path = f"{cell.environment['PYTHONPATH']}:{place}"
+        cell = cell._replace(
+            folders={**cell.folders, place: folder},
+            environment={**cell.environment, "PYTHONPATH": path},
+        )
+        if place not in self._proven:
+            _prove_game(game_id, cell)
+            self._proven.add(place)
         return cell
 
     def _python_links(self, interpreter: Path) -> Path:
@@ -154,6 +184,20 @@ def _prove(language: Language, cell: Cell) -> None:
     except BuildFailed as failure:
         raise PlatformFault(
             f"This worker's {language.title} does not run in the sandbox: {failure.log or failure}"
+        ) from None
+
+
+def _prove_game(game_id: str, cell: Cell) -> None:
+    """Nor must a game that needs a file, or a package, which the sandbox lacks."""
+    script = "import sys, engines; sys.exit(engines.registry.why_missing(sys.argv[1]) or 0)"
+    roomy = cell._replace(memory_mb=BUILD_MEMORY_MB)
+    try:
+        # With -P, nothing comes from the bot's folder.
+        finish_build(Sandboxed(roomy, ["python3", "-P", "-c", script, game_id]))
+    except BuildFailed as failure:
+        raise GameFault(
+            f"The game {game_id} does not load in the sandbox, which has only its package and "
+            f"the dependencies that it declares. {failure.log or failure}"
         ) from None
 
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from engines import registry
 from workers.hosting.errors import BadBot
 from workers.hosting.languages import LANGUAGES, Command
 from workers.hosting.manifest import MANIFEST, Recipe
@@ -67,4 +68,5 @@ def run_bare(command: Command, folder: Path, environment: Mapping[str, str]) -> 
         tool = str(folder / tool)
     else:
         tool = shutil.which(tool, path=path) or tool
-    return Child([tool, *arguments], folder, {**environment, **PYTHON_SETTINGS, "PATH": path})
+    ours = {**PYTHON_SETTINGS, **registry.environment(), "PATH": path}
+    return Child([tool, *arguments], folder, {**environment, **ours})

@@ -9,16 +9,18 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import metadata
 from importlib.util import cache_from_source
+from itertools import accumulate
 from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from engines import assets, registry
+from engines.entries import OURS
 from workers.hosting.cache import Cache
-from workers.seats.base import PlatformFault
+from workers.seats.base import GameFault, PlatformFault
 
 ALWAYS = ("msgspec", "numpy")
-OURS = "tabletop-ladder"
 # The checkout, or site-packages.
 _ROOT = Path(__file__).parents[2]
 
@@ -34,6 +36,7 @@ class Staging:
         self._cache = cache
         self._extra = extra
         self._keys: tuple[str, str] | None = None
+        self._games: dict[str, tuple[str, dict[str, Path]]] = {}
 
     def folders(self) -> tuple[Path, Path]:
         """Two folders for PYTHONPATH: the SDK with the engines, and the packages."""
@@ -48,6 +51,23 @@ class Staging:
             self._cache.find(sdk_key) or self._cache.add(sdk_key, partial(_stage, _sdk_files())),
             self._cache.find(packages_key) or self._cache.add(packages_key, self._stage_packages),
         )
+
+    def game_folder(self, game_id: str) -> Path | None:
+        """A third, with the game and the packages that it needs. The SDK's has our own games."""
+        if game_id not in self._games:
+            try:
+                files = _game_files(game_id)
+            except PlatformFault as fault:
+                raise GameFault(f"The sandbox cannot have the game {game_id}. {fault}") from None
+            # An editable install changes and keeps its version.
+            facts = [
+                (name, path.stat().st_size, path.stat().st_mtime_ns) for name, path in files.items()
+            ]
+            self._games[game_id] = _key("game", facts), files
+        key, files = self._games[game_id]
+        if not files:
+            return None
+        return self._cache.find(key) or self._cache.add(key, partial(_stage, files))
 
     def _stage_packages(self, folder: Path) -> None:
         files: dict[str, Path] = {}
@@ -97,13 +117,51 @@ def _sdk_files() -> dict[str, Path]:
     }
 
 
-def _package_files(distribution: metadata.Distribution) -> dict[str, Path]:
+def _game_files(game_id: str) -> dict[str, Path]:
+    if missing := registry.why_missing(game_id):
+        raise PlatformFault(missing)
+    entry = registry.entry_of(game_id)
+    if entry.module.startswith("engines."):
+        return {}
+    files = _imported_files(entry.module)
+    needed = _distributions([entry.distribution] if entry.distribution else [])
+    for name, distribution in needed.items():
+        if name == canonicalize_name(entry.distribution) and not _is_from_a_wheel(distribution):
+            # For a game that asks for its own version. The other files name the author's folder.
+            listed = [file for file in distribution.files or [] if file.name == "METADATA"]
+            files |= {str(file): Path(str(file.locate())) for file in listed}
+        elif name not in ALWAYS:
+            files |= _package_files(distribution)
+    return files
+
+
+def _imported_files(module: str) -> dict[str, Path]:
+    """The outermost package around the module, wherever it lies, and nothing beside it."""
+    names = accumulate(module.split("."), lambda outer, inner: f"{outer}.{inner}")
+    # A namespace package has no file, and no folder that is all its own.
+    outermost = next(each for each in map(sys.modules.__getitem__, names) if each.__file__)
+    source, place = Path(outermost.__file__ or ""), outermost.__name__.replace(".", "/")
+    if not hasattr(outermost, "__path__"):
+        return {f"{place}{source.suffix}": source}
+    if any(source.with_name(name).exists() for name in ("pyproject.toml", "setup.py")):
+        raise PlatformFault(
+            "Its package is its project's whole folder, all of which bots could read. "
+            "Give the package a folder of its own."
+        )
+    return {f"{place}/{name}": path for name, path in assets.files_within(source.parent).items()}
+
+
+def _is_from_a_wheel(distribution: metadata.Distribution) -> bool:
     origin = distribution.read_text("direct_url.json") or ""
-    if distribution.files is None or re.search(r'"editable":\s*true', origin):
+    return distribution.files is not None and not re.search(r'"editable":\s*true', origin)
+
+
+def _package_files(distribution: metadata.Distribution) -> dict[str, Path]:
+    if not _is_from_a_wheel(distribution):
         raise PlatformFault(f"To offer {distribution.name} to bots, install it from a wheel.")
     paths = {
         str(file): Path(str(file.locate()))
-        for file in distribution.files
+        for file in distribution.files or []
         # direct_url.json can hold the password of a private index.
         if ".." not in file.parts and file.suffix != ".pyc" and file.name != "direct_url.json"
     }
