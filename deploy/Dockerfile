@@ -1,7 +1,11 @@
 # Build from the project's root. `service` runs web, gateway and scheduler; `worker` plays matches.
 FROM python:3.13-slim-bookworm AS service
 COPY . /src
-RUN pip install --no-cache-dir -c /src/constraints.txt '/src[postgres,s3]' \
+# More games, separated by spaces: whatever pip installs. A path starts from deploy/.
+ARG GAME_PACKAGES=""
+RUN cd /src/deploy \
+    && pip install --no-cache-dir -c /src/constraints.txt '/src[postgres,s3]' $GAME_PACKAGES \
+    && cd / \
     && rm -rf /src \
     && useradd --system --create-home ladder \
     && install --directory --owner ladder --mode 0700 /data

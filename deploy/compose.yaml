@@ -2,7 +2,11 @@
 name: tabletop-ladder
 
 x-service: &service
-  build: {context: .., dockerfile: deploy/Dockerfile, target: service}
+  build:
+    context: ..
+    dockerfile: deploy/Dockerfile
+    target: service
+    args: {GAME_PACKAGES: "${GAME_PACKAGES:-}"}
   restart: unless-stopped
   init: true
   # Any other setting in .env, such as LADDER_SIGNUP, reaches these roles as it is.
@@ -55,7 +59,7 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
       target: worker
-      args: {BOT_PACKAGES: "${BOT_PACKAGES:-}"}
+      args: {GAME_PACKAGES: "${GAME_PACKAGES:-}", BOT_PACKAGES: "${BOT_PACKAGES:-}"}
     command: [ladder, serve, worker, --cores=2]
     # Compose forgets --scale at the next `up`. With no default, a site never gains a worker unasked.
     scale: ${WORKERS:?set it in .env to the number of worker containers, which may be 0}
