@@ -18,6 +18,7 @@ COMMANDS = [
     "play",
     "compare",
     "replay",
+    "game",
     "login",
     "submit",
     "connect",

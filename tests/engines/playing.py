@@ -1,11 +1,9 @@
 """Ways to play and to rig games, for every engine's tests."""
 
-import itertools
-import typing
-
-import msgspec
-
 from engines.chance import Chance
+from engines.playing import decisions, option_sets, play_out
+
+__all__ = ["Rigged", "decisions", "option_sets", "play_out"]
 
 
 class Rigged(Chance):
@@ -25,35 +23,3 @@ class Rigged(Chance):
         twin = Rigged(*self.draws)
         twin._drawn = self._drawn
         return twin
-
-
-def option_sets(game):
-    """Every combination of the options that are a choice among names."""
-    choices = {
-        field.name: typing.get_args(field.type)
-        for field in msgspec.structs.fields(game.options_type)
-        if typing.get_origin(field.type) is typing.Literal
-    }
-    return [dict(zip(choices, row, strict=True)) for row in itertools.product(*choices.values())]
-
-
-def decisions(game, state, seed, greedy_share=0.0):
-    """Play to the end, yielding each move just before it is applied.
-
-    Random moves reach the odd corners of the rules, and greedy ones the late game.
-    """
-    chance = Chance(seed, "test moves")
-    while state.to_act is not None:
-        moves = state.legal_moves()
-        if chance.below(100) < 100 * greedy_share:
-            move = game.greedy(state.view(state.to_act), moves, chance)
-        else:
-            move = chance.choice(moves)
-        yield move
-        state.apply(move)
-
-
-def play_out(game, state, seed, greedy_share=0.0):
-    for _ in decisions(game, state, seed, greedy_share):
-        pass
-    return state

@@ -3,7 +3,6 @@
 It records a version that has no record. The others keep their moves, and get today's wording.
 """
 
-import hashlib
 import sys
 from pathlib import Path
 
@@ -60,27 +59,6 @@ def new_record(game):
         return game.greedy(state.view(state.to_act), state.legal_moves(), chance)
 
     return narrate(game, mostly_greedy)
-
-
-def fingerprint(game, players, options):
-    """A hash of all that the seats are sent in the first 200 decisions of a fixed game."""
-    state, chance = game.start(players, "fingerprint", options), Chance("fingerprint", "moves")
-    digest = hashlib.sha256()
-    for _ in range(200):
-        if state.to_act is None:
-            break
-        seen = [state.snapshot(), state.view(state.to_act), state.legal_moves(), state.all_events()]
-        digest.update(msgspec.json.encode(seen))
-        state.apply(chance.choice(state.legal_moves()))
-    return digest.hexdigest()
-
-
-def fingerprints(game):
-    return [
-        fingerprint(game, players, options)
-        for players in game.player_counts
-        for options in option_sets(game)
-    ]
 
 
 if __name__ == "__main__":

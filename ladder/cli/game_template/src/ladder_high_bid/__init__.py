@@ -1,13 +1,10 @@
-"""High Bid, a complete game in miniature: the model for a new one, and quick in tests.
-
-Its own modules are imported relatively, so that a copy of the folder works under any name.
-"""
+"""A game for Tabletop Ladder, which finds `GAME` by the entry point in pyproject.toml."""
 
 from pathlib import Path
 
 from engines.components import load_components
 
 from .components import Components
-from .game import HighBid
+from .game import ThisGame
 
-GAME = HighBid(load_components(Path(__file__).with_name("components.toml"), Components))
+GAME = ThisGame(load_components(Path(__file__).with_name("components.toml"), Components))

@@ -13,7 +13,7 @@ from .records import Bid, Dealt, PrizeShown, PrizeWon, View
 from .state import Table
 
 
-class HighBid(Game[Components, Options, View]):
+class ThisGame(Game[Components, Options, View]):
     id = "high-bid"
     title = "High Bid"
     summary = "Spend a hidden hand of cards on the prizes that are worth it."
@@ -27,7 +27,8 @@ class HighBid(Game[Components, Options, View]):
     def _set_up(self, players: int, seed: str, options: Options) -> Table:
         deck = iter(Chance(seed, "cards").shuffled(self._cards()))
         hands = [sorted(islice(deck, ROUNDS[options.length])) for _ in range(players)]
-        table = Table(options, hands, Chance(seed, "prizes").shuffled(self.components.prizes))
+        prizes = Chance(seed, "prizes").shuffled(self.components.prizes)
+        table = Table(self.ruleset, options, hands, prizes)
         for seat, hand in enumerate(hands):
             table.confide(seat, Dealt(seat, tuple(hand)))
         table.begin_round()
@@ -43,16 +44,17 @@ class HighBid(Game[Components, Options, View]):
             played = rounds_over + ((seat - rounds_over) % players < have_bid)
             hands.append(sorted(hand or islice(deck, ROUNDS[view.options.length] - played)))
         face_down = [prize for prize in self.components.prizes if prize not in view.prizes]
-        table = Table(view.options, hands, view.prizes + chance.shuffled(face_down))
+        table = Table(self.ruleset, view.options, hands, view.prizes + chance.shuffled(face_down))
         table.to_act, table.turn = view.to_act, view.turn
         table.bids, table.scores = view.bids[:], view.scores[:]
         return table
 
     def greedy(self, view: View, moves: Sequence[Any], chance: Chance) -> Bid:
-        """The better the prize, the higher the card."""
+        """Optional. The better the prize, the higher the card."""
         return moves[(view.prizes[-1] - 1) * len(moves) // max(self.components.prizes)]
 
     def evaluate(self, state: Table) -> list[float]:
+        """Optional. What the `search` house bot makes of each seat's position."""
         return [
             score + sum(hand) / 4 for score, hand in zip(state.scores, state.hands, strict=True)
         ]

@@ -6,7 +6,7 @@ The first of the highest bids takes the prize, and the lead passes to the left.
 from collections.abc import Sequence
 from typing import Self
 
-from engines.contract import State
+from engines.contract import Ruleset, State
 from engines.records import UNFINISHED, Outcome, places_by
 
 from .components import ROUNDS, Options
@@ -16,8 +16,10 @@ from .records import Bid, PrizeShown, PrizeWon, View
 class Table(State[View]):
     __slots__ = ("bids", "hands", "options", "prizes", "scores")
 
-    def __init__(self, options: Options, hands: list[list[int]], prizes: list[int]) -> None:
-        super().__init__(len(hands))
+    def __init__(
+        self, ruleset: Ruleset, options: Options, hands: list[list[int]], prizes: list[int]
+    ) -> None:
+        super().__init__(len(hands), ruleset)
         self.options = options
         self.hands = hands
         # In the order that they come up; those after the current round's are face down.
