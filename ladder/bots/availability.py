@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 
+from engines import game_ids
 from ladder.bots.models import Bot
+from ladder.bots.services import house_names
 
 
 class Play(Flag):
@@ -49,6 +51,20 @@ OBSTACLES = [
         "is deleted.",
         lambda bot: bot.deleted_at is not None,
         lambda now: Q(deleted_at=None),
+    ),
+    Obstacle(
+        "no-game",
+        Play.LADDER | Play.CHALLENGE,
+        "plays {0.game}, which is broken or not installed here.",
+        lambda bot: bot.game not in game_ids(),
+        lambda now: Q(game__in=game_ids()),
+    ),
+    Obstacle(
+        "discontinued",
+        Play.LADDER | Play.CHALLENGE,
+        "is a house bot that its game no longer has.",
+        lambda bot: bot.kind == Bot.Kind.HOUSE and bot.name not in house_names(),
+        lambda now: ~Q(kind=Bot.Kind.HOUSE) | Q(name__in=list(house_names())),
     ),
     Obstacle(
         "switched-off",

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from engines import game_ids, get_game
+from engines.registry import why_missing
 from ladder.api.paging import whole_list
 from ladder.bots import fleet
 
@@ -78,8 +79,8 @@ def games(request: Request) -> Response:
 @extend_schema(responses=GameDetailSerializer)
 @api_view()
 def game(request: Request, id: str) -> Response:
-    if id not in game_ids():
-        raise Http404(f"The games are: {', '.join(game_ids())}.")
+    if missing := why_missing(id):
+        raise Http404(missing)
     return Response(_facts(id))
 
 

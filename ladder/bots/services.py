@@ -1,14 +1,17 @@
 import hashlib
+import logging
 import secrets
 from datetime import timedelta
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models.functions import Lower
 from django.utils import timezone
 
-from engines import game_ids
-from engines.house import HOUSE_BOTS
+from engines import game_ids, get_game
+from engines.house import HOUSE_BOTS, house_bots
+from engines.registry import is_taken
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
@@ -18,6 +21,8 @@ from ladder.bots import choices
 from ladder.bots.models import LONGEST_NAME, Bot, BotVersion, FormerName
 from ladder.competitions import limits, log, names, notices, people
 from ladder.competitions.models import Competition, Team
+
+logger = logging.getLogger(__name__)
 
 # For each bot that an owner may have. Deleting one gives back its place, but not its turn.
 REGISTRATIONS_PER_HOUR = 2
@@ -30,7 +35,23 @@ def hash_key(key: str) -> str:
 
 def house_names() -> dict[str, str]:
     """Each house bot's name, and its game."""
-    return {f"{game}-{policy}": game for game in game_ids() for policy in HOUSE_BOTS}
+    return {f"{game}-{name}": game for game in game_ids() for name in house_bots(get_game(game))}
+
+
+def _is_kept_for_the_house(name: str) -> bool:
+    """Even if its game is broken for now, or has no such bot yet."""
+    game, _, policy = name.lower().rpartition("-")
+    return policy in HOUSE_BOTS and is_taken(game)
+
+
+def house_name_clashes() -> list[str]:
+    """In words, the bots that had a house bot's name before its game was installed."""
+    others = Bot.objects.exclude(kind=Bot.Kind.HOUSE).alias(lowered=Lower("name"))
+    return [
+        f"The bot {bot} has the name of a house bot, which is missing for that reason. "
+        "Rename it, and restart the site."
+        for bot in others.filter(lowered__in=list(house_names()))
+    ]
 
 
 def house_policy(bot: Bot) -> str:
@@ -40,11 +61,12 @@ def house_policy(bot: Bot) -> str:
 @transaction.atomic
 def ensure_house_bots() -> None:
     for name, game in house_names().items():
-        bot, created = Bot.objects.get_or_create(
-            name=name, defaults={"game": game, "kind": Bot.Kind.HOUSE}
-        )
-        if created:
-            activate(add_version(bot))
+        if not Bot.objects.alias(lowered=Lower("name")).filter(lowered=name).exists():
+            # A name leads to one bot only.
+            FormerName.objects.filter(pk__in=FormerName.held(name).values("pk")).delete()
+            activate(add_version(Bot.objects.create(name=name, game=game, kind=Bot.Kind.HOUSE)))
+    for clash in house_name_clashes():
+        logger.error("%s", clash)
 
 
 @transaction.atomic
@@ -121,7 +143,7 @@ def save_named(bot: Bot, typed: str) -> None:
     """Save a bot that is new, or locked, if it may have its name. Call it in a transaction."""
     with blaming("name"):
         bot.name = names.qualified(typed, bot.competition, LONGEST_NAME)
-    if bot.name.lower() in house_names():
+    if _is_kept_for_the_house(bot.name):
         raise ValidationError({"name": "That name belongs to a house bot."})
     bot.full_clean(validate_constraints=False, validate_unique=False)
     try:

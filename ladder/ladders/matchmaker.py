@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
+from engines.registry import why_missing
 from ladder.bots import availability
 from ladder.bots.availability import Play
 from ladder.bots.models import HOLDER_KEY, Bot, BotVersion
@@ -89,6 +90,8 @@ class _Field:
         self.season, self.ladder, self.now = season, season.ladder, now
         if season.is_closed:
             raise NoTable("The season is closed.")
+        if missing := why_missing(self.ladder.game):
+            raise NoTable(missing)
         if self.ladder.paused:
             raise NoTable("An organiser has paused the ladder.")
         unfinished = self.ladder.matches.open()

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db.models import Exists, Min, OuterRef, Q
 
+from engines import game_ids
 from ladder.bots import availability, fleet, presence
 from ladder.bots.fleet import Crew
 from ladder.bots.models import Bot
@@ -59,6 +60,8 @@ def release(now: datetime, send: Send) -> None:
 
 def _waiting(now: datetime) -> MatchQuerySet:
     queued = Match.objects.filter(applied=False, status=Match.Status.QUEUED, paused=False)
+    # Without its game we could not verify a result, whatever the workers have.
+    queued = queued.filter(game__in=game_ids())
     return queued.filter(Q(released_at=None) | Q(released_at__lt=_overdue(now)))
 
 

@@ -5,9 +5,9 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from engines import get_game
+from engines import game_ids, get_game
 from ladder.bots import services as bots
-from ladder.bots.models import BotVersion
+from ladder.bots.models import Bot, BotVersion
 from ladder.isolation import isolated
 from ladder.matches.models import Match, Seat, SeatLog
 from ladder.matches.services import create_match, default_terms, take_up
@@ -26,7 +26,8 @@ def tick(now: datetime) -> None:
 
 def _unscheduled() -> QuerySet[BotVersion]:
     seated = Exists(Seat.objects.filter(version=OuterRef("pk")))
-    return BotVersion.objects.filter(~seated, status=BotVersion.Status.VALIDATING)
+    waiting = BotVersion.objects.filter(~seated, status=BotVersion.Status.VALIDATING)
+    return waiting.filter(bot__game__in=game_ids())
 
 
 @transaction.atomic
@@ -35,7 +36,8 @@ def _schedule(version_id: int) -> None:
     if version.seats.exists():
         return
     game = get_game(version.bot.game)
-    rival = BotVersion.objects.get(bot__name=f"{game.id}-random", status=BotVersion.Status.ACTIVE)
+    house = BotVersion.objects.filter(bot__kind=Bot.Kind.HOUSE, status=BotVersion.Status.ACTIVE)
+    rival = house.get(bot__name=f"{game.id}-random")
     rivals = [rival] * (game.player_counts[0] - 1)
     terms = default_terms(game.id, competition=version.bot.competition)
     whose = version.bot

@@ -8,7 +8,6 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from engines import get_game
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts.models import Notice
@@ -23,6 +22,7 @@ from ladder.matches import services as matches
 from ladder.matches.models import Extension
 from ladder.milestones import grading, selection
 from ladder.milestones.models import MOST_MILESTONES, MOST_OPPONENTS, Milestone, Opponent, Run
+from ladder.terms import fewest_players
 
 # What every team must meet alike, and so cannot change once one has been played.
 TERMS = ("due_at", "late_hours", "table_size", "games", "options", "clock", "memory_mb")
@@ -68,7 +68,7 @@ def create(
     competition = competitions.lock(user, Act.HOST, competition)
     if competition.milestones.count() >= MOST_MILESTONES:
         raise QuotaExceeded(f"A competition has at most {MOST_MILESTONES} milestones.")
-    fields.setdefault("table_size", get_game(competition.game).player_counts[0])
+    fields.setdefault("table_size", fewest_players(competition.game))
     milestone = Milestone.draft(competition=competition, **fields)
     milestone.full_clean(validate_unique=False, validate_constraints=False)
     milestone.save_new()

@@ -14,10 +14,12 @@ from django.urls import path
 from django.utils import timezone
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from engines.registry import broken_games
 from ladder import access, files
 from ladder.access import Act
 from ladder.bots import fleet
 from ladder.bots.models import Worker
+from ladder.bots.services import house_name_clashes
 from ladder.operations import figures
 from ladder.operations.metrics import SiteCollector
 
@@ -74,6 +76,7 @@ def workers_and_queues(request: HttpRequest) -> HttpResponse:
             (each, each in live, playing.get(each.name, 0), rejected.get(each.name, 0))
             for each in recent.select_related("key__competition")
         ],
+        "game_problems": [*broken_games(), *house_name_clashes()],
         "backlogs": figures.backlogs(),
         "gateways": sorted(figures.bots_by_gateway(now).items()),
         "scheduler_lag": figures.scheduler_lag_seconds(now),

@@ -8,7 +8,6 @@ from django.db.models import OuterRef, Prefetch, Q
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from engines import get_game
 from ladder import times
 from ladder.access import BySlug
 from ladder.api.errors import blaming
@@ -19,6 +18,7 @@ from ladder.matches import extensions
 from ladder.matches.contests import ContestTerms, HasDeadline
 from ladder.matches.models import Contest, Match
 from ladder.pairing import formats, knockout
+from ladder.terms import fewest_players
 
 MOST_ENTRANTS = 2000
 MOST_IN_A_ROUND_ROBIN = 128
@@ -120,7 +120,7 @@ class Tournament(ContestTerms, HasDeadline):
 
     @property
     def rules(self) -> formats.Rules:
-        smallest = get_game(self.game).player_counts[0]
+        smallest = fewest_players(self.game)
         return formats.Rules(self.format, self.table_size, smallest, self.rounds, self.advance)
 
     @property

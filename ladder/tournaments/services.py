@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from engines import game_ids
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.api.errors import Conflict, blaming
@@ -199,7 +200,8 @@ def tick(now: datetime) -> None:
     due = Q(status=Status.SCHEDULED, starts_at__lte=now)
     active = Q(status__in=[Status.RUNNING, Status.PAUSED])
     ruled_on = Q(pk__in=Table.objects.filter(outdated=True).values("round__tournament"))
-    for tournament in Tournament.objects.filter(due | active | ruled_on).order_by("pk"):
+    playable = Tournament.objects.filter(game__in=game_ids())
+    for tournament in playable.filter(due | active | ruled_on).order_by("pk"):
         with isolated(f"Moving the tournament {tournament} on"):
             if tournament.status == Status.SCHEDULED or progress.has_work(tournament):
                 _step(tournament, now)

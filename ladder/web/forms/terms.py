@@ -44,7 +44,9 @@ class OptionInputs(Parts):
         self.game = game
 
     def parts(self, name: str, value: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-        for game in [self.game] if self.game else game_ids():
+        for game in game_ids():
+            if self.game and game != self.game:
+                continue
             for option, schema in _option_schemas(game).items():
                 yes_or_no = [False, True] if schema.get("type") == "boolean" else None
                 yield {

@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from engines import game_ids, get_game
+from engines.registry import why_missing
 from ladder.ladders.models import Ladder
 from ladder.web.rules import rules_of
 
@@ -19,7 +20,8 @@ def games(request: HttpRequest) -> HttpResponse:
 
 
 def game(request: HttpRequest, game_id: str) -> HttpResponse:
-    require_game(game_id)
+    if missing := why_missing(game_id):
+        return render(request, "games/missing.html", {"why": missing}, status=404)
     context = {
         "game": get_game(game_id),
         "rules": rules_of(game_id),

@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
-from engines import get_game
 from ladder import access
 from ladder.access import Act
 from ladder.bots import choices
@@ -19,6 +18,7 @@ from ladder.competitions.models import Competition, Team
 from ladder.matches import extensions
 from ladder.milestones import marks, rulings, scoring, selection, services
 from ladder.milestones.models import Milestone
+from ladder.terms import fewest_players
 from ladder.web.forms.contests import ReasonForm
 from ladder.web.forms.milestones import ExtensionForm, MilestoneForm, OddsForm, OverrideForm
 from ladder.web.views import editing
@@ -107,7 +107,7 @@ def edit(request: HttpRequest, slug: str, milestone: str | None = None) -> HttpR
     if milestone:
         found = services.find(request.user, competition, milestone)
     else:
-        smallest = get_game(competition.game).player_counts[0]
+        smallest = fewest_players(competition.game)
         found = Milestone.draft(competition=competition, table_size=smallest)
     return editing.edit(request, MilestoneForm, found, "milestones/edit.html")
 

@@ -28,6 +28,8 @@ def test_the_filter_and_the_reasons_agree_on_every_kind_of_bot(db):
 
     Bot.objects.filter(name="b0").update(deleted_at=timezone.now())
     hosted_bot(make_user("last"), "ready")
+    Bot.objects.filter(name="b1").update(game="uninstalled")
+    Bot.objects.filter(name="manila-greedy").update(name="manila-dropped")
     course = class_of_two_teams()
     course.host.delete(f"{course.url}members/bea/")
 
