@@ -45,6 +45,8 @@ def decisions(game: Game, state: State, seed: str, greedy_share: float = 0.0) ->
             raise Unplayable(f"Seat {state.to_act} is to act in turn {state.turn}, with no move.")
         if chance.below(100) < 100 * greedy_share:
             move = game.greedy(state.view(state.to_act), moves, chance)
+            if move not in moves:
+                raise Unplayable(f"`greedy` chose {move!r}, which is not among the moves.")
         else:
             move = chance.choice(moves)
         yield move

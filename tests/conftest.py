@@ -10,7 +10,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # A test process holds Django, SciPy and every test, which the collector need not walk so often.
 gc.set_threshold(50_000)
 
-pytest_plugins = ["tests.support.fixtures", "tests.support.tiny"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.games", "tests.support.tiny"]
 
 
 @pytest.hookimpl(wrapper=True)

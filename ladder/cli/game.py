@@ -46,7 +46,8 @@ def check(
     from engines import conformance
 
     broken = [each for each in registry.broken_games() if each.entry.id == game_id]
-    if broken and game_id not in game_ids():
+    # Even if ours has the id and plays on, or the other would seem to pass on its strength.
+    if broken:
         if tracebacks and broken[0].error:
             traceback.print_exception(broken[0].error)
         raise Refusal("\n".join(map(str, broken)))
@@ -63,7 +64,6 @@ def check(
         if tracebacks and verdict.error:
             traceback.print_exception(verdict.error)
     summary = ", ".join(f"{count} {result}" for result, count in results.items())
-    if broken or results["failed"]:
-        # A stranger with one of our ids must not pass on the strength of our game.
-        raise Refusal("\n".join([f"Of the checks, {summary}.", *map(str, broken)]))
+    if results["failed"]:
+        raise Refusal(f"{game.title} does not conform: {summary}.")
     print(f"{game.title} conforms: {summary}.")

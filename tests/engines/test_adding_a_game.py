@@ -1,79 +1,71 @@
-"""Follows docs/adding-a-game.md, with the page's own commands and code, in a copy of engines/."""
+"""Follows docs/adding-a-game.md, with the page's own commands and code, outside the checkout.
 
-import os
+tests/release/check_installed.py does the like beside a wheel, and without `pip install -e`.
+"""
+
 import re
 import shutil
 import subprocess
-import sys
-from pathlib import Path
+import sysconfig
+import venv
 
 import pytest
-from markdown_it import MarkdownIt
 
-from tests.support.site import new_site, wait_for
-
-ROOT = Path(__file__).parents[2]
-GAME = "high-bid"
-
-
-def blocks(language):
-    page = (ROOT / "docs" / "adding-a-game.md").read_text(encoding="utf-8")
-    return [token.content for token in MarkdownIt().parse(page) if token.info == language]
+from tests.support import lecturer
+from tests.support.browser import chromium
+from tests.support.lecturer import GAME, ROOT, run
+from tests.support.site import new_site
+from workers.hosting.sandbox import sandbox_problem
 
 
-def run(commands, site):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        ["sh", "-ec", commands],
-        env=site.environment | {"PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def register_alone(line):
-    """In place of the other games, whose ladders would only take time."""
-    registry = Path("engines/registry.py")
-    text, count = re.subn(r'(    "[\w-]+": "engines\.\w+",\n)+', line, registry.read_text())
-    assert count == 1
-    registry.write_text(text)
+def own_environment(folder):
+    """It sees all that the tests do, and keeps to itself what is installed in it."""
+    venv.create(folder, symlinks=True)
+    (packages,) = folder.glob("lib/*/site-packages")
+    (packages / "tests.pth").write_text(f"{ROOT}\n{sysconfig.get_path('purelib')}\n")
+    for tool in ("ladder", "pip", "pytest"):
+        (folder / "bin" / tool).write_text(f'#!/bin/sh\nexec {folder}/bin/python -m {tool} "$@"\n')
+        (folder / "bin" / tool).chmod(0o755)
+    return [folder / "bin" / "ladder"]
 
 
 @pytest.fixture
-def site(tmp_path, monkeypatch):
-    """Not yet started. It takes `engines` from the copy, and the service from the real checkout."""
-    checkout = tmp_path / "checkout"
-    for folder in ("engines", "tests/engines", "tests/tiny_game"):
-        shutil.copytree(ROOT / folder, checkout / folder)
-    monkeypatch.chdir(checkout)
-    with new_site(tmp_path, PYTHONPATH=f"{checkout}{os.pathsep}{ROOT}") as waiting:
+def site(tmp_path, empty_database):
+    """Not yet started. It is older than the game, and its own ladders are paused."""
+    if problem := sandbox_problem():
+        pytest.skip(problem)
+    (tmp_path / "data").mkdir(mode=0o700)
+    shutil.copy(empty_database, tmp_path / "data")
+    with new_site(tmp_path, LADDER_CONFIG=str(tmp_path / "config"), PYTHONPATH="") as waiting:
+        waiting.command = own_environment(tmp_path / "venv")
         yield waiting
 
 
-def test_the_recipe_gives_a_game_that_conforms_and_is_rated_on_a_ladder(site, tmp_path):
-    copy, play, conform = blocks("sh")
-    registry_line, support = blocks("python")
-    run(copy, site)
-    register_alone(registry_line)
-    assert "last-prize" in run(play, site)
-    Path("tests/engines/high_bid").mkdir()
-    Path("tests/engines/high_bid/support.py").write_text(support)
-    assert " passed" in run(conform, site)
+def test_a_new_game_gets_a_ladder_where_an_uploaded_bot_is_rated_and_watched(site, tmp_path):
+    (commands,) = lecturer.documented("sh")
+    assert "last-prize" in run(site, commands)
+    assert "3 passed" in run(site, f"cd {GAME}; pytest")
+    lecturer.correct_the_rules(tmp_path / GAME / "src" / "ladder_lost_cities")
+    assert "version 2" in run(site, f"ladder game check {GAME}; ladder replay verify game.jsonl.gz")
 
-    site.start("--trust-bots")
-    api = site.api()
-    assert [game["id"] for game in api.get("games/").json()["results"]] == [GAME]
-    standings = f"ladders/{GAME}/standings/"
-    wait_for(
-        lambda: any(row["elo"] != 1500 for row in api.get(standings).json()["results"]), "a rating"
-    )
-    match = api.get(f"matches/?ladder={GAME}&status=finished").json()["results"][0]
-    assert [seat["fault"] for seat in match["seats"]] == [None] * 3
+    (packages,) = tmp_path.glob("venv/lib/*/site-packages")
+    (packages / "lost.dist-info").mkdir()
+    (packages / "lost.dist-info/METADATA").write_text("Name: lost\n")
+    (packages / "lost.dist-info/entry_points.txt").write_text("[tabletop_ladder.games]\nx = gone")
+    site.start()
+    # The web server and both workers.
+    assert site.output().count("The game 'x' of lost is broken") == 3
+
+    match, api = lecturer.get_a_bot_rated(site), site.api()
+    assert "How it plays" in api.get(f"{site.url}/games/{GAME}/").text
     replay = tmp_path / "match.jsonl.gz"
     replay.write_bytes(api.get(match["replay"]).content)
-    verified = site.ladder("replay", "verify", replay)
-    assert verified.returncode == 0, verified.stderr
-    for page in ("", f"games/{GAME}/", f"ladders/{GAME}/", f"matches/{match['id']}/"):
-        assert "High Bid" in api.get(f"{site.url}/{page}").raise_for_status().text
+    show = [*site.command, "replay", "show", replay, "--no-browser"]
+    with chromium() as browser:
+        lecturer.watch(browser, f"{site.url}/matches/{match['id']}/", tmp_path / "site")
+        with subprocess.Popen(show, env=site.environment, stdout=subprocess.PIPE) as viewer:
+            try:
+                address = re.search(r"http\S+", viewer.stdout.readline().decode())[0]
+                lecturer.watch(browser, address, tmp_path / "standalone")
+            finally:
+                viewer.terminate()

@@ -6,6 +6,7 @@ CHECK_FROM=git installs from a git URL and not from a wheel, and CHECK_PYTHON pi
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,8 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.support import lecturer
+from tests.support.browser import chromium
 from tests.support.site import new_site, wait_for
 
 ROOT = Path(__file__).parents[2]
@@ -40,6 +43,8 @@ def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
     with new_site(folder, LADDER_CONFIG=str(folder / "config"), PYTHONPATH="") as site:
         site.command = [install(folder)]
+        lecturer.run(site, f"ladder game new {lecturer.GAME}; pip install -q ./{lecturer.GAME}")
+        shutil.rmtree(folder / lecturer.GAME)
         site.start("--demo")
         site.quieten()
         yield site
@@ -86,3 +91,11 @@ def test_a_starter_in_each_language_goes_from_nothing_to_ranked(installed):
     wait_for(lambda: rated(installed).keys() >= set(bots), "the starters to be ranked")
     assert [rated(installed)[bot]["forfeits"] for bot in bots] == [0] * len(bots)
     assert "my-rust" in succeed(installed, "standings", GAME)
+
+
+def test_a_game_installed_beside_it_conforms_and_a_bot_is_rated_and_watched_there(installed):
+    assert "not checked" not in succeed(installed, "game", "check", lecturer.GAME)
+    match = lecturer.get_a_bot_rated(installed)
+    with chromium() as browser:
+        address = f"{installed.url}/matches/{match['id']}/"
+        lecturer.watch(browser, address, installed.folder / "site")

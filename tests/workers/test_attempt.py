@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from engines import get_game
 from ladder.access import SITE
 from ladder.bots import presence
 from ladder.bots.models import Bot, Gateway
@@ -63,6 +65,20 @@ def test_only_an_excused_fault_costs_no_demerits(play, web, ada, monkeypatch, fa
     monkeypatch.setattr(web, "fetch_archive", fail)
     assert play(hosted_bot(ada, "mine")).status == "queued"
     assert Bot.objects.get(name="mine").demerits == demerits
+
+
+@pytest.mark.parametrize("broken", ["greedy", "_set_up", "the worker"])
+def test_a_slot_rests_after_a_fault_of_its_own_and_not_after_a_games(play, monkeypatch, broken):
+    def fail(*_):
+        raise ValueError("It went wrong.")
+
+    rests = []
+    monkeypatch.setattr(attempt, "time", SimpleNamespace(sleep=rests.append))
+    where = (attempt, "_seat") if broken == "the worker" else (type(get_game(GAME)), broken)
+    monkeypatch.setattr(*where, fail)
+    match = play(house_bot("greedy"))
+    assert match.status == "queued" and "It went wrong." in match.attempts.get().detail
+    assert len(rests) == (broken == "the worker")
 
 
 def test_a_result_waits_however_long_the_services_disk_is_full(play, monkeypatch):

@@ -42,6 +42,18 @@ def turn(page):
     return int(page.locator(".counter").inner_text().split("/")[0])
 
 
+@pytest.mark.parametrize("renderer", ["export const draw = () => null.x;", "not JavaScript"])
+def test_a_faulty_renderer_leaves_the_scores_and_the_narration(browser, replay, shelf, renderer):
+    web = shelf.add("duel") / "web"
+    (web / "board.js").write_text(renderer)
+    (web / "board.css").unlink()
+    with shown("duel", replay) as address, browser.new_page() as page:
+        page.goto(address)
+        assert "The board cannot be drawn." in page.get_by_role("alert").inner_text()
+        page.get_by_label("Forward").click()
+        assert turn(page) == 1 and page.locator(".scores tr").count() == 2
+
+
 def test_buttons_keys_and_the_scrubber_move_through_the_turns(page, replay):
     page.get_by_label("Forward").click()
     page.keyboard.press("ArrowRight")
