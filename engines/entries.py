@@ -26,11 +26,16 @@ class Entry(NamedTuple):
 
     @property
     def module(self) -> str:
-        return self.target.partition(":")[0].strip()
+        return self._parts[0]
 
     @property
     def attribute(self) -> str:
-        return self.target.partition(":")[2].strip() or "GAME"
+        return self._parts[2] or "GAME"
+
+    @property
+    def _parts(self) -> tuple[str, str, str]:
+        # An entry point may end in a list of extras.
+        return self.target.partition("[")[0].replace(" ", "").partition(":")
 
     @property
     def source(self) -> str:

@@ -13,7 +13,9 @@ from tests.support.games import WITHOUT_EVALUATE, WITHOUT_GREEDY, forget_games, 
 OURS = ["manhattan-project", "manifest", "manila"]
 
 
-@pytest.mark.parametrize("target", ["ladder_duel", "ladder_duel:GAME", "ladder_duel.again:HERE"])
+@pytest.mark.parametrize(
+    "target", ["ladder_duel", "ladder_duel : GAME [extra]", "ladder_duel.again:HERE"]
+)
 def test_an_entry_point_makes_a_game_with_its_page_and_files(shelf, target):
     package = shelf.write("duel")
     (package / "again.py").write_text("from . import GAME as HERE")

@@ -17,6 +17,7 @@ from packaging.utils import canonicalize_name
 
 from engines import assets, registry
 from engines.entries import OURS
+from workers.hosting.archive import file_sha256
 from workers.hosting.cache import Cache
 from workers.seats.base import GameFault, PlatformFault
 
@@ -54,16 +55,14 @@ class Staging:
 
     def game_folder(self, game_id: str) -> Path | None:
         """A third, with the game and the packages that it needs. The SDK's has our own games."""
-        if game_id not in self._games:
-            try:
+        try:
+            if game_id not in self._games:
                 files = _game_files(game_id)
-            except PlatformFault as fault:
-                raise GameFault(f"The sandbox cannot have the game {game_id}. {fault}") from None
-            # An editable install changes and keeps its version.
-            facts = [
-                (name, path.stat().st_size, path.stat().st_mtime_ns) for name, path in files.items()
-            ]
-            self._games[game_id] = _key("game", facts), files
+                # By their contents, as an editable install changes and keeps its version.
+                contents = {name: file_sha256(path) for name, path in files.items()}
+                self._games[game_id] = _key("game", contents), files
+        except (PlatformFault, ValueError, OSError) as error:
+            raise GameFault(f"The sandbox cannot have the game {game_id}. {error}") from None
         key, files = self._games[game_id]
         if not files:
             return None
@@ -126,7 +125,9 @@ def _game_files(game_id: str) -> dict[str, Path]:
     files = _imported_files(entry.module)
     needed = _distributions([entry.distribution] if entry.distribution else [])
     for name, distribution in needed.items():
-        if name == canonicalize_name(entry.distribution) and not _is_from_a_wheel(distribution):
+        # The .egg-info that setuptools leaves in a project has no RECORD, and lists all its files.
+        in_place = not (_is_from_a_wheel(distribution) and distribution.read_text("RECORD"))
+        if in_place and name == canonicalize_name(entry.distribution):
             # For a game that asks for its own version. The other files name the author's folder.
             listed = [file for file in distribution.files or [] if file.name == "METADATA"]
             files |= {str(file): Path(str(file.locate())) for file in listed}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.games import on_import
+from tests.support.games import forget_games, on_import
 from tests.workers.hosting.bots import (
     PATIENCE,
     bot_that,
@@ -53,6 +53,17 @@ def test_a_bot_gets_its_game_and_its_dependencies_and_nothing_of_their_author(
     assert "/python/games/duel/ladder_duel/components.toml" in seen["files"]
     for private in ("secret", "pyproject", "test_rules", "direct_url", "django", str(tmp_path)):
         assert private not in json.dumps(seen)
+
+
+def test_an_egg_info_in_the_project_does_not_bring_the_project_along(host, shelf, tmp_path):
+    listed = {"PKG-INFO": "Name: egg\nVersion: 1\n", "SOURCES.txt": "secret.py\n"}
+    listed["entry_points.txt"] = "[tabletop_ladder.games]\negg = ladder_egg\n"
+    project = shelf.write("egg").parent
+    write_files(project / "egg.egg-info", listed)
+    (project / "secret.py").touch()
+    forget_games()
+    seen = look_around(host, tmp_path, "egg")
+    assert "egg" in seen["games"] and "secret" not in json.dumps(seen)
 
 
 def test_a_game_that_the_sandbox_cannot_have_blames_no_bot_and_stops_no_other(
