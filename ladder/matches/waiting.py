@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 from django.utils import timezone
 
+from engines.registry import why_missing
 from ladder.bots import availability, fleet, presence
 from ladder.bots.models import Bot, BotVersion
 from ladder.matches import dispatch
@@ -32,7 +33,7 @@ def of_version(version: BotVersion) -> Progress | None:
         return None
     trial = Match.objects.filter(seats__version=version).first()
     if trial is None:
-        return Progress(Stage.QUEUED, None, "Joining the queue.")
+        return Progress(Stage.QUEUED, None, why_missing(version.bot.game) or "Joining the queue.")
     return of_match(trial) or Progress(Stage.PLAYING, None, "Being judged.")
 
 
@@ -66,6 +67,8 @@ def why_waiting(match: Match, now: datetime) -> str:
     """What a queued match is waiting for, in words; empty for any other match."""
     if match.status != Match.Status.QUEUED:
         return ""
+    if missing := why_missing(match.game):
+        return missing
     if match.paused:
         return "Its tournament is paused."
     crews = [

@@ -111,7 +111,8 @@ def test_plain_http_is_sent_to_https_and_the_site_is_styled(deployment):
     plain = httpx.get(f"http://127.0.0.1:{deployment.ports['80']}/")
     assert plain.headers["Location"].startswith("https://")
     assert "max-age" in deployment.https().get("/").headers["Strict-Transport-Security"]
-    assert deployment.https().get("/static/ladder/theme.css").is_success
+    for file in ("ladder/theme.css", "games/manila/board.js"):
+        assert deployment.https().get(f"/static/{file}").is_success
 
 
 def test_the_proxys_own_refusal_of_an_api_request_is_json(deployment):

@@ -38,7 +38,8 @@ def test_every_page_and_route_answers_and_the_cause_is_given(whole_world, settin
             answers = [organiser.get(path), *[organiser.post(path, FORM)] * (method == "POST")]
         organiser.cookies = deepcopy(session)
         assert all(answer.status_code < 500 for answer in answers), line
-    for path in ("/operations/", f"/games/{GAME}/", "/ladders/main/"):
+    queued = f"/matches/{world.names['queued']}/"
+    for path in ("/operations/", f"/games/{GAME}/", "/ladders/main/", queued):
         assert CAUSE in words(organiser.get(path)), path
     assert CAUSE in clients["stranger"].get(f"/api/v1/games/{GAME}/").json()["detail"]
 

@@ -1,5 +1,7 @@
 """A game from another package, on the site and in the standalone viewer."""
 
+import re
+
 import httpx
 import pytest
 from django.core.exceptions import ValidationError
@@ -11,9 +13,11 @@ from ladder.ladders.models import Ladder
 from ladder.ladders.services import ensure_default_ladders
 from ladder.removal.bots import rename
 from ladder.runtime.demo import prepare_demo
+from ladder.web.standalone import STATIC
 from tests.ladder.web.pages import visitor, words
 from tests.support.browser import shown
 from tests.support.games import WITHOUT_GREEDY
+from tests.support.lecturer import ROOT
 from tests.support.rows import GAME, hosted_bot
 
 SERVED = ["board.js", "board.css", "emblem.svg", "art/a card.png"]
@@ -62,3 +66,14 @@ def test_a_bot_that_had_a_house_bots_name_first_is_pointed_out(shelf, ada, organ
     rename(ada, squatter, "mine")
     ensure_default_ladders()
     assert Bot.objects.called("duel-random").get().kind == Bot.Kind.HOUSE
+
+
+def test_the_drawing_helpers_that_the_manual_promises_are_there():
+    manual = (ROOT / "docs" / "adding-a-game.md").read_text()
+    table = manual.partition("| `/static/ladder/drawing/` |")[2].partition("\n\n")[0]
+    rows = dict(re.findall(r"^\| `(\S+)` \|(.*)", table, re.MULTILINE))
+    assert len(rows) == 3
+    for module, promised in rows.items():
+        source = (STATIC / "ladder" / "drawing" / module).read_text()
+        exported = re.findall(r"^export \w+ (\w+)", source, re.MULTILINE)
+        assert set(re.findall(r"`(\w+)[`(]", promised)) <= set(exported)
