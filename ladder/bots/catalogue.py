@@ -84,8 +84,6 @@ def games(request: Request) -> Response:
 @extend_schema(parameters=[GameQuerySerializer], responses=GameDetailSerializer)
 @api_view()
 def game(request: Request, id: str) -> Response:
-    if id not in game_ids():
-        raise Http404(f"The games are: {', '.join(game_ids())}.")
     asked = valid(GameQuerySerializer(data=request.query_params))
     try:
         return Response(_facts(get_game(id, **asked)))

@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from engines import get_game
 from ladder.access import SITE
 from ladder.bots import presence
 from ladder.bots.models import Bot, Gateway
@@ -76,6 +78,20 @@ def test_a_build_that_is_lost_costs_only_its_own_bot(web, ada, bob, tmp_path, mo
     match = services.create_match(services.default_terms(GAME), table, "ladder")
     attempt.attempt_match(Claim(match.pk, hello().name), web, Host(tmp_path, sandboxed=False))
     assert dict(Bot.objects.values_list("name", "demerits")) == {"first": 4, "second": 0}
+
+
+@pytest.mark.parametrize("broken", ["greedy", "_set_up", "the worker"])
+def test_a_slot_rests_after_a_fault_of_its_own_and_not_after_a_games(play, monkeypatch, broken):
+    def fail(*_):
+        raise ValueError("It went wrong.")
+
+    rests = []
+    monkeypatch.setattr(attempt, "time", SimpleNamespace(sleep=rests.append))
+    where = (attempt, "_seat") if broken == "the worker" else (type(get_game(GAME)), broken)
+    monkeypatch.setattr(*where, fail)
+    match = play(house_bot("greedy"))
+    assert match.status == "queued" and "It went wrong." in match.attempts.get().detail
+    assert len(rests) == (broken == "the worker")
 
 
 def test_a_result_waits_however_long_the_services_disk_is_full(play, monkeypatch):
