@@ -1,5 +1,6 @@
 """The components indexed for play. It is built once and shared by every state."""
 
+from functools import cached_property
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -24,6 +25,10 @@ class Board:
         self.places = [place.id for place in components.places]
         # Each port, with the cargo that it supplies.
         self.ports = {p.id: p.supplies for p in components.places if p.kind == "port"}
+        self.sources = {
+            cargo.id: [port for port, supplies in self.ports.items() if cargo.id in supplies]
+            for cargo in components.cargo
+        }
         self.legs: dict[str, dict[str, Leg]] = {place: {} for place in self.places}
         for lane in components.lanes:
             here, there = lane.ends
@@ -51,6 +56,10 @@ class Board:
             "whirlpool": {place: self._seas_within_two_legs(place) for place in self.places},
             "mutiny": {place: self._closest_seas(place) for place in self.places},
         }
+
+    @cached_property
+    def distance(self) -> dict[str, dict[str, int]]:
+        return {place: self.distances(place) for place in self.places}
 
     def distances(self, start: str, red_surcharge: int = 0) -> dict[str, int]:
         """The least Move from a place to each place, nearest first."""

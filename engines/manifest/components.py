@@ -46,6 +46,7 @@ Ability = Literal[
     "tail_wind",
     "whirlpool",
 ]
+WINDS: tuple[Ability, ...] = ("tail_wind", "putting_on_the_ritz")
 Face = Annotated[int, Meta(ge=1, le=HOLDS)] | Literal["pirate", "blank"]
 Id = Annotated[str, Meta(min_length=1, max_length=60)]
 Longitude = Annotated[float, Meta(ge=-180, le=180)]

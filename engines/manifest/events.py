@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
 from engines.manifest.components import Face
 from engines.records import Event, TurnBegan, counted
 
@@ -46,9 +48,11 @@ class DrewContract(Event, frozen=True):
 class Donated(Event, frozen=True):
     seat: int
     price: int
+    pile: int | UnsetType = UNSET
 
     def text(self) -> str:
-        return f"Seat {self.seat} lays a ${self.price} contract face down."
+        where = "" if self.pile is UNSET else f" in pile {self.pile}"
+        return f"Seat {self.seat} lays a ${self.price} contract face down{where}."
 
 
 class ContractRevealed(Event, frozen=True):

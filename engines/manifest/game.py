@@ -12,6 +12,7 @@ from engines.manifest.components import COMPONENTS_PATH, Components
 from engines.manifest.events import EVENT_TYPES
 from engines.manifest.imagine import imagine
 from engines.manifest.moves import MOVE_TYPES
+from engines.manifest.outlook import Outlook
 from engines.manifest.planning import Planner
 from engines.manifest.position import ManifestOptions
 from engines.manifest.prospects import Forecaster
@@ -47,13 +48,17 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
         return Forecaster(self.planner)
 
     def greedy(self, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
-        return greedy.choose(self.planner, view, moves, chance)
+        return greedy.choose(self._outlook(view), moves, chance)
 
     def evaluate(self, state: ManifestState) -> list[float]:
-        return self.forecaster.evaluate(state)
+        return self.under(state.ruleset.version).forecaster.evaluate(state)
 
     def shortlist(self, view: ManifestView, moves: Sequence[Move]) -> Sequence[Move]:
-        return greedy.shortlist(self.planner, view, moves)
+        return greedy.shortlist(self._outlook(view), moves)
+
+    def _outlook(self, view: ManifestView) -> Outlook:
+        game = self.as_in(view)
+        return Outlook(game.planner, game.ruleset, view)
 
     def _set_up(self, players: int, seed: str, options: ManifestOptions) -> ManifestState:
         state = ManifestState(self.board, self.ruleset, players, seed, options)

@@ -6,14 +6,14 @@ A move scores above 0 only if it beats doing nothing: ending the turn, rolling, 
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from msgspec import UNSET
+
 from engines.chance import Chance
 from engines.manifest import moves as m
 from engines.manifest import prompts
 from engines.manifest.outlook import Outlook, card_worth
-from engines.manifest.planning import Planner
 from engines.manifest.position import Ship
 from engines.manifest.tactics import ability_score, card_reserve, push_score, ship_score
-from engines.manifest.view import ManifestView
 from engines.records import Move
 
 NEVER = -1.0
@@ -22,22 +22,22 @@ POINTS_TO_INVEST = 7
 ROUNDS_TO_UPGRADE = 5
 GOOD_CARD = 3.5
 MOST_CARDS = 10
+# A Standard card with less Move, its reserve included, is worth less than a fresh draw.
+MOVE_TO_KEEP = 3
 
 
-def choose(planner: Planner, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
+def choose(outlook: Outlook, moves: Sequence[Move], chance: Chance) -> Move:
     if len(moves) == 1:
         return moves[0]
-    outlook = Outlook(planner, view)
     scores = [_score(outlook, move) for move in moves]
     best = max(scores)
     return chance.choice([move for move, score in zip(moves, scores, strict=True) if score == best])
 
 
-def shortlist(planner: Planner, view: ManifestView, moves: Sequence[Move]) -> list[Move]:
+def shortlist(outlook: Outlook, moves: Sequence[Move]) -> list[Move]:
     """The dice treat all holds alike, and ending a turn early only puts off its risks."""
-    if isinstance(view.prompts[0], prompts.Stowing):
+    if isinstance(outlook.view.prompts[0], prompts.Stowing):
         return []
-    outlook = Outlook(planner, view)
     active = (move for move in moves if not isinstance(move, m.EndTurn))
     return sorted(active, key=lambda move: -_score(outlook, move))
 
@@ -47,7 +47,13 @@ def _score(outlook: Outlook, move: Move) -> float:
 
 
 def _donate(outlook: Outlook, move: m.Donate) -> float:
-    return -outlook.board.points[move.contract]
+    """The cheapest contract, in the pile where the least lies over it."""
+    over = sum(
+        company.donation_price or 0
+        for company in outlook.view.companies
+        if move.pile is not UNSET and company.donation_pile == move.pile
+    )
+    return -outlook.board.points[move.contract] - over / 100
 
 
 def _place(outlook: Outlook, move: m.PlaceShip) -> float:
@@ -71,7 +77,7 @@ def _load(outlook: Outlook, move: m.Load) -> float:
     if move.cargo in outlook.to_load(move.ship) and not aboard:
         return 60
     # Cargo for a later job, or a spare against pirates, is worth small change only.
-    if not current.purse or len(ship.open_holds()) < 2 or ship.move or ship.wind:
+    if current.purse <= 0 or len(ship.open_holds()) < 2 or ship.move or ship.wind:
         return NEVER
     return 45 - aboard if aboard < 2 and outlook.cargo_worth(move.cargo) else NEVER
 
@@ -104,7 +110,7 @@ def _upgrade(outlook: Outlook, move: m.Upgrade) -> float:
 def _cycle(outlook: Outlook, move: m.Cycle) -> float:
     on_sale = (outlook.board.cards[card] for card in outlook.view.market if card)
     poor = all(card_worth(card) < GOOD_CARD for card in on_sale)
-    return 1 if poor and outlook.view.current.purse else NEVER
+    return 1 if poor and outlook.view.current.purse > 0 else NEVER
 
 
 def _replace(outlook: Outlook, move: m.Replace) -> float:
@@ -116,7 +122,14 @@ def _pay(outlook: Outlook, move: m.Pay) -> float:
     """Prefer the card that is least use for anything else, and that wastes the least."""
     prompt, card = outlook.view.prompts[0], outlook.card(move.card, move.rented)
     reserve = card_reserve(outlook.board.cards[move.card])
+    if isinstance(prompt, prompts.Acting):
+        # The Expert game has discards for this.
+        weak = card.move + reserve < MOVE_TO_KEEP and outlook.view.options.mode == "standard"
+        return 1 if weak else NEVER
     if isinstance(prompt, prompts.PayingMove):
+        if move.card in outlook.whammies:
+            # Its Move would lapse with the turn.
+            return 10
         ship = outlook.ships[prompt.sail.ship]
         needed = outlook.run_ahead(prompt.sail.ship) - ship.move - ship.doubled_move
         given = card.move * (2 if ship.wind else 1)

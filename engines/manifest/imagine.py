@@ -42,10 +42,12 @@ def _public_part(seen: CompanyView) -> Company:
         contracts=seen.known_contracts if seen.contracts is None else seen.contracts,
         known_contracts=seen.known_contracts,
         donation=seen.donation,
+        donation_pile=seen.donation_pile,
         completed=seen.completed,
         score=seen.score,
         cash_crisis=seen.cash_crisis,
         spare_defence=seen.spare_defence,
+        debt=seen.debt or 0,
     )
 
 

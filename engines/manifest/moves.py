@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+from msgspec import UNSET, UnsetType
+
 from engines.records import Move
 
 
@@ -12,6 +14,7 @@ def _card(card: str, rented: str | None) -> str:
 class Donate(Move, frozen=True):
     secret: ClassVar[bool] = True
     contract: str
+    pile: int | UnsetType = UNSET
 
     def text(self) -> str:
         return f"donates the contract for {self.contract}"
@@ -114,7 +117,7 @@ class EndTurn(Move, frozen=True):
 
 
 class Pay(Move, frozen=True):
-    """A card's Move or its dollars, whichever is owed."""
+    """A card's Move or its dollars: whichever is owed, or else was last paid."""
 
     card: str
     rented: str | None = None

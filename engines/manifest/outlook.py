@@ -5,6 +5,7 @@ from functools import cached_property
 from engines.manifest.components import Ability, Card
 from engines.manifest.planning import Job, Planner
 from engines.manifest.position import Ids, Ship
+from engines.manifest.rulesets import ManifestRules
 from engines.manifest.view import ManifestView
 
 # What an ability adds to a card in an Expert deck, in Move.
@@ -29,13 +30,15 @@ def card_worth(card: Card) -> float:
 
 
 class Outlook:
-    def __init__(self, planner: Planner, view: ManifestView) -> None:
+    def __init__(self, planner: Planner, ruleset: ManifestRules, view: ManifestView) -> None:
         assert view.seat is not None
         self.planner, self.board, self.view, self.seat = planner, planner.board, view, view.seat
+        self.ruleset = ruleset
         self.company = view.companies[view.seat]
         self.ships = self.company.ships
         self.contracts = self.company.contracts or ()
         self.hand = [self.board.cards[card] for card in self.company.hand or ()]
+        self.whammies = view.current.whammies or ()
 
     @cached_property
     def plan(self) -> dict[int, Job]:

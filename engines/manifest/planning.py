@@ -32,10 +32,6 @@ class Planner:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.distance = {place: board.distances(place, RED_LEG_RISK) for place in board.places}
-        self.sources = {
-            cargo.id: [port for port, supplies in board.ports.items() if cargo.id in supplies]
-            for cargo in board.components.cargo
-        }
         # A decision seldom changes more than one ship, so the same questions keep coming.
         self.route = cache(self._route)
         self.next_stop = cache(self._next_stop)
@@ -46,7 +42,7 @@ class Planner:
         return min(
             (self._length((start, *calls, destination)), (*calls, destination)[0])
             for order in permutations(missing)
-            for calls in product(*(self.sources[cargo] for cargo in order))
+            for calls in product(*(self.board.sources[cargo] for cargo in order))
         )
 
     def _length(self, stops: Ids) -> int:

@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from typing import Any, Literal, Self
 
-from msgspec import Struct, structs
+from msgspec import UNSET, Struct, UnsetType, structs
 
 from engines.chance import Chance
 from engines.contract import Options, RoundCap, State
 from engines.manifest.board import Board
 from engines.manifest.components import HOLDS, Ability, Face
 from engines.manifest.events import Ending
-from engines.manifest.prompts import AnyPrompt
+from engines.manifest.moves import Sail
+from engines.manifest.prompts import AnyPrompt, Purchase
 from engines.manifest.rulesets import ManifestRules
 
 Ids = tuple[str, ...]
@@ -98,10 +99,13 @@ class Company(Struct):
     # Those private contracts that everyone saw it take.
     known_contracts: Ids = ()
     donation: str | None = None
+    donation_pile: int | UnsetType = UNSET
     completed: Ids = ()
     score: int = 0
     cash_crisis: str | None = None
     spare_defence: bool = False
+    # Dollars owed for abandoned halves. Its next turn's purse starts that far below zero.
+    debt: int = 0
 
     def clone(self) -> "Company":
         twin = copied(self)
@@ -129,6 +133,10 @@ class Turn(Struct):
     bought: tuple[Ability, ...] = ()
     decisions: int = 0
     idle: bool = True
+    # Double Whammies that have given their dollars, and not yet their Move.
+    whammies: Ids | UnsetType = UNSET
+    # The latest leg or purchase, to which more cards may be added.
+    paid_for: Sail | Purchase | UnsetType = UNSET
 
 
 class Position(State[Any]):

@@ -2,6 +2,8 @@
 
 from typing import ClassVar, Literal
 
+from msgspec import UNSET, UnsetType
+
 from engines.manifest.components import Ability
 from engines.manifest.moves import BuyCard, BuyContract, Cycle, Dump, Load, Sail, Upgrade
 from engines.records import Record
@@ -160,9 +162,11 @@ class GivingContract(Prompt, frozen=True):
 
 
 class Cycling(Prompt, frozen=True):
-    """Replace or keep one card of the market."""
+    """Replace the card in any of `slots`, or stop. Without `slots`, replace or keep `slot`."""
 
     slot: int
+    # Each is listed as often as it may still be replaced. `slot` is the first of them.
+    slots: tuple[int, ...] | UnsetType = UNSET
 
 
 class Discarding(Prompt, frozen=True):

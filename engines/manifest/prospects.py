@@ -25,6 +25,7 @@ SECOND_JOB_SHARE = 0.8
 PER_CONTRACT_HELD = 0.1
 PER_POINT_HELD = 0.05
 PER_KIND_ABOARD = 0.03
+PER_DOLLAR_OWED = 0.1
 # An Expert deck earns this for each point still to be played for, per Move of its mean card.
 DECK_YIELD = 0.2
 PAR_CARD = 4.5
@@ -37,7 +38,7 @@ Offer = tuple[float, str]
 
 class Forecaster:
     def __init__(self, planner: Planner) -> None:
-        self.board, self.sources = planner.board, planner.sources
+        self.board = planner.board
         self.card_worths = {name: card_worth(card) for name, card in self.board.cards.items()}
         self.distances = cache(self.board.distances)
         self.work = cache(self._work)
@@ -54,6 +55,7 @@ class Forecaster:
     def _to_come(self, state: Position, company: Company) -> float:
         worth = self._jobs(state, company) + sum(map(self._held, company.contracts))
         worth += PER_KIND_ABOARD * sum(len(set(ship.cargo)) for ship in company.ships)
+        worth -= PER_DOLLAR_OWED * company.debt
         if state.expert:
             deck = (*company.hand, *company.played, *company.deck.draw, *company.deck.discards)
             mean = sum(self.card_worths[card] for card in deck) / len(deck)
@@ -106,7 +108,7 @@ class Forecaster:
         return PORT_CALL * len(missing) + min(
             self._voyage(at, (*calls, contract.destination), risk)
             for order in permutations(missing)
-            for calls in product(*(self.sources[cargo] for cargo in order))
+            for calls in product(*(self.board.sources[cargo] for cargo in order))
         )
 
     def _voyage(self, at: str, stops: Ids, risk: int) -> int:

@@ -5,7 +5,7 @@ Scores are on `greedy`'s scale: loading is about 60, sailing 20 to 26, and a las
 
 from collections.abc import Callable
 
-from engines.manifest.components import Ability, Card
+from engines.manifest.components import WINDS, Ability, Card
 from engines.manifest.moves import ChooseShip, Push, UseAbility
 from engines.manifest.outlook import Outlook
 from engines.manifest.position import Ship
@@ -21,7 +21,6 @@ RESERVES: dict[Ability, float] = {
     "putting_on_the_ritz": 0.5,
     "tail_wind": 1,
 }
-WINDS = ("tail_wind", "putting_on_the_ritz")
 
 
 def card_reserve(card: Card) -> float:
@@ -34,10 +33,18 @@ def ability_score(outlook: Outlook, move: UseAbility) -> float:
 
 
 def _wind(outlook: Outlook, card: Card) -> float:
-    others = sorted(other.move for other in outlook.hand if other.ability not in WINDS)
+    cards = (*outlook.hand, *(outlook.board.cards[name] for name in outlook.whammies))
+    others = sorted(other.move for other in cards if other.ability not in WINDS)
     gain = sum(others if card.ability == "tail_wind" else others[-1:])
     runs = [outlook.run_ahead(ship) for ship in outlook.courses if not outlook.ships[ship].wind]
     return 27 if gain >= card.move and runs and runs[0] > gain else -1
+
+
+def _double_whammy(outlook: Outlook, card: Card) -> float:
+    """Before loading if its Move can wait, so that its dollars pay for the cargo."""
+    if outlook.ruleset.whammy_move_waits and outlook.plan:
+        return 76
+    return 26.5 if outlook.courses else LEFT_OVER
 
 
 def _new_contract(outlook: Outlook, card: Card) -> float:
@@ -101,7 +108,7 @@ ABILITY_SCORES: dict[Ability, Callable[[Outlook, Card], float]] = {
     "contract_up": _new_contract,
     "dockside_theft": _attack,
     "double_stacked": _make_room,
-    "double_whammy": lambda outlook, card: 26.5 if outlook.courses else LEFT_OVER,
+    "double_whammy": _double_whammy,
     "free_trade": _free_trade,
     "hedging": _hedging,
     "mutiny": _attack,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from engines.contract import View
 from engines.manifest.components import Face
@@ -39,6 +39,9 @@ class CompanyView(Struct, kw_only=True):
     hand_and_deck: Ids
     deck_size: int
     discards: Ids
+    # Each is absent unless there is one.
+    donation_pile: int | UnsetType = UNSET
+    debt: int | UnsetType = UNSET
 
 
 class ManifestView(View, kw_only=True):
@@ -109,4 +112,6 @@ def _company_view(state: Position, company: Company, revealed: bool) -> CompanyV
         hand_and_deck=merged(company.hand, company.deck.draw) if state.expert else (),
         deck_size=len(company.deck.draw),
         discards=company.deck.discards,
+        donation_pile=company.donation_pile,
+        debt=company.debt or UNSET,
     )

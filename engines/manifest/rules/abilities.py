@@ -92,6 +92,11 @@ def mutiny_targets(state: Position, seat: int) -> Iterator[tuple[int, int]]:
                 yield owner, number
 
 
+def may_whammy(state: Position, seat: int) -> bool:
+    """Move that waits needs no ship yet."""
+    return state.ruleset.whammy_move_waits or AIMS["double_whammy"].has_target(state, seat)
+
+
 class Aim(NamedTuple):
     targets: Targets
     effect: Callable[[Position, int, Card, ChooseShip], None]
@@ -109,7 +114,7 @@ class Use(NamedTuple):
 AIMS: dict[Ability, Aim] = {
     "dockside_theft": Aim(rival(laden_in_port), hazards.attack),
     "double_stacked": Aim(own(cargo.may_double_stack), cargo.double_stacked),
-    "double_whammy": Aim(own(any_ship), movement.double_whammy),
+    "double_whammy": Aim(own(any_ship), movement.aim_whammy),
     "free_trade": Aim(own(cargo.may_trade), cargo.free_trade),
     "hedging": Aim(own(any_ship), cargo.hedging),
     "mutiny": Aim(mutiny_targets, hazards.mutiny),
@@ -129,6 +134,7 @@ USES: dict[Ability, Use] = {
     "contract_confusion": Use(lambda state, seat: any(state.display), contracts.contract_confusion),
     "contract_shuffle": Use(lambda state, seat: state.contract_deck, contracts.contract_shuffle),
     "contract_up": Use(contracts.may_take_contract, contracts.take_contract),
+    "double_whammy": Use(may_whammy, movement.double_whammy),
     "on_the_level": Use(lambda state, seat: any(state.market), market.on_the_level),
     "on_the_up_and_up": Use(lambda state, seat: True, on_the_up_and_up),
     "pirate_attacks": Use(AIMS["pirate_attacks"].has_target, hazards.pirate_attacks),

@@ -23,7 +23,7 @@ from engines.manifest.moves import (
 from engines.manifest.position import Position
 from engines.manifest.prompts import Acting, Defending, PayingMoney, Placing, Purchase, RollsOwed
 from engines.manifest.rules import abilities, cargo, contracts, hazards, market, movement, turns
-from engines.manifest.rules.cards import MONEY, MOVE, best_values, payments, play_card
+from engines.manifest.rules.cards import MONEY, MOVE, best_values, note_payment, payments, play_card
 from engines.records import Move
 
 Action = Callable[[Position, int, Any], None]
@@ -32,7 +32,7 @@ Action = Callable[[Position, int, Any], None]
 def actions(state: Position, prompt: Acting) -> list[Move]:
     seat, board = prompt.seat, state.board
     company = state.companies[seat]
-    card_moves = best_values(state, company.hand, MOVE)
+    card_moves = movement.move_values(state, seat)
     budget = 0
     if not company.cash_crisis:
         budget = state.current.purse + sum(best_values(state, company.hand, MONEY))
@@ -55,13 +55,15 @@ def actions(state: Position, prompt: Acting) -> list[Move]:
             if laden:
                 moves.append(board.dump_moves[number])
     if laden_in_port or state.current.halves:
-        moves += contracts.deliveries(state, company)
+        moves += contracts.deliveries(state, seat)
     if contracts.may_take_contract(state, seat) and budget >= _price(state, BUY_CONTRACT):
         moves.append(BUY_CONTRACT)
     if company.hand:
         moves += abilities.usable(state, seat, company, abilities.USES)
     if state.expert and budget:
         moves += market.purchases(state, company, budget)
+    if company.hand and (paid_for := state.current.paid_for):
+        moves += payments(state, company.hand, MOVE if isinstance(paid_for, Sail) else MONEY, 0)
     return moves
 
 
@@ -71,7 +73,7 @@ def act(state: Position, prompt: Acting, move: Move) -> None:
 
 def voyage_actions(state: Position, prompt: RollsOwed) -> list[Move]:
     company = state.companies[prompt.seat]
-    card_moves = best_values(state, company.hand, MOVE)
+    card_moves = movement.move_values(state, prompt.seat)
     return [
         *hazards.responses(state, Defending(prompt.seat, "red_water", prompt.ship)),
         *movement.sailings(state, prompt.ship, company.ships[prompt.ship], card_moves),
@@ -91,6 +93,15 @@ def redeploy(state: Position, seat: int, move: Redeploy) -> None:
     state.prompts.append(Placing(seat, move.ship))
 
 
+def overpay(state: Position, seat: int, move: Pay) -> None:
+    """One more card for the latest leg or purchase. It is change, to be used or lost."""
+    card, paid_for = play_card(state, seat, move.card, move.rented), state.current.paid_for
+    if not isinstance(paid_for, Sail):
+        state.current.purse += card.money
+    elif (ship := state.companies[seat].ships[paid_for.ship]).at:
+        movement.add_move(ship, card)
+
+
 # Spending money.
 
 
@@ -106,7 +117,7 @@ def buy(state: Position, seat: int, purchase: Purchase) -> None:
         state.prompts.append(PayingMoney(seat, purchase, price))
     else:
         current.purse -= price
-        current.idle = False
+        note_payment(state, purchase)
         PURCHASES[type(purchase)](state, seat, purchase)
 
 
@@ -116,7 +127,8 @@ def buy_upgrade(state: Position, seat: int, move: Upgrade) -> None:
 
 
 def money_payments(state: Position, prompt: PayingMoney) -> list[Move]:
-    return payments(state, state.companies[prompt.seat], MONEY, prompt.cost - state.current.purse)
+    hand = state.companies[prompt.seat].hand
+    return payments(state, hand, MONEY, prompt.cost - state.current.purse)
 
 
 def pay_money(state: Position, prompt: PayingMoney, move: Pay) -> None:
@@ -152,5 +164,6 @@ ACTIONS: dict[type[Move], Action] = {
     BuyCard: buy,
     Cycle: buy,
     Upgrade: buy_upgrade,
+    Pay: overpay,
     EndTurn: turns.end_turn,
 }

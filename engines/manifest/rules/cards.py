@@ -5,8 +5,9 @@ from operator import attrgetter
 
 from engines.manifest.components import Card
 from engines.manifest.events import DrewCards, Reshuffled
-from engines.manifest.moves import Pay
-from engines.manifest.position import Company, Deck, Ids, Position, merged, without
+from engines.manifest.moves import Pay, Sail
+from engines.manifest.position import Deck, Ids, Position, merged, without
+from engines.manifest.prompts import Purchase
 from engines.records import Move
 
 # What a card is worth when it is played for one of its two numbers.
@@ -49,6 +50,12 @@ def play_card(state: Position, seat: int, card: str, rented: str | None = None) 
     return state.board.cards[rented or card]
 
 
+def note_payment(state: Position, action: Sail | Purchase) -> None:
+    state.current.idle = False
+    if state.ruleset.overpaying:
+        state.current.paid_for = action
+
+
 def for_sale(state: Position) -> list[Card]:
     cards = state.board.cards
     return [cards[card] for card in dict.fromkeys(state.market) if card]
@@ -67,18 +74,18 @@ def best_values(state: Position, hand: Iterable[str], currency: Currency) -> lis
 
 def payments(
     state: Position,
-    company: Company,
+    cards: Ids,
     currency: Currency,
     owed: int,
     this_card_times: int = 1,
     later_cards_times: int = 1,
 ) -> list[Move]:
-    """The cards that pay something, and leave the rest of the hand able to pay the rest."""
+    """The cards that pay something, and leave the others able to pay the rest."""
     board = state.board
-    values = best_values(state, company.hand, currency)
+    values = best_values(state, cards, currency)
     total = sum(values)
     moves: list[Move] = []
-    for name, best in dict(zip(company.hand, values, strict=True)).items():
+    for name, best in dict(zip(cards, values, strict=True)).items():
         least = max(1, owed - (total - best) * later_cards_times)
         card = board.cards[name]
         if currency(card) * this_card_times >= least:

@@ -107,8 +107,10 @@ def trade(state: Position, prompt: Trading, move: Trade | Done) -> None:
 
 
 def hedging(state: Position, seat: int, card: Card, target: ChooseShip) -> None:
-    state.current.purse += card.money
-    dollars = 0 if state.companies[seat].cash_crisis else card.money
+    current = state.current
+    current.purse += card.money
+    # A debt may have swallowed some of the card's dollars.
+    dollars = 0 if state.companies[seat].cash_crisis else max(0, min(card.money, current.purse))
     state.prompts.append(Hedging(seat, target.ship, dollars))
 
 

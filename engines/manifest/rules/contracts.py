@@ -27,6 +27,7 @@ from engines.manifest.prompts import (
     UnloadingExtras,
 )
 from engines.manifest.rules.cargo import unload
+from engines.manifest.rules.movement import utmost_reach
 from engines.records import Move
 
 CONTRACT_LIMIT = 3
@@ -86,21 +87,19 @@ def _still_needed(state: Position, contract: Contract) -> list[str]:
     return [cargo for cargo in contract.cargo if (contract.destination, cargo) not in halves]
 
 
-def deliveries(state: Position, company: Company) -> list[Move]:
-    contracts = state.board.contracts
+def deliveries(state: Position, seat: int) -> list[Move]:
+    company, contracts = state.companies[seat], state.board.contracts
     first, second = company.ships
     moves: list[Move] = []
     for name in (*company.contracts, *_public_tops(state)):
         contract = contracts[name]
         if contract.destination == first.at or contract.destination == second.at:
-            moves += [
-                move for move in _deliveries_of(state, company, contract) if move not in moves
-            ]
+            moves += [move for move in _deliveries_of(state, seat, contract) if move not in moves]
     return moves
 
 
-def _deliveries_of(state: Position, company: Company, contract: Contract) -> list[Move]:
-    port = contract.destination
+def _deliveries_of(state: Position, seat: int, contract: Contract) -> list[Move]:
+    company, port = state.companies[seat], contract.destination
     needed = _still_needed(state, contract)
     halves = [
         DeliverHalf(ship, cargo)
@@ -110,7 +109,24 @@ def _deliveries_of(state: Position, company: Company, contract: Contract) -> lis
     ]
     if len({half.cargo for half in halves}) == len(needed):
         return [Deliver(contract.id), *(halves if len(needed) == 2 else ())]
+    if halves and state.ruleset.halves_must_follow:
+        (other,) = (cargo for cargo in needed if cargo != halves[0].cargo)
+        if not _within_reach(state, seat, other, port):
+            return []
     return [*halves]
+
+
+def _within_reach(state: Position, seat: int, cargo: str, port: str) -> bool:
+    """Whether the Move in hand might bring the cargo, from a hold or from a port that has it."""
+    board = state.board
+    sources = board.sources[cargo] if state.supply[cargo] else []
+    return any(
+        board.distance[ship.at][call] + board.distance[call][port]
+        <= utmost_reach(state, seat, ship)
+        for ship in state.companies[seat].ships
+        if ship.at
+        for call in ([ship.at] if cargo in ship.cargo else sources)
+    )
 
 
 def deliver(state: Position, seat: int, move: Deliver) -> None:

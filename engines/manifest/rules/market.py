@@ -2,7 +2,7 @@
 
 from engines.manifest.components import Card
 from engines.manifest.events import CardGained, MarketDealt
-from engines.manifest.moves import CYCLE, BuyCard, Cycle, Keep, Replace, Upgrade
+from engines.manifest.moves import CYCLE, DONE, BuyCard, Cycle, Done, Keep, Replace, Upgrade
 from engines.manifest.position import Company, Position, without
 from engines.manifest.prompts import Cycling
 from engines.manifest.rules.cards import for_sale, take_from
@@ -60,20 +60,37 @@ def upgrade(state: Position, seat: int, move: Upgrade) -> None:
 
 
 def cycle(state: Position, seat: int, move: Cycle) -> None:
-    state.prompts += [Cycling(seat, slot) for slot in reversed(range(SLOTS)) if state.market[slot]]
+    _offer_cycles(state, seat, 1)
 
 
 def on_the_level(state: Position, seat: int, card: Card) -> None:
-    cycle(state, seat, CYCLE)
-    cycle(state, seat, CYCLE)
+    _offer_cycles(state, seat, 2)
 
 
-def replace_or_keep(state: Position, prompt: Cycling) -> list[Move]:
+def _offer_cycles(state: Position, seat: int, times: int) -> None:
+    slots = [slot for slot in range(SLOTS) if state.market[slot]] * times
+    if state.ruleset.cycling_in_any_order:
+        _offer_slots(state, seat, sorted(slots))
+    else:
+        state.prompts += [Cycling(seat, slot) for slot in reversed(slots)]
+
+
+def _offer_slots(state: Position, seat: int, slots: list[int]) -> None:
+    if slots:
+        state.prompts.append(Cycling(seat, slots[0], tuple(slots)))
+
+
+def replacements(state: Position, prompt: Cycling) -> list[Move]:
+    if prompt.slots:
+        return [DONE, *map(Replace, dict.fromkeys(prompt.slots))]
     return [Keep(prompt.slot), Replace(prompt.slot)]
 
 
-def cycle_slot(state: Position, prompt: Cycling, move: Keep | Replace) -> None:
-    card = state.market[move.slot]
-    if isinstance(move, Replace) and card:
+def cycle_slot(state: Position, prompt: Cycling, move: Replace | Keep | Done) -> None:
+    if isinstance(move, Replace) and (card := state.market[move.slot]):
         state.deck.discards += (card,)
         _restock(state, move.slot)
+        if prompt.slots:
+            slots = list(prompt.slots)
+            slots.remove(move.slot)
+            _offer_slots(state, prompt.seat, slots)

@@ -1,11 +1,38 @@
 """Sailing a leg at a time, paying for it, and the cards that speed a ship up or push it about."""
 
-from engines.manifest.components import Card
+from msgspec import UNSET
+
+from engines.manifest.components import WINDS, Card
 from engines.manifest.moves import ChooseShip, Pay, Push, Sail
-from engines.manifest.position import Position, Ship
-from engines.manifest.prompts import PayingMove, Pushing
-from engines.manifest.rules.cards import MOVE, payments, play_card
+from engines.manifest.position import Ids, Position, Ship, merged, without
+from engines.manifest.prompts import PayingMove, Pushing, Targeting
+from engines.manifest.rules.cards import (
+    MOVE,
+    best_values,
+    for_sale,
+    note_payment,
+    payments,
+    play_card,
+)
 from engines.records import Move
+
+
+def _move_cards(state: Position, seat: int) -> Ids:
+    return (state.current.whammies or ()) + state.companies[seat].hand
+
+
+def move_values(state: Position, seat: int) -> list[int]:
+    return best_values(state, _move_cards(state, seat), MOVE)
+
+
+def utmost_reach(state: Position, seat: int, ship: Ship) -> int:
+    """No less than the ship can sail with the cards in hand, winds yet to be played included."""
+    cards, card_moves = state.board.cards, move_values(state, seat)
+    abilities = {cards[name].ability for name in state.companies[seat].hand}
+    if "rent_a_card" in abilities:
+        abilities.update(card.ability for card in for_sale(state))
+    windy = ship.wind or not abilities.isdisjoint(WINDS)
+    return ship.move + ship.doubled_move + sum(card_moves) * (2 if windy else 1)
 
 
 def sailings(state: Position, number: int, ship: Ship, card_moves: list[int]) -> list[Move]:
@@ -29,27 +56,31 @@ def sail(state: Position, seat: int, move: Sail) -> None:
     ship.move -= cost - doubled
     ship.at = move.to
     ship.double_stacked = False
-    current.idle = False
+    note_payment(state, move)
     if red and any(ship.holds):
         current.voyage = move.ship
         current.rolls_owed += 1
 
 
 def move_payments(state: Position, prompt: PayingMove) -> list[Move]:
-    company = state.companies[prompt.seat]
-    ship = company.ships[prompt.sail.ship]
+    ship = state.companies[prompt.seat].ships[prompt.sail.ship]
     owed = prompt.cost - ship.move - ship.doubled_move
     this_card, later_cards = 2 if ship.wind else 1, 2 if ship.wind == "tail_wind" else 1
-    return payments(state, company, MOVE, owed, this_card, later_cards)
+    return payments(state, _move_cards(state, prompt.seat), MOVE, owed, this_card, later_cards)
 
 
 def pay_move(state: Position, prompt: PayingMove, move: Pay) -> None:
-    ship = state.companies[prompt.seat].ships[prompt.sail.ship]
-    _add_move(ship, play_card(state, prompt.seat, move.card, move.rented))
+    ship, waiting = state.companies[prompt.seat].ships[prompt.sail.ship], state.current.whammies
+    # A waiting Double Whammy goes before its twin in the hand, which has both values still.
+    if waiting and move.card in waiting:
+        state.current.whammies = without(waiting, move.card) or UNSET
+        add_move(ship, state.board.cards[move.card])
+    else:
+        add_move(ship, play_card(state, prompt.seat, move.card, move.rented))
     sail(state, prompt.seat, prompt.sail)
 
 
-def _add_move(ship: Ship, card: Card) -> None:
+def add_move(ship: Ship, card: Card) -> None:
     if ship.wind is None:
         ship.move += card.move
         return
@@ -69,8 +100,17 @@ def raise_wind(state: Position, seat: int, card: Card, target: ChooseShip) -> No
     state.companies[seat].ships[target.ship].wind = card.ability
 
 
-def double_whammy(state: Position, seat: int, card: Card, target: ChooseShip) -> None:
-    _add_move(state.companies[seat].ships[target.ship], card)
+def double_whammy(state: Position, seat: int, card: Card) -> None:
+    current = state.current
+    if state.ruleset.whammy_move_waits:
+        current.whammies = merged(current.whammies or (), [card.id])
+        current.purse += card.money
+    else:
+        state.prompts.append(Targeting(seat, card.id))
+
+
+def aim_whammy(state: Position, seat: int, card: Card, target: ChooseShip) -> None:
+    add_move(state.companies[seat].ships[target.ship], card)
     state.current.purse += card.money
 
 

@@ -48,6 +48,6 @@ QUESTIONS: dict[type[prompts.Prompt], Question] = {
     prompts.Rearranging: Question(contracts.arrangements, contracts.arrange),
     prompts.Renegotiating: Question(contracts.swaps, contracts.swap),
     prompts.GivingContract: Question(contracts.gifts, contracts.give),
-    prompts.Cycling: Question(market.replace_or_keep, market.cycle_slot),
+    prompts.Cycling: Question(market.replacements, market.cycle_slot),
     prompts.Discarding: Question(turns.discards, turns.discard),
 }

@@ -1,5 +1,7 @@
 """Setting up either game: the deal, the donations and the ships' first places."""
 
+from msgspec import UNSET
+
 from engines.manifest.board import SHIPS
 from engines.manifest.components import copies
 from engines.manifest.events import ContractRevealed, Donated
@@ -43,14 +45,20 @@ def _deal_contracts(state: Position) -> None:
 
 
 def donations(state: Position, prompt: Donating) -> list[Move]:
-    return [Donate(contract) for contract in state.companies[prompt.seat].contracts]
+    private = state.companies[prompt.seat].contracts
+    if not state.ruleset.donors_choose_piles:
+        return [Donate(contract) for contract in private]
+    every = range(len(state.display))
+    taken = [company.donation_pile for company in state.companies]
+    piles = [pile for pile in every if pile not in taken] or every
+    return [Donate(contract, pile) for contract in private for pile in piles]
 
 
 def donate(state: Position, prompt: Donating, move: Donate) -> None:
     company = state.companies[prompt.seat]
     give_up_contract(company, move.contract)
-    company.donation = move.contract
-    state.announce(Donated(prompt.seat, state.board.points[move.contract]))
+    company.donation, company.donation_pile = move.contract, move.pile
+    state.announce(Donated(prompt.seat, state.board.points[move.contract], move.pile))
 
 
 def berths(state: Position, prompt: Placing) -> list[Move]:
@@ -71,7 +79,8 @@ def place_ship(state: Position, prompt: Placing, move: PlaceShip) -> None:
 def _reveal_donations(state: Position) -> None:
     for seat, company in enumerate(state.companies):
         assert company.donation is not None
-        pile = seat % len(state.display)
+        chosen = company.donation_pile
+        pile = seat % len(state.display) if chosen is UNSET else chosen
         state.display[pile] += (company.donation,)
         state.announce(ContractRevealed(pile, company.donation))
-        company.donation = None
+        company.donation, company.donation_pile = None, UNSET

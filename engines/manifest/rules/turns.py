@@ -5,6 +5,7 @@ from engines.manifest.moves import DONE, Discard, Done, EndTurn
 from engines.manifest.position import Position, Turn
 from engines.manifest.prompts import Acting, Discarding, RollsOwed
 from engines.manifest.rules.cards import play_card, refill_hand
+from engines.manifest.rules.cargo import TOKEN_PRICE
 from engines.manifest.rules.contracts import fill_display
 from engines.records import ROUND_CAP, Move, TurnBegan
 
@@ -13,7 +14,9 @@ MOST_IDLE_ROUNDS = 3
 
 def begin_turn(state: Position, seat: int) -> None:
     state.turn += 1
-    state.current = Turn(seat)
+    company = state.companies[seat]
+    state.current = Turn(seat, purse=-company.debt)
+    company.debt = 0
     state.announce(TurnBegan(seat, state.round))
 
 
@@ -51,6 +54,8 @@ def discard(state: Position, prompt: Discarding, move: Discard | Done) -> None:
 
 
 def _finish_turn(state: Position, seat: int) -> None:
+    if state.ruleset.halves_must_follow:
+        _charge_for_halves(state, seat)
     _clear_away(state, seat)
     refill_hand(state, seat)
     fill_display(state)
@@ -61,6 +66,13 @@ def _finish_turn(state: Position, seat: int) -> None:
         state.announce(GameEnded(reason, tuple(company.score for company in state.companies)))
     else:
         begin_turn(state, (seat + 1) % state.players)
+
+
+def _charge_for_halves(state: Position, seat: int) -> None:
+    """A half that nothing followed was a dump. What the purse cannot pay stays owed."""
+    company, current = state.companies[seat], state.current
+    purse = min(0, current.purse) if company.cash_crisis else current.purse
+    company.debt = max(0, TOKEN_PRICE * len(current.halves) - purse)
 
 
 def _clear_away(state: Position, seat: int) -> None:

@@ -62,9 +62,9 @@ def ship(at, *holds):
     return Ship(at, tuple(filled + [()] * (4 - len(filled))))
 
 
-def position(players=2, **options):
+def position(players=2, rules=GAME.rules_version, **options):
     """Seat 0's first turn, with every hand empty, no contracts dealt and all ships in Lisbon."""
-    state = GAME.start(players, "test", options)
+    state = GAME.under(rules).start(players, "test", options)
     while state.turn == 0:
         state.apply(state.default_move())
     for company in state.companies:

@@ -9,7 +9,6 @@ from engines.manifest.moves import (
     BuyCard,
     Cycle,
     Discard,
-    Keep,
     Pay,
     PutContract,
     Replace,
@@ -91,7 +90,7 @@ def test_the_market_has_gaps_once_its_cards_run_out():
 
 def test_four_dollars_cycle_the_market_and_buy_a_new_arrival():
     state = expert([DRAFT], arrivals=[HEDGING, SIXES])
-    play(state, CYCLE, Pay(DRAFT), Keep(0), Replace(1), Keep(2), BuyCard(HEDGING))
+    play(state, CYCLE, Pay(DRAFT), Replace(1), DONE, BuyCard(HEDGING))
     assert (state.market, state.deck.discards) == ([SIXES, SIXES, MUTINY], (KNEES,))
     assert state.current.purse == 0
 
@@ -104,7 +103,7 @@ def test_the_markets_discards_are_reshuffled_when_its_deck_is_out():
 def test_on_the_level_cycles_twice_for_nothing():
     state = expert([D])
     use(state, D)
-    play(state, *map(Keep, [0, 1, 2, 0, 1, 2]))
+    play(state, *map(Replace, [0, 1, 2, 0, 1, 2]))
     assert is_acting(state)
     assert not offered(state, Cycle)
 

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import product
 
 import msgspec
 import pytest
@@ -16,14 +17,14 @@ from tests.engines.playing import decisions
 
 STANDARD_CARDS = Counter(copies(GAME.components.standard_deck))
 MARKET_CARDS = Counter(copies(GAME.components.market_deck))
-TABLES = [(mode, players) for mode in ("standard", "expert") for players in (2, 3, 5)]
+TABLES = list(product(GAME.rules_versions, ("standard", "expert"), (2, 3, 5)))
 
 
 @pytest.fixture(scope="module", params=TABLES, ids=str)
 def steps(request):
     """The position before each move, the position after it, and the events between."""
-    mode, players = request.param
-    state = GAME.start(players, "invariants", {"mode": mode})
+    rules, mode, players = request.param
+    state = GAME.under(rules).start(players, "invariants", {"mode": mode})
     seen = [(state.clone(), state.all_events()) for _ in decisions(GAME, state, "moves", 0.65)]
     seen.append((state, state.all_events()))
     return [(seen[n][0], *seen[n + 1]) for n in range(len(seen) - 1)]
@@ -88,7 +89,7 @@ def test_holds_stack_only_by_double_stacked_or_hedging_and_sunken_ships_are_empt
 def test_nothing_carries_over_between_turns(steps):
     for before, state, events in steps:
         if before.turn and isinstance(events[-1], TurnBegan):
-            assert state.current == Turn(state.to_act)
+            assert state.current == Turn(state.to_act, -before.companies[state.to_act].debt)
             assert not any(s.move or s.doubled_move or s.wind for s in all_ships(state))
             assert not any(company.played or company.spare_defence for company in state.companies)
             refilled = len(state.companies[before.current.seat].hand)

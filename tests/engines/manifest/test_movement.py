@@ -119,9 +119,9 @@ def test_double_whammy_moves_one_ship_doubled_by_wind_and_pays_for_another():
     whammy = card("double_whammy", move=3, money=2)
     state = arrange(position(), hand=[WIND, whammy], ships=[ship("Biscay"), ship("Perth")])
     use(state, WIND, 0, 0)
-    use(state, whammy, 0, 0)
-    play(state, Load(1, "wool"), Stow(1, 1, "wool"))
-    assert (state.companies[0].ships[0].doubled_move, state.current.purse) == (6, 1)
+    use(state, whammy)
+    play(state, Load(1, "wool"), Stow(1, 1, "wool"), Sail(0, "Lisbon"), Pay(whammy))
+    assert (state.companies[0].ships[0].doubled_move, state.current.purse) == (5, 1)
 
 
 def test_an_empty_ship_does_not_roll_in_red_water():
@@ -155,7 +155,7 @@ def test_owed_rolls_come_before_everything_but_sailing_that_ship_on():
     sailings = [Sail(0, to) for to in BOARD.legs["Alexandria"]]
     assert state.legal_moves() == [ROLL, *sailings, UseAbility(whammy)]
     use(state, whammy)
-    assert state.companies[0].ships[0].doubled_move == 14
+    assert state.legal_moves() == [ROLL, *sailings]
 
 
 def test_a_roll_ends_the_wind_and_halves_the_doubled_points_only():

@@ -69,25 +69,27 @@ def test_ships_start_anywhere_and_never_block():
         (5, [[0, 3], [1, 4], [2]]),
     ],
 )
-def test_donations_fill_empty_spaces_first_with_the_earliest_on_top(players, piles):
-    state = GAME.start(players, "x")
+@pytest.mark.parametrize("rules", [1, 2])
+def test_donations_fill_empty_spaces_first_with_the_earliest_on_top(rules, players, piles):
+    state = GAME.under(rules).start(players, "x")
     given = {"deck": state.contract_deck[0]}
     for seat in range(players):
         given[seat] = state.companies[seat].contracts[1]
-        state.apply(Donate(given[seat]))
+        state.apply(Donate(given[seat]) if rules == 1 else Donate(given[seat], seat % 3))
     while state.turn == 0:
         state.apply(state.default_move())
     assert state.display == [tuple(given[who] for who in pile) for pile in piles]
     assert all(len(company.contracts) == 2 for company in state.companies)
 
 
-def test_a_donation_shows_rivals_only_its_price():
+def test_a_donation_shows_rivals_only_its_price_and_pile():
     state = GAME.start(2, "x")
     contract = state.companies[0].contracts[0]
-    state.apply(Donate(contract))
+    state.apply(Donate(contract, 1))
     assert state.view(0).companies[0].donation == contract
     seen = state.view(1).companies[0]
     assert (seen.donation, seen.donation_price) == (None, BOARD.points[contract])
+    assert seen.donation_pile == state.events(1)[-1].pile == 1
     assert contract not in repr([state.view(1), state.events(1)])
 
 

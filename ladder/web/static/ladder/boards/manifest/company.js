@@ -50,10 +50,12 @@ function privateContracts({ contracts, known_contracts, contract_prices }, table
   return [seen.map((id) => contractCard(id, table)), prices.map((price) => contractBack(price))];
 }
 
-function turnSoFar({ purse, rolls_owed, quay, halves }, table) {
+function turnSoFar({ purse, rolls_owed, quay, halves, whammies = [] }, table) {
   return shelf(
     "This turn",
     purse > 0 && coin(purse),
+    purse < 0 && badge(`Owes $${-purse}`),
+    whammies.map((id) => badge(`${table.cards.get(id).move} Move waiting`)),
     quay.map((id) => token(id, table)),
     rolls_owed > 0 && badge(`Rolls owed: ${rolls_owed}`),
     halves.map(([port, cargo]) => badge(`${cargo} landed at ${port}`)),
@@ -73,6 +75,7 @@ export function companyPanel(company, seat, table) {
   const donation = company.donation
     ? contractCard(company.donation, table)
     : company.donation_price && contractBack(company.donation_price);
+  const pile = "donation_pile" in company ? ` to pile ${company.donation_pile}` : "";
   return playerPanel(
     { seat, names, score: company.score, acting: view.to_act === seat },
     box(
@@ -80,13 +83,14 @@ export function companyPanel(company, seat, table) {
       company.ships.map((ship, number) => shipBoard(ship, number, seat, table)),
     ),
     shelf("Contracts", privateContracts(company, table)),
-    shelf("Donating", donation || null),
+    shelf(`Donating${pile}`, donation || null),
     shelf(`Hand${piles}`, hand),
     shelf("Played", cards(company.played)),
     view.current.seat === seat && turnSoFar(view.current, table),
     shelf(
       "In effect",
       company.cash_crisis && badge("Cash Crisis"),
+      company.debt > 0 && badge(`Owes $${company.debt}`),
       company.spare_defence && badge("A second defence"),
     ),
     shelf(
