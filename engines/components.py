@@ -24,20 +24,38 @@ def check_unique(where: str, ids: Iterable[str]) -> None:
             raise ValueError(f"{where} has {name!r} {count} times")
 
 
-def load_components(path: Path, kind: type[ComponentsT]) -> ComponentsT:
-    """The types check the shape; their `__post_init__` raises ValueError for any other slip."""
+def load_components(path: Path, kind: type[ComponentsT], *changes: Path) -> ComponentsT:
+    """The types check the shape; their `__post_init__` raises ValueError for any other slip.
+
+    Each file of `changes` is laid over those before it: a table key by key, and any other value
+    whole. The set is checked after every file, so a slip is blamed on the file that brought it.
+    """
+    data: dict[str, Any] = {}
+    for file in (path, *changes):
+        data = _overlaid(data, _read(file))
+        try:
+            components = msgspec.convert(data, kind)
+        except msgspec.ValidationError as error:
+            raise SetupError(f"{file}: {error}{_entry_at_fault(data, str(error))}") from None
+    return components
+
+
+def _overlaid(old: Any, new: Any) -> Any:
+    if not isinstance(old, dict) or not isinstance(new, dict):
+        return new
+    return old | {key: _overlaid(old.get(key), value) for key, value in new.items()}
+
+
+def _read(path: Path) -> dict[str, Any]:
     try:
         text = path.read_text(encoding="utf-8-sig")
-        data = tomllib.loads(text)
-        return msgspec.convert(data, kind)
+        return tomllib.loads(text)
     except UnicodeDecodeError:
         raise SetupError(f"{path}: save this file as UTF-8.") from None
     except OSError as error:
         raise SetupError(f"{path}: {error.strerror}") from None
     except tomllib.TOMLDecodeError as error:
         raise SetupError(f"{path}: {error}{_line_at_fault(text, str(error))}") from None
-    except msgspec.ValidationError as error:
-        raise SetupError(f"{path}: {error}{_entry_at_fault(data, str(error))}") from None
 
 
 def _line_at_fault(text: str, message: str) -> str:
