@@ -1,4 +1,4 @@
-"""The boards, tracks and tiles of `components.toml`, and the checks made on loading them."""
+"""The boards, tracks and tiles of the TOML files, and the checks made on loading them."""
 
 from functools import cached_property
 from itertools import pairwise
@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from engines.components import Component, check_unique
+from engines.components import Component, check_unique, load_components
 from engines.manila import grid
 from engines.manila.names import ACTIONS, TILE_NAMES, Action, TileName, Timing
+from engines.manila.rulesets import ManilaRules
 from engines.manila.shapes import Shape, shape_of
 
 COMPONENTS_PATH = Path(__file__).with_name("components.toml")
@@ -106,6 +107,11 @@ class Components(Component, frozen=True, dict=True):
         """Smallest first."""
         shapes = [shape_of(name, rows) for name, rows in self.shapes.items()]
         return {shape.name: shape for shape in sorted(shapes, key=lambda s: (s.size, s.name))}
+
+
+def components_of(ruleset: ManilaRules) -> Components:
+    changes = map(COMPONENTS_PATH.with_name, ruleset.component_changes)
+    return load_components(COMPONENTS_PATH, Components, *changes)
 
 
 def _check_board(name: str, rows: tuple[str, ...], size: int) -> None:

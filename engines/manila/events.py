@@ -53,7 +53,7 @@ class BonusRoundBegan(Event, frozen=True):
 
 
 class ActionBegan(Event, frozen=True):
-    """`ap` includes the boost and every bonus."""
+    """`ap` includes every bonus, and the boost paid so far."""
 
     seat: int
     action: Action

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from engines.chance import Chance
-from engines.components import load_components
 from engines.contract import Effort, Game
 from engines.manila import greedy
-from engines.manila.components import COMPONENTS_PATH, MOST_PLAYERS, Components
+from engines.manila.components import MOST_PLAYERS, Components, components_of
 from engines.manila.events import EVENT_TYPES
 from engines.manila.imagine import imagine
 from engines.manila.moves import MOVE_TYPES
@@ -41,6 +40,9 @@ class Manila(Game[Components, ManilaOptions, ManilaView]):
     def evaluate(self, state: ManilaState) -> list[float]:
         return greedy.evaluate(state)
 
+    def _components_under(self, rules_version: int) -> Components:
+        return components_of(RULESETS[self.rules_versions.index(rules_version)])
+
     def _set_up(self, players: int, seed: str, options: ManilaOptions) -> ManilaState:
         state = ManilaState(players, self.ruleset)
         set_up(state, self.components, seed)
@@ -51,4 +53,4 @@ class Manila(Game[Components, ManilaOptions, ManilaView]):
         return imagine(self.components, self.ruleset, view, seed)
 
 
-GAME = Manila(load_components(COMPONENTS_PATH, Components))
+GAME = Manila(components_of(RULESETS[-1]))

@@ -22,6 +22,8 @@ def choose(position: Position, moves: Sequence[Move]) -> Move:
 
 def _plan(position: Position) -> list[Move]:
     prompt = position.pending[-1]
+    if prompt.boost_left and not prompt.ap:
+        return _best_result(position, prompt)
     return _PLANS.get(prompt.kind, _best_result)(position, prompt)
 
 
@@ -70,7 +72,8 @@ def _best_action(position: Position, prompt: Prompt) -> list[Move]:
             continue
         chosen = _after(position, move)
         boosts = chosen.legal_moves()
-        biggest = max(boosts, key=_boost_size) if move.action in _WORTH_BOOSTING else boosts[0]
+        boosted = move.action in position.ruleset.weights.boosted_first
+        biggest = max(boosts, key=_boost_size) if boosted else boosts[0]
         results[move] = max(
             prospects(_finish(_after(chosen, boost), depth), prompt.seat)
             for boost in dict.fromkeys([boosts[0], biggest])
@@ -80,7 +83,7 @@ def _best_action(position: Position, prompt: Prompt) -> list[Move]:
 
 def _boost_size(move: Move) -> int:
     assert isinstance(move, Boost)
-    return move.coins + move.fish
+    return move.ap
 
 
 def _best_step(position: Position, prompt: Prompt) -> list[Move]:
@@ -91,7 +94,7 @@ def _best_step(position: Position, prompt: Prompt) -> list[Move]:
         kept = trial.pending[-1].ap if len(trial.pending) == len(position.pending) else 0
         return prospects(trial, prompt.seat) - (POINTS_PER_AP - 0.1) * kept * (plan != [STOP])
 
-    plans = [[move] for move in position.legal_moves()]
+    plans = [[move] for move in position.legal_moves() if not isinstance(move, Boost)]
     if prompt.kind == "warehouse" and len(plans) > 1:
         site = _best_site(position, prompt)
         plans = [plan if plan == [STOP] else plan + site for plan in plans]
@@ -115,7 +118,6 @@ def _first_move(position: Position, prompt: Prompt) -> list[Move]:
 
 
 _TOO_OPEN = ("action", "copy_instant", "landing_island")
-_WORTH_BOOSTING = ("sail", "field", "warehouse", "sandbags", "manila")
 _PLANS: dict[PromptKind, Callable[[Position, Prompt], list[Move]]] = {
     "action": _best_action,
     "sail": plan_voyage,

@@ -49,6 +49,10 @@ class Boost(Move, frozen=True):
     coins: int
     fish: int
 
+    @property
+    def ap(self) -> int:
+        return self.coins + self.fish
+
     def text(self) -> str:
         paid = [
             goods_text(n, goods) for n, goods in ((self.coins, "coin"), (self.fish, "fish")) if n
@@ -57,7 +61,7 @@ class Boost(Move, frozen=True):
 
 
 class Stop(Move, frozen=True):
-    """Give up the AP that are left, or keep the free plant for later."""
+    """Give up the AP and the boost that are left, or keep the free plant for later."""
 
     def text(self) -> str:
         return "does no more"

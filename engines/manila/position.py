@@ -59,6 +59,8 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
     rows: tuple[str, ...] | None = None
     plant: str | None = None
     slot: int | None = None
+    # The AP that may still be bought in the course of this action.
+    boost_left: int = 0
 
 
 class Field(Struct, frozen=True):
@@ -211,7 +213,8 @@ class Position(State[Any]):
         free = self.free
         return [number for number, land in enumerate(self.landscape.islands) if not land & free]
 
-    def resume(self, kind: PromptKind, seat: int, ap: int) -> None:
-        """Go on with an action, if it has AP left."""
-        if ap:
-            self.pending.append(Prompt(kind, seat, ap))
+    def resume(self, kind: PromptKind, prompt: Prompt, spent: int) -> None:
+        """Go on with the prompt's action, if it has AP left or may yet buy some."""
+        ap = prompt.ap - spent
+        if ap or prompt.boost_left:
+            self.pending.append(Prompt(kind, prompt.seat, ap, boost_left=prompt.boost_left))

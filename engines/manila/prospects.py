@@ -52,7 +52,7 @@ def prospects(position: Position, seat: int) -> float:
         + _islands(position, player, turns)
         + _typhoons(position, player, turns)
         + _track(position, player, turns)
-        + _purse(player, turns)
+        + _purse(position, player, turns)
         + turns * sum([TILE_INCOME.get(tile, 0) for tile in player.tiles])
     )
 
@@ -80,7 +80,8 @@ def _plants(position: Position, player: Player, turns: int) -> float:
     """The warehouse scorings to come, hoping for more plants and better factors."""
     factors = position.components.warehouse_factors
     scorings = SEASONS + 1 - position.season
-    hope, moved = turns / BONUS_ROUND, 0.55 * min(1, turns / 5)
+    hope = turns / BONUS_ROUND
+    moved = position.ruleset.weights.held_plant * min(1, turns / 5)
     worth, kinds = 4.0 * player.has_free_plant * (turns > 0), 0.0
     sets = min(player.columns.values())
     for plant, count in player.columns.items():
@@ -141,11 +142,13 @@ def _track(position: Position, player: Player, turns: int) -> float:
         return 0
     start, points = (track.paths[reached - 1], track.points[reached - 1]) if reached else (0, 0)
     gone = (player.track - start) / (track.paths[reached] - start)
-    return gone * (track.points[reached] - points + POINTS_PER_TILE) * min(1, turns / 5)
+    prize = track.points[reached] - points + position.ruleset.weights.next_tile
+    return gone * prize * min(1, turns / 5)
 
 
-def _purse(player: Player, turns: int) -> float:
+def _purse(position: Position, player: Player, turns: int) -> float:
     """What coins and fish can buy, beyond the points that they score by being kept."""
-    fish = player.fish - player.spendable_fish
+    weights = position.ruleset.weights
+    fish = min(player.fish - player.spendable_fish, weights.most_fish)
     coins = min(player.coins + player.spendable_fish, turns)
-    return 1.3 * coins + 0.8 * min(coins, 2) + 1.9 * min(fish, 4) * min(1, turns / 8)
+    return weights.coin * coins + 0.8 * min(coins, 2) + weights.fish * fish * min(1, turns / 8)

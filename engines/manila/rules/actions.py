@@ -1,16 +1,20 @@
 """Choosing an action and boosting it. Catching fish and storing sandbags need no more."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
+
+from msgspec.structs import replace
 
 from engines.manila.components import BONUS_ROUND
 from engines.manila.events import ActionBegan
-from engines.manila.moves import Boost, ChooseAction, Stop
+from engines.manila.moves import STOP, Boost, ChooseAction, Stop
 from engines.manila.names import ACTIONS, Action, TileName
 from engines.manila.position import Player, Position, Prompt
 from engines.manila.rules.gains import gain_fish, gain_sandbags
 from engines.manila.rules.tiles import free_plants
 from engines.records import Move
+
+Offer = Callable[[Position, Prompt], Sequence[Move]]
 
 MOST_BOOST = 2
 AP_TILES: dict[Action, tuple[TileName, int]] = {
@@ -58,41 +62,59 @@ def choose_action(position: Position, prompt: Prompt, move: ChooseAction) -> Non
 
 
 def offer_boosts(position: Position, prompt: Prompt) -> tuple[Move, ...]:
-    player = position.seats[prompt.seat]
-    return _boosts(min(player.coins, MOST_BOOST), min(player.spendable_fish, MOST_BOOST))
+    return _affordable(position.seats[prompt.seat], 0, MOST_BOOST)
+
+
+def boostable(offer: Offer) -> Offer:
+    """An action's own question, with what is left of its boost among the answers."""
+
+    def offer_with_boosts(position: Position, prompt: Prompt) -> Sequence[Move]:
+        boosts = _affordable(position.seats[prompt.seat], 1, prompt.boost_left)
+        if prompt.ap:
+            return [*offer(position, prompt), *boosts]
+        return [STOP, *boosts] if boosts else []
+
+    return offer_with_boosts
+
+
+def _affordable(player: Player, least: int, most: int) -> tuple[Move, ...]:
+    return _boosts(least, most, min(player.coins, most), min(player.spendable_fish, most))
 
 
 @cache
-def _boosts(most_coins: int, most_fish: int) -> tuple[Move, ...]:
+def _boosts(least: int, most: int, most_coins: int, most_fish: int) -> tuple[Move, ...]:
     return tuple(
         Boost(total - fish, fish)
-        for total in range(MOST_BOOST + 1)
+        for total in range(least, most + 1)
         for fish in range(min(total, most_fish) + 1)
         if total - fish <= most_coins
     )
 
 
 def boost(position: Position, prompt: Prompt, move: Boost) -> None:
-    seat, action = prompt.seat, prompt.action
-    assert action is not None
-    player = position.seats[seat]
+    player = position.seats[prompt.seat]
     player.coins -= move.coins
     player.fish -= move.fish
-    ap = prompt.ap + move.coins + move.fish
-    position.announce(ActionBegan(seat, action, ap))
-    _BEGIN[action](position, seat, ap)
+    ap = prompt.ap + move.ap
+    if prompt.kind == "boost":
+        left = MOST_BOOST - move.ap if position.ruleset.boost_during_action else 0
+        _begin(position, replace(prompt, ap=ap, boost_left=left))
+    else:
+        position.pending.append(replace(prompt, ap=ap, boost_left=prompt.boost_left - move.ap))
+
+
+def _begin(position: Position, prompt: Prompt) -> None:
+    seat, action = prompt.seat, prompt.action
+    assert action is not None
+    position.announce(ActionBegan(seat, action, prompt.ap))
+    # These two need no later boost: sandbags earn nothing, and a fish paid would catch one fish.
+    if action == "sandbags":
+        gain_sandbags(position, seat, prompt.ap)
+    elif action == "fish":
+        gain_fish(position, seat, prompt.ap)
+    else:
+        position.resume(action, prompt, spent=0)
 
 
 def stop(position: Position, prompt: Prompt, move: Stop) -> None:
     """The prompt has left the stack, and its AP with it."""
-
-
-_BEGIN: dict[Action, Callable[[Position, int, int], None]] = {
-    "sail": lambda position, seat, ap: position.resume("sail", seat, ap),
-    "field": lambda position, seat, ap: position.resume("field", seat, ap),
-    "warehouse": lambda position, seat, ap: position.resume("warehouse", seat, ap),
-    "sandbags": gain_sandbags,
-    "fish": gain_fish,
-    "trade": lambda position, seat, ap: position.resume("trade", seat, ap),
-    "manila": lambda position, seat, ap: position.resume("manila", seat, ap),
-}

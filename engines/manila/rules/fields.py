@@ -98,7 +98,7 @@ def place_field(position: Position, prompt: Prompt, move: PlaceField) -> None:
     bonus = "point_per_field" in position.seats[seat].tiles
     score(position, seat, POINTS[shape.ap] + bonus, "field")
     lay_field(position, seat, Field(shape.name, prompt.island, move.cells))
-    position.resume("field", seat, prompt.ap - shape.ap)
+    position.resume("field", prompt, spent=shape.ap)
 
 
 def lay_field(position: Position, seat: int, field: Field) -> None:

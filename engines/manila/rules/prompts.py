@@ -4,7 +4,7 @@ A move's function is given the prompt that it answers, already off the stack, an
 whatever must be decided next.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from engines.manila import moves
@@ -22,20 +22,20 @@ from engines.manila.rules import (
 )
 from engines.records import Move
 
-OFFERS: dict[PromptKind, Callable[[Position, Prompt], Sequence[Move]]] = {
+OFFERS: dict[PromptKind, actions.Offer] = {
     "start": setup.offer_starts,
     "action": actions.offer_actions,
     "boost": actions.offer_boosts,
-    "sail": sailing.offer_courses,
+    "sail": actions.boostable(sailing.offer_courses),
     "destination": sailing.offer_destinations,
-    "field": fields.offer_islands,
+    "field": actions.boostable(fields.offer_islands),
     "shape": fields.offer_shapes,
     "orientation": fields.offer_orientations,
     "placement": fields.offer_placements,
-    "warehouse": warehouses.offer_columns,
+    "warehouse": actions.boostable(warehouses.offer_columns),
     "warehouse_site": warehouses.offer_sites,
-    "trade": trade.offer_trades,
-    "manila": visits.offer_steps,
+    "trade": actions.boostable(trade.offer_trades),
+    "manila": actions.boostable(visits.offer_steps),
     "tile": visits.offer_tiles,
     "copy_instant": tiles.offer_instant_tiles,
     "copy_end_game": tiles.offer_end_game_tiles,

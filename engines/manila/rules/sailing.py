@@ -1,5 +1,7 @@
 """Sail, and the two tiles that put a ship somewhere without sailing."""
 
+from msgspec.structs import replace
+
 from engines.manila.events import PostBuilt
 from engines.manila.grid import CELLS, STEPS, STRAIGHT, spot_of
 from engines.manila.moves import (
@@ -40,9 +42,7 @@ def offer_courses(position: Position, prompt: Prompt) -> list[Move]:
 
 
 def set_course(position: Position, prompt: Prompt, move: SetCourse) -> None:
-    position.pending.append(
-        Prompt("destination", prompt.seat, prompt.ap, ship=move.ship, course=move.course)
-    )
+    position.pending.append(replace(prompt, kind="destination", ship=move.ship, course=move.course))
 
 
 def offer_destinations(position: Position, prompt: Prompt) -> list[Move]:
@@ -55,7 +55,7 @@ def offer_destinations(position: Position, prompt: Prompt) -> list[Move]:
 def sail_to(position: Position, prompt: Prompt, move: SailTo) -> None:
     assert prompt.ship
     arrive(position, prompt.seat, prompt.ship, spot_of(move.cell))
-    position.resume("sail", prompt.seat, prompt.ap - 1)
+    position.resume("sail", prompt, spent=1)
 
 
 def arrive(position: Position, seat: int, ship: Ship, spot: int) -> None:

@@ -46,7 +46,7 @@ def sell_fish(position: Position, prompt: Prompt, move: SellFish) -> None:
     player.fish -= move.count
     price = 3 if "better_fish_price" in player.tiles else 2
     gain_coins(position, prompt.seat, price * move.count)
-    position.resume("trade", prompt.seat, prompt.ap - 1)
+    position.resume("trade", prompt, spent=1)
 
 
 def move_plants(position: Position, prompt: Prompt, move: MovePlants) -> None:
@@ -55,7 +55,7 @@ def move_plants(position: Position, prompt: Prompt, move: MovePlants) -> None:
     for plant in move.plants:
         player.holding[plant] -= 1
         player.columns[plant] += 1
-    position.resume("trade", prompt.seat, prompt.ap - 1)
+    position.resume("trade", prompt, spent=1)
 
 
 def activate_storage(position: Position, prompt: Prompt, move: ActivateStorage) -> None:
@@ -64,4 +64,4 @@ def activate_storage(position: Position, prompt: Prompt, move: ActivateStorage) 
     player.storage_tiles += 1
     if "stocked_storage" in player.tiles:
         gain_sandbags(position, prompt.seat, 2)
-    position.resume("trade", prompt.seat, prompt.ap - 1)
+    position.resume("trade", prompt, spent=1)

@@ -15,7 +15,7 @@ def offer_steps(position: Position, prompt: Prompt) -> tuple[Move, ...]:
 
 def advance(position: Position, prompt: Prompt, move: Advance) -> None:
     player, track = position.seats[prompt.seat], position.components.track
-    position.resume("manila", prompt.seat, prompt.ap - 1)
+    position.resume("manila", prompt, spent=1)
     if player.track == track.end:
         score(position, prompt.seat, POINTS_PAST_THE_END, "past_track_end")
         return

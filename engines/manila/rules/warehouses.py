@@ -1,5 +1,7 @@
 """Build a warehouse: a column, then a field."""
 
+from msgspec.structs import replace
+
 from engines.manila.grid import CELLS, spot_of, spots_in
 from engines.manila.moves import STOP, BuildWarehouse, ChooseColumn
 from engines.manila.position import Position, Prompt
@@ -25,7 +27,7 @@ def offer_columns(position: Position, prompt: Prompt) -> list[Move]:
 
 
 def choose_column(position: Position, prompt: Prompt, move: ChooseColumn) -> None:
-    position.pending.append(Prompt("warehouse_site", prompt.seat, prompt.ap, plant=move.plant))
+    position.pending.append(replace(prompt, kind="warehouse_site", plant=move.plant))
 
 
 def offer_sites(position: Position, prompt: Prompt) -> list[Move]:
@@ -41,4 +43,4 @@ def build_warehouse(position: Position, prompt: Prompt, move: BuildWarehouse) ->
     position.empty_fields ^= site
     if row == len(costs) - 1:
         gain_coins(position, prompt.seat, 1)
-    position.resume("warehouse", prompt.seat, prompt.ap - costs[row])
+    position.resume("warehouse", prompt, spent=costs[row])

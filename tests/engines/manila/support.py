@@ -1,6 +1,7 @@
 """Building positions of Manila, and re-dealing what nobody can see."""
 
 import msgspec
+import pytest
 
 from engines.chance import Chance
 from engines.manila import GAME, events, grid
@@ -19,6 +20,9 @@ from engines.manila.moves import (
 )
 from engines.manila.names import ACTIONS
 from engines.manila.position import Field, Prompt
+
+VERSIONS = [GAME.under(version) for version in GAME.rules_versions]
+each_version = pytest.mark.parametrize("game", VERSIONS, ids=lambda game: f"v{game.rules_version}")
 
 # Two boards side by side. Inside the frame, this drawing's first cell is (1, 1).
 # Island 0 spans both boards; island 1 has four open cells; island 2 has one.

@@ -55,7 +55,7 @@ def test_each_ap_stores_a_sandbag_and_the_overflow_is_lost():
 
 
 def test_reaching_a_path_moves_one_of_its_tiles_to_the_player():
-    state = table(track=1)
+    state = table(coins=0)
     state.slots[0] = ("fish_ap", "sail_ap")
     act(state, "manila", 2)
     play(state, ADVANCE, ADVANCE)
@@ -65,15 +65,15 @@ def test_reaching_a_path_moves_one_of_its_tiles_to_the_player():
 
 
 def test_every_path_crossed_gives_a_tile_before_the_next_step():
-    state = table(track=2)
+    state = table(track=1)
     state.slots[:2] = ("fish_ap", "sail_ap"), ("trade_ap", "field_ap")
-    act(state, "manila", 6)
-    play(state, ADVANCE, TakeTile("fish_ap"), *[ADVANCE] * 4, TakeTile("field_ap"), ADVANCE)
-    assert (state.seats[0].tiles, state.seats[0].track) == (("fish_ap", "field_ap"), 8)
+    act(state, "manila", 5)
+    play(state, ADVANCE, TakeTile("fish_ap"), *[ADVANCE] * 3, TakeTile("field_ap"), ADVANCE)
+    assert (state.seats[0].tiles, state.seats[0].track) == (("fish_ap", "field_ap"), 6)
 
 
 def test_each_step_past_the_end_scores_two_points():
-    state = table(track=20)
+    state = table(track=17)
     act(state, "manila", 3)
     assert points(play(state, *[ADVANCE] * 3), "past_track_end") == 6
-    assert (state.seats[0].track, state.seats[0].tiles) == (20, ())
+    assert (state.seats[0].track, state.seats[0].tiles) == (17, ())

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from msgspec.structs import asdict, replace
 
 from engines import SetupError
 from engines.components import load_components
@@ -39,7 +40,31 @@ def test_the_twenty_shapes_differ_and_lie_in_90_ways():
 
 
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
-    assert load(tmp_path, "\ufeff" + TEXT.replace("\n", "\r\n")) == GAME.components
+    assert load(tmp_path, "\ufeff" + TEXT.replace("\n", "\r\n")) == GAME.under(1).components
+
+
+def test_version_2_changes_only_the_track_and_the_warehouse_factors():
+    old, new = asdict(GAME.under(1).components), asdict(GAME.under(2).components)
+    assert {key for key in old if old[key] != new[key]} == {"version", "track", "warehouse_factors"}
+
+
+def load_changed(tmp_path, *texts):
+    paths = [tmp_path / f"changes_{number}.toml" for number in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text)
+    return load_components(COMPONENTS_PATH, Components, *paths)
+
+
+def test_files_of_changes_merge_tables_and_replace_other_values_in_order(tmp_path):
+    first = GAME.under(1).components
+    changed = load_changed(tmp_path, "track.end = 30\ntyphoon_tiles = [1, 1, 1]", "track.end = 25")
+    assert changed == replace(first, typhoon_tiles=(1, 1, 1), track=replace(first.track, end=25))
+
+
+@pytest.mark.parametrize("slip", ["track.end = 19", "track = 3", "trak.end = 20", "track.end ="])
+def test_a_slip_is_blamed_on_the_file_of_changes_that_has_it(tmp_path, slip):
+    with pytest.raises(SetupError, match=r"changes_1\.toml: "):
+        load_changed(tmp_path, "version = 2", slip, "track.end = 20")
 
 
 @pytest.mark.parametrize("size", [4, 8])

@@ -64,7 +64,7 @@ def test_ap_are_split_among_fields_on_different_islands():
     act(state, "field", 3)
     place(state, "I3", *BLOCK[:3])
     place(state, "single", (3, 5))
-    assert ([field.island for field in state.fields], state.to_act) == ([0, 1], 1)
+    assert ([field.island for field in state.fields], state.pending[-1].ap) == ([0, 1], 0)
 
 
 def test_a_field_must_touch_an_own_post_by_an_edge():
@@ -184,7 +184,7 @@ def test_a_columns_last_warehouse_pays_a_coin_and_makes_three_plants_worth_18():
     state = settled(WEST, built=by_plant(2, 0, 0, 0, 0), columns=by_plant(3, 0, 0, 0, 0))
     put_field(state, (3, 2))
     act(state, "warehouse", 3)
-    play_chain(state, ChooseColumn("cotton"), BuildWarehouse((3, 2)))
+    play_chain(state, ChooseColumn("cotton"), BuildWarehouse((3, 2)), STOP)
     assert (state.seats[0].coins, state.to_act) == (2, 1)
     assert points(end_season(state, 1), "warehouses") == 18
 

@@ -90,7 +90,7 @@ def test_island_income_counts_finished_islands_with_an_own_post():
 
 
 def test_extra_action_is_any_action_at_3_ap_with_its_own_boost_before_the_next_step():
-    state = table(track=2, coins=4)
+    state = table(track=1, coins=4)
     state.action_space, state.slots[0] = ("manila",), ("extra_action", "sail_ap")
     act(state, "manila", coins=2)
     play(state, ADVANCE, TakeTile("extra_action"))

@@ -94,7 +94,7 @@ def test_typhoon_action_is_any_action_at_1_ap_with_boost_and_bonuses():
 
 
 def test_typhoon_action_comes_before_the_tiles_shift():
-    state = table(tiles=("typhoon_action",), track=2)
+    state = table(tiles=("typhoon_action",), track=1)
     first = state.slots[0]
     end_season(state, 1)
     play(state, ChooseAction("manila"), Boost(0, 0), ADVANCE)
@@ -191,7 +191,7 @@ def test_the_black_ship_is_launched_on_any_free_cell_of_the_frame():
 
 
 def test_sailing_ap_are_split_between_the_two_ships():
-    state = table()
+    state = table(coins=0)
     put_ship(state, 0, (0, 2))
     take(state, "black_ship")
     play(state, ChooseSide("west_frame"), LaunchBlackShip((0, 5)))

@@ -12,10 +12,15 @@ from engines.chance import Chance
 from engines.manila import GAME, events, grid
 from engines.manila.names import ACTIONS
 from tests.engines.manila import reference
-from tests.engines.manila.support import destinations, of_type, placements, put_ship, scramble
+from tests.engines.manila.support import (
+    destinations,
+    each_version,
+    of_type,
+    placements,
+    put_ship,
+    scramble,
+)
 from tests.engines.playing import decisions, play_out
-
-COMPONENTS = GAME.components
 
 
 def check_cubes(view):
@@ -37,12 +42,12 @@ def check_players(view):
         assert 0 <= supply == 8 - sum(p.holding[plant] + p.columns[plant] for p in view.players)
 
 
-def check_tiles(view, dealt, discarded):
+def check_tiles(components, view, dealt, discarded):
     owned = [tile for player in view.players for tile in player.tiles]
     assert sorted([*owned, *sum(view.tile_slots, ()), *discarded]) == sorted(sum(dealt, ()))
     for seat, player in enumerate(view.players):
         owed = sum((prompt.kind, prompt.seat) == ("tile", seat) for prompt in view.prompts)
-        assert len(player.tiles) + owed == sum(at <= player.track for at in COMPONENTS.track.paths)
+        assert len(player.tiles) + owed == sum(at <= player.track for at in components.track.paths)
         assert all(len(set(stack) & set(player.tiles)) <= 1 for stack in dealt)
     assert len(view.typhoon_tiles) == view.season - 1
 
@@ -65,11 +70,14 @@ def check_map(view, finished):
     assert sorted(finished) == full == view.finished_islands
 
 
+@each_version
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize(("seed", "greedy_share"), [("a", 0), ("b", 0.9)])
-def test_the_invariants_hold_after_every_move(players, seed, greedy_share):
-    state = GAME.start(players, seed)
+def test_the_invariants_hold_after_every_move(game, players, seed, greedy_share):
+    state = game.start(players, seed)
     dealt, scores, tracks, finished, discarded = state.slots.copy(), Counter(), Counter(), [], []
+
+    typhoons = Counter(game.components.typhoon_tiles)
 
     def check():
         seen, view = state.all_events(), state.view(None)
@@ -82,35 +90,37 @@ def test_the_invariants_hold_after_every_move(players, seed, greedy_share):
             assert player.score == scores[seat]
             assert player.track >= tracks[seat]
             tracks[seat] = player.track
-        assert Counter(state.typhoons + state.hidden_typhoons) == Counter(COMPONENTS.typhoon_tiles)
+        assert Counter(state.typhoons + state.hidden_typhoons) == typhoons
         check_cubes(view)
         check_players(view)
-        check_tiles(view, dealt, discarded)
+        check_tiles(game.components, view, dealt, discarded)
         check_map(view, finished)
 
-    for _ in decisions(GAME, state, seed, greedy_share):
+    for _ in decisions(game, state, seed, greedy_share):
         check()
     check()
     assert state.turn == players * (1 + 22)
 
 
+@each_version
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_placement_agrees_with_the_naive_reference(players):
-    state, rng, compared = GAME.start(players, "fields"), random.Random(players), 0
-    for number, _ in enumerate(decisions(GAME, state, "fields", 0.9)):
+def test_placement_agrees_with_the_naive_reference(game, players):
+    state, rng, compared = game.start(players, "fields"), random.Random(players), 0
+    for number, _ in enumerate(decisions(game, state, "fields", 0.9)):
         if number % 16 == 8:
             ap = rng.choice([1, 2, 3, 3])
             offered = set(map(frozenset, placements(state.clone(), ap)))
-            assert offered == reference.placements(state.view(0), 0, ap, COMPONENTS.shapes)
+            assert offered == reference.placements(state.view(0), 0, ap, game.components.shapes)
             compared += len(offered)
     assert compared > 100
 
 
+@each_version
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("diagonal", [False, True])
-def test_sailing_agrees_with_the_naive_reference(players, diagonal):
+def test_sailing_agrees_with_the_naive_reference(game, players, diagonal):
     rng = random.Random(players)
-    state = GAME.start(players, f"sailing {diagonal}")
+    state = game.start(players, f"sailing {diagonal}")
     state.seats[0].tiles = ("diagonal_sailing",) * diagonal
     rows = state.view(0).map
     water = sorted(reference.cells(rows, "."))
@@ -124,43 +134,47 @@ def test_sailing_agrees_with_the_naive_reference(players, diagonal):
         assert set(grid.cells_in(spread)) == expected | {start}
 
 
-def test_no_move_affects_the_tower():
+@each_version
+def test_no_move_affects_the_tower(game):
     def throws(moves_seed):
-        state, seen = GAME.start(3, "tower"), []
-        for _ in decisions(GAME, state, moves_seed):
+        state, seen = game.start(3, "tower"), []
+        for _ in decisions(game, state, moves_seed):
             seen += of_type(state.all_events(), events.CubesThrown)
         return seen
 
     assert throws("one way") == throws("another")
 
 
-def test_imagining_guesses_the_unseen_typhoon_tiles_and_the_towers_luck():
-    state = GAME.start(2, "hidden")
+@each_version
+def test_imagining_guesses_the_unseen_typhoon_tiles_and_the_towers_luck(game):
+    state = game.start(2, "hidden")
     while state.season == 1:
         state.apply(state.default_move())
-    guesses = [GAME.imagine(state.view(state.to_act), str(seed)) for seed in range(12)]
+    guesses = [game.imagine(state.view(state.to_act), str(seed)) for seed in range(12)]
     orders = {state.hidden_typhoons, state.hidden_typhoons[::-1]}
     assert {guess.hidden_typhoons for guess in guesses} == orders
     assert len({guess.tower_chance.below(10**9) for guess in guesses}) == 12
 
 
-def test_evaluate_does_not_peek_at_what_is_hidden():
-    state, rng = GAME.start(3, "peek"), random.Random(1)
-    for _ in decisions(GAME, state, "peek"):
+@each_version
+def test_evaluate_does_not_peek_at_what_is_hidden(game):
+    state, rng = game.start(3, "peek"), random.Random(1)
+    for _ in decisions(game, state, "peek"):
         twin = state.clone()
         scramble(twin, None, rng)
-        assert GAME.evaluate(twin) == GAME.evaluate(state)
+        assert game.evaluate(twin) == game.evaluate(state)
 
 
-def test_evaluate_counts_prospects_and_ends_as_the_score():
-    state = GAME.start(2, "prospects")
+@each_version
+def test_evaluate_counts_prospects_and_ends_as_the_score(game):
+    state = game.start(2, "prospects")
     while state.round == 0:
         state.apply(state.default_move())
     for goods in ("coins", "fish", "sandbags", "storage_tiles", "track"):
         richer = state.clone()
         setattr(richer.seats[0], goods, 2)
-        assert GAME.evaluate(richer)[0] > GAME.evaluate(state)[0], goods
-    assert GAME.evaluate(play_out(GAME, state, "on")) == state.outcome().scores
+        assert game.evaluate(richer)[0] > game.evaluate(state)[0], goods
+    assert game.evaluate(play_out(game, state, "on")) == state.outcome().scores
 
 
 def test_a_games_snapshots_hold_only_small_numbers_and_pack_well_under_100_kb():
@@ -173,12 +187,13 @@ def test_a_games_snapshots_hold_only_small_numbers_and_pack_well_under_100_kb():
     assert len(gzip.compress(b"\n".join(snapshots.values()))) < 50_000
 
 
+@each_version
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_greedy_beats_random_play(players):
+def test_greedy_beats_random_play(game, players):
     for seat in range(players):
-        state, chance = GAME.start(players, f"match {seat}"), Chance("bots", str(seat))
+        state, chance = game.start(players, f"match {seat}"), Chance("bots", str(seat))
         while state.to_act is not None:
             moves, view = state.legal_moves(), state.view(state.to_act)
             greedy = state.to_act == seat
-            state.apply(GAME.greedy(view, moves, chance) if greedy else chance.choice(moves))
+            state.apply(game.greedy(view, moves, chance) if greedy else chance.choice(moves))
         assert state.outcome().places[seat] == 1

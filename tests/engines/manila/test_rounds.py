@@ -106,7 +106,7 @@ def test_a_boost_needs_the_coins():
 
 
 def test_an_action_that_can_do_nothing_may_still_be_chosen():
-    state = table()
+    state = table(coins=0)
     assert Played(0, STOP) in act(state, "warehouse", 3)
     assert state.to_act == 1
 

@@ -34,7 +34,7 @@ def test_two_cubes_sail_to_the_frame_along_it_and_to_an_anchor():
     sail(state, "west_frame", (0, 2))
     assert posts(state) == set()
     sail(state, "east", (1, 2))
-    assert (posts(state), state.to_act) == ({WEST}, 1)
+    assert (posts(state), state.pending[-1].ap) == ({WEST}, 0)
 
 
 def test_a_move_is_any_distance_in_a_straight_line_until_land():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engines.manila import events
+from engines.manila import GAME, events
 from engines.manila.moves import ADVANCE, STOP, LosePost
 from tests.engines.manila.support import (
     EAST,
@@ -11,6 +11,7 @@ from tests.engines.manila.support import (
     WEST,
     act,
     by_plant,
+    each_version,
     end_season,
     of_type,
     play,
@@ -97,15 +98,21 @@ def test_posts_are_lost_from_the_first_player_on_then_comes_the_extra_action_the
     assert (state.seats[0].score, state.phase) == (16, "typhoon")
 
 
+@each_version
 @pytest.mark.parametrize("season", [1, 2, 3])
-def test_the_example_columns_score_33_in_every_season_and_holding_nothing(season):
-    state = table(columns=by_plant(1, 2, 1, 3, 2), built=by_plant(1, 2, 3, 3, 1))
+def test_the_example_columns_score_33_in_every_season_and_holding_nothing(game, season):
+    built = map(game.components.warehouse_factors.index, (1, 3, 6, 6, 1))
+    state = table(game=game, columns=by_plant(1, 2, 1, 3, 2), built=by_plant(*built))
     state.seats[0].holding = by_plant(2, 2, 2, 2, 2)
     assert points(end_season(state, season), "warehouses") == 33
 
 
-def test_a_column_with_no_warehouse_built_scores_nothing():
-    assert points(end_season(table(columns=by_plant(3, 0, 0, 0, 0)), 1), "warehouses") == 0
+@pytest.mark.parametrize(("version", "scores"), [(1, [0, 3, 9, 18]), (2, [3, 9, 12, 18])])
+def test_three_plants_score_more_with_each_warehouse_of_their_column(version, scores):
+    for built, score in enumerate(scores):
+        state = table(game=GAME.under(version), columns=by_plant(3, 0, 0, 0, 0))
+        state.seats[0].built["cotton"] = built
+        assert points(end_season(state, 1), "warehouses") == score
 
 
 def test_a_season_ends_with_the_typhoon_the_warehouses_and_then_the_preparation():
@@ -125,7 +132,7 @@ def test_a_new_season_reveals_a_typhoon_tile_and_shifts_the_manila_tiles():
 
 
 def test_after_a_shift_the_first_path_offers_the_second_slots_tiles():
-    state = table(track=2)
+    state = table(track=1)
     second = state.slots[1]
     end_season(state, 1)
     state.action_space = ("manila",)
@@ -142,10 +149,15 @@ def test_posts_on_seven_different_islands_score_28():
 
 
 @pytest.mark.parametrize(
-    ("track", "score"), [(2, 0), (3, 2), (14, 9), (15, 14), (19, 14), (20, 20)]
+    ("version", "scores"),
+    [
+        (1, {2: 0, 3: 2, 14: 9, 15: 14, 19: 14, 20: 20}),
+        (2, {1: 0, 2: 2, 12: 9, 13: 14, 16: 14, 17: 22}),
+    ],
 )
-def test_the_track_scores_the_last_mark_reached(track, score):
-    assert points(end_season(table(track=track), 3), "track") == score
+def test_the_track_scores_the_last_mark_reached(version, scores):
+    for track, score in scores.items():
+        assert points(end_season(table(game=GAME.under(version), track=track), 3), "track") == score
 
 
 def test_each_coin_scores_a_point_and_fish_score_nothing():
@@ -162,7 +174,7 @@ def test_each_set_of_five_plants_in_the_columns_scores_20(columns, score):
 
 def test_most_points_win_then_the_furthest_pawn_and_then_the_place_is_shared():
     state = table(players=4)
-    for player, (score, track) in zip(state.seats, [(9, 1), (9, 2), (9, 2), (10, 0)], strict=True):
+    for player, (score, track) in zip(state.seats, [(9, 0), (9, 1), (9, 1), (10, 0)], strict=True):
         player.score, player.track = score, track
     end_season(state, 3, (3, 4))
     outcome = state.outcome()
