@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -73,11 +73,15 @@ def _installed() -> Iterator[Entry]:
             continue
 
 
-def _of_checkout() -> list[Entry]:
-    """A checkout's metadata dates from its last `pip install -e`, so its source is read."""
+def checkout() -> dict[str, Any]:
+    """Our `[project]` table; empty outside a checkout, whose metadata may be older than it."""
     try:
         project = tomllib.loads(_OUR_PROJECT.read_text(encoding="utf-8"))["project"]
-        points = project["entry-points"][GROUP] if project["name"] == OURS else {}
+        return project if project["name"] == OURS else {}
     except (OSError, ValueError, KeyError):
-        return []
+        return {}
+
+
+def _of_checkout() -> list[Entry]:
+    points = checkout().get("entry-points", {}).get(GROUP, {})
     return [Entry(game_id, target, OURS) for game_id, target in points.items()]
