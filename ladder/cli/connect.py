@@ -1,6 +1,7 @@
 """`ladder connect`: put a bot that runs on this machine on a ladder."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,9 +9,9 @@ import typer
 
 from engines import game_ids, get_game
 from engines.house import house_bot
-from ladder.cli import credentials, registration
+from ladder.cli import connect_keys, registration
 from ladder.cli.errors import Refusal
-from ladder.cli.local_play import BOT_HELP, load_contender, printable
+from ladder.cli.local_play import BOT_HELP, Contender, load_contender, printable
 from ladder.cli.registration import (
     CompetitionOption,
     EnterOption,
@@ -40,6 +41,14 @@ def connect(
         str | None, typer.Option(help="The gateway, if not the one that the site names.")
     ] = None,
     competition: CompetitionOption = None,
+    key: Annotated[
+        str | None,
+        typer.Option(envvar="LADDER_BOT_KEY", help="Play as the bot that has this key: no login."),
+    ] = None,
+    replace_key: Annotated[
+        bool,
+        typer.Option("--replace-key", help="If this machine has no working key, get one unasked."),
+    ] = False,
 ) -> None:
     """Play from this machine until Ctrl-C, which first finishes the matches already paired."""
     from ladder.cli.connect_players import player_for
@@ -47,18 +56,79 @@ def connect(
     from ladder.sdk.client import Client, GaveUp, KeyRefused
 
     site = current_site()
-    user = site.user()
+    # An empty --key, as from an unset variable, is still not a wish to register a bot.
+    if key is None or new_version or ladder:
+        site.user()
     contender = load_contender(bot)
-    if contender.program is None:
-        if game and game in game_ids():
-            # Refused now, or it would forfeit every match.
-            house_bot(get_game(game), bot)
-        usual = "-".join(filter(None, [user, game, bot]))
-        identity = registration.Identity(name or usual, game, bool(name), competition)
-    else:
-        identity = registration.identify(Path(bot).expanduser(), name, game, competition)
-    registered = registration.register(site, identity, "remote")
-    key = _key(site, registered)
+
+    def client_with(key: str, welcomed: Callable[[str], None] = lambda name: None) -> Client:
+        return Client(
+            lambda: player_for(contender),
+            address=address or site.get("site/")["gateway"],
+            key=key,
+            matches=matches,
+            ca_file=os.environ.get("LADDER_CA_FILE"),
+            say=_say,
+            welcomed=welcomed,
+        )
+
+    def adopt(key: str, known_as: str) -> None:
+        """Only the gateway can say whose a key is, so what needs a login comes after it."""
+        if name and name.partition("@")[0].lower() != known_as.partition("@")[0].lower():
+            raise GaveUp(
+                f"The key in --key or LADDER_BOT_KEY is that of {known_as}, and not of {name}."
+            )
+        try:
+            if site.has_token and address in (None, site.get("site/")["gateway"]):
+                found = site.get(route("bots", known_as))
+                connect_keys.remember(site, known_as, key)
+                _make_ready(site, found, new_version, enter, ladder)
+            elif new_version or ladder:
+                raise Refusal(f"{address} is not the gateway that {site.url} names.")
+        except Refusal as refusal:
+            _say(f"{known_as} plays on, but its version and ladders are as they were. {refusal}")
+
+    try:
+        if key is not None:
+            client_with(key, lambda known_as: adopt(key, known_as)).run()
+            return
+        identity = _identify(site, contender, bot, name, game, competition)
+        registered = registration.register(site, identity, "remote")
+        client = client_with(connect_keys.key_of(site, registered, replace_key))
+        _make_ready(site, registered, new_version, enter, ladder)
+        try:
+            client.run()
+        except KeyRefused:
+            # A key replaced while it played was replaced on purpose.
+            if client.name is not None:
+                raise
+            client_with(connect_keys.replace(site, registered["name"], replace_key)).run()
+    except GaveUp as reason:
+        raise Refusal(printable(str(reason))) from None
+
+
+def _identify(
+    site: "Site",
+    contender: Contender,
+    bot: str,
+    name: str | None,
+    game: str | None,
+    competition: str | None,
+) -> registration.Identity:
+    if contender.program is not None:
+        return registration.identify(Path(bot).expanduser(), name, game, competition)
+    if game and game in game_ids():
+        # Refused now, or it would forfeit every match.
+        house_bot(get_game(game), bot)
+    usual = "-".join(filter(None, [site.user(), game, bot]))
+    return registration.Identity(name or usual, game, bool(name), competition)
+
+
+def _make_ready(
+    site: "Site", registered: dict[str, Any], new_version: bool, enter: bool, ladder: str | None
+) -> None:
+    from ladder.cli.site import route
+
     if new_version and "key" not in registered:
         site.post(route("bots", registered["name"], "versions"))
     if registered.get("benched_by_ruling"):
@@ -69,53 +139,6 @@ def connect(
     if enter and (slug := registration.choose_ladder(site, registered, ladder)):
         registration.enter(site, registered["name"], slug)
         _say(f"{registered['name']} is on the ladder. Follow it with: ladder standings {slug}")
-
-    def client_with(key: str) -> Client:
-        return Client(
-            lambda: player_for(contender),
-            address=address or site.get("site/")["gateway"],
-            key=key,
-            matches=matches,
-            ca_file=os.environ.get("LADDER_CA_FILE"),
-            say=_say,
-        )
-
-    client = client_with(key)
-    try:
-        try:
-            client.run()
-        except KeyRefused:
-            # A key replaced while it played was replaced on purpose.
-            if client.name is not None:
-                raise
-            client_with(_new_key(site, registered["name"])).run()
-    except GaveUp as reason:
-        raise Refusal(printable(str(reason))) from None
-
-
-def _key(site: "Site", bot: dict[str, Any]) -> str:
-    if "key" in bot:
-        return _remember(site, bot["name"], bot["key"])
-    keys = credentials.load().account(site.url).keys
-    # It may have been renamed since its key was stored.
-    names = [bot["name"], *reversed(bot.get("former_names", []))]
-    return next((keys[name] for name in names if name in keys), "") or _new_key(site, bot["name"])
-
-
-def _new_key(site: "Site", bot: str) -> str:
-    from ladder.cli.site import route
-
-    _say(f"This machine has no working key for {bot}, so a new one replaces the old.")
-    replaced = site.post(route("bots", bot, "key"))
-    if warning := replaced.get("warning"):
-        _say(warning)
-    return _remember(site, bot, replaced["key"])
-
-
-def _remember(site: "Site", bot: str, key: str) -> str:
-    with credentials.editing() as stored:
-        stored.account(site.url).keys[bot] = key
-    return key
 
 
 def _say(text: str) -> None:

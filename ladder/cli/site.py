@@ -1,13 +1,16 @@
 """A site's REST API, as the bot author's commands use it. Every failure becomes a Refusal."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 
+from ladder import release
 from ladder.cli import credentials
 from ladder.cli.errors import Refusal, WrongCall
 from ladder.cli.local_play import printable
@@ -48,6 +51,14 @@ def current_site() -> "Site":
     return Site(url, os.environ.get("LADDER_TOKEN") or credentials.load().account(url).token)
 
 
+@cache
+def _advise_upgrade(url: str, theirs: str | None) -> None:
+    """Once. Whoever has the whole product did not get it from the site, and upgrades otherwise."""
+    if theirs and release.is_authors_package() and theirs != release.version().partition("+")[0]:
+        advice = f"{url} runs release {theirs:.40}. To match it: {release.install_command(url)}"
+        print(printable(f"ladder: {advice}"), file=sys.stderr)
+
+
 def route(*parts: object) -> str:
     """A route in which each part, whatever a user typed, stays one segment."""
     return "".join(f"{quote(str(part), safe='').replace('.', '%2E')}/" for part in parts)
@@ -65,11 +76,19 @@ class Site:
                 # An author's network may have no other way out.
                 proxy_may_read=True,
                 headers={"Authorization": f"Bearer {token}"} if token else {},
+                event_hooks={"response": [self._note_release]},
                 # The answer to a large upload comes only once it has been unpacked.
                 timeout=httpx.Timeout(180, connect=10),
             )
         except BadSetting as error:
             raise WrongCall(str(error)) from None
+
+    def _note_release(self, response: httpx.Response) -> None:
+        _advise_upgrade(self.url, response.headers.get(release.HEADER))
+
+    @property
+    def has_token(self) -> bool:
+        return bool(self._token)
 
     def user(self) -> str:
         if not self._token:

@@ -47,8 +47,11 @@ class Client:
         matches: int = 1,
         ca_file: Path | str | None = None,
         say: Callable[[str], None] = _to_stderr,
+        welcomed: Callable[[str], None] = lambda name: None,
     ) -> None:
+        """`welcomed` is given the bot's name, the first time that a gateway admits it."""
         self._new_player = new_player
+        self._welcomed = welcomed
         self._address = address
         self._key = key.strip()
         self._matches = matches
@@ -180,8 +183,11 @@ class Client:
             if thread := running.get(response.decide.match):
                 thread.inbox.put(response.decide)
         elif kind == "welcome":
+            is_first = self.name is None
             self.name, self._trouble = response.welcome.bot, None
             self._say(f"{self.name} is connected to {self._address}.")
+            if is_first:
+                self._welcomed(self.name)
             if self._draining:
                 # The Ctrl-C may have come between two connections.
                 self._outbox.put(self._offer())

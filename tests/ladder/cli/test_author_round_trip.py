@@ -20,12 +20,15 @@ from typer.testing import CliRunner
 from engines.verify import verify
 from ladder import scheduler
 from ladder.accounts.services import issue_token
+from ladder.bots.models import Bot
+from ladder.bots.services import hash_key
 from ladder.cli import credentials
 from ladder.cli.errors import Refusal, WrongCall
 from ladder.cli.main import app
 from ladder.cli.site import site_url
 from ladder.ladders.models import Ladder
 from ladder.ladders.services import ensure_default_ladders
+from ladder.sdk.client import Client
 from tests.support.gateways import Rig, in_background
 from tests.support.rows import GAME, PASSWORD, add_workers, hello
 from tests.support.site import DEADLINE_SECONDS, free_port, wait_for
@@ -53,7 +56,7 @@ def ladder(*arguments, typed=None):
 @pytest.fixture(autouse=True)
 def own_config(tmp_path, monkeypatch):
     monkeypatch.setenv("LADDER_CONFIG", str(tmp_path / "config"))
-    for name in ("LADDER_URL", "LADDER_TOKEN"):
+    for name in ("LADDER_URL", "LADDER_TOKEN", "LADDER_BOT_KEY"):
         monkeypatch.delenv(name, raising=False)
 
 
@@ -180,6 +183,7 @@ def test_connect_plays_on_the_ladder_and_ctrl_c_forfeits_nothing(
         api.post("bots/", json={"name": name, "game": GAME, "kind": "remote"}).raise_for_status()
         with credentials.editing() as stored:
             stored.account(stored.url).keys[name] = "bot_stale"
+        arguments.append("--replace-key")
     with Rig() as rig:
         settings.GATEWAY_ADDRESS = rig.gateway().address
         command = [sys.executable, "-m", "ladder", "connect", *arguments]
@@ -256,3 +260,61 @@ def test_a_site_that_is_away_or_damaged_credentials_get_one_line():
 )
 def test_a_site_is_one_address_however_it_is_typed(typed, url):
     assert site_url(typed) == url
+
+
+@pytest.fixture
+def dialler(api, tmp_path):
+    """A bot that was registered on the site: its folder, and the key that was shown."""
+    made = api.post("bots/", json={"name": "dialler", "game": GAME, "kind": "remote"})
+    return write_bot(tmp_path / "dialler"), made.json()["key"]
+
+
+@pytest.fixture
+def gateway(api, settings, monkeypatch):
+    """A real one, which `connect` leaves once it has been admitted."""
+    dispatch = Client._dispatch
+
+    def leave(client, *arguments):
+        dispatch(client, *arguments)
+        client.drain()
+
+    monkeypatch.setattr(Client, "_dispatch", leave)
+    with Rig() as rig:
+        settings.GATEWAY_ADDRESS = rig.gateway().address
+        yield settings.GATEWAY_ADDRESS
+
+
+def test_connect_takes_the_key_that_the_site_showed(api, dialler, gateway, url, monkeypatch):
+    folder, key = dialler
+    with monkeypatch.context() as stranger:
+        stranger.setenv("LADDER_CONFIG", str(folder / "none"))
+        stranger.setenv("LADDER_URL", f"127.0.0.1:{free_port()}")
+        connect = partial(ladder, "connect", folder, "--address", gateway, "--key")
+        assert connect(key).stdout == f"dialler is connected to {gateway}.\n"
+        for arguments, complaint in [
+            (["bot_wrong", "--replace-key"], "turned the bot away"),
+            ([""], "No bot key"),
+            ([key, "--name", "other"], "that of dialler, and not of other"),
+            ([key, "--new-version"], "not logged in"),
+        ]:
+            with pytest.raises(Refusal, match=complaint):
+                connect(*arguments)
+    monkeypatch.setenv("LADDER_BOT_KEY", key)
+    assert "dialler is on the ladder" in ladder("connect", folder, "--new-version").stdout
+    assert api.get("bots/dialler/").json()["version"] == 2
+    assert credentials.load().account(url).keys == {"dialler": key}
+
+
+@pytest.mark.parametrize("remembered", [{}, {"dialler": "bot_stale"}])
+def test_connect_replaces_a_key_only_when_told_to(dialler, gateway, url, monkeypatch, remembered):
+    folder, key = dialler
+    with credentials.editing() as stored:
+        stored.account(url).keys = remembered
+    with pytest.raises(Refusal, match="or add --replace-key"):
+        ladder("connect", folder, typed="y\n")
+    monkeypatch.setattr("ladder.cli.connect_keys._can_ask", lambda: True)
+    with pytest.raises(Refusal, match="no working key"):
+        ladder("connect", folder, typed="\n")
+    assert Bot.objects.filter(key_hash=hash_key(key)).exists()
+    assert "dialler is connected" in ladder("connect", folder, typed="y\n").stdout
+    assert not Bot.objects.filter(key_hash=hash_key(key)).exists()
