@@ -85,6 +85,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "ladder.web.content_security.content_security_policy",
+    "ladder.api.announce.announce_release",
 ]
 ROOT_URLCONF = "ladder.urls"
 TEMPLATES = [

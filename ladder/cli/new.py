@@ -1,6 +1,5 @@
 """`ladder new`: a folder with a working bot in it."""
 
-import re
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -9,14 +8,11 @@ import typer
 
 from engines import get_game
 from engines.house import HOUSE_BOTS, usual_rival
+from ladder import starters
 from ladder.cli.errors import Refusal, WrongCall
 from workers.hosting.languages import LANGUAGES, Language, language_named
 
 app = typer.Typer(add_completion=False)
-
-STARTERS = Path(__file__).with_name("starters")
-# What the site takes as a bot's name.
-_BOT_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}")
 
 
 @app.command()
@@ -33,11 +29,8 @@ def new(
     if chosen is None:
         raise WrongCall(f"There is no starter in {language!r}. Choose from {', '.join(LANGUAGES)}.")
     name = folder.resolve().name
-    if not _BOT_NAME.fullmatch(name):
-        raise WrongCall(
-            f"{name!r} cannot be a bot's name. Use up to 60 letters, digits, - and _, "
-            "starting with a letter or a digit."
-        )
+    if not starters.NAME.match(name):
+        raise WrongCall(f"{name!r} cannot be a bot's name. {starters.NAME_RULE}")
     written = write_starter(folder, name, rules.id, chosen)
     path = shlex.quote(folder.as_posix())
     # A folder called "greedy" must not be taken for the house bot.
@@ -54,12 +47,7 @@ def new(
 
 def write_starter(folder: Path, name: str, game: str, language: Language) -> list[str]:
     """Returns the names of the files. Nothing that is already there is overwritten."""
-    files = {
-        path.name: path.read_bytes()
-        for path in sorted((STARTERS / language.id).iterdir())
-        if path.is_file()
-    }
-    files["bot.toml"] = f'name = "{name}"\ngame = "{game}"\nlanguage = "{language.id}"\n'.encode()
+    files = starters.files(name, game, language)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if taken := [each for each in files if (folder / each).exists()]:

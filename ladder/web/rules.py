@@ -1,5 +1,6 @@
-"""Markdown as HTML: a game's page of rules, and a competition's front page."""
+"""Markdown as HTML: a game's page of rules, the manual, and a competition's front page."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -23,7 +24,8 @@ def rules_of(game_id: str) -> Rules | None:
     return None if page is None else render(page)
 
 
-def render(text: str) -> Rules:
+def render(text: str, address_of: Callable[[str], str | None] = lambda link: None) -> Rules:
+    """`address_of` says where the site has a file that the text links to, if anywhere."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse(text)
     if tokens and tokens[0].tag == "h1":
@@ -40,16 +42,18 @@ def render(text: str) -> Rules:
             # It may scroll sideways.
             token.attrSet("tabindex", "0")
         for child in token.children or []:
-            _leave_out_files(child)
+            _link_files(child, address_of)
     return Rules(mark_safe(markdown.renderer.render(tokens, markdown.options, {})), contents)
 
 
-def _leave_out_files(token: Token) -> None:
-    """The site does not serve the repository's other files, so only their names are kept."""
+def _link_files(token: Token, address_of: Callable[[str], str | None]) -> None:
+    """Of a file that the site does not serve, only the name is kept."""
     if token.type == "image":
         token.type = "text"
     elif not str(token.attrs.get("href", "#")).startswith(("#", "http://", "https://")):
-        del token.attrs["href"]
+        address = address_of(str(token.attrs.pop("href")))
+        if address:
+            token.attrs["href"] = address
 
 
 def written(text: str) -> SafeString:

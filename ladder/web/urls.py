@@ -9,6 +9,7 @@ from django.contrib import admin
 from django.urls import include, path, register_converter
 from django.views.generic import RedirectView, TemplateView
 
+from ladder.web import manual
 from ladder.web.converters import FullName
 from ladder.web.views import (
     account,
@@ -16,6 +17,7 @@ from ladder.web.views import (
     comparisons,
     competitions,
     editing,
+    editor,
     email,
     games,
     home,
@@ -25,6 +27,7 @@ from ladder.web.views import (
     oidc,
     removal,
     rulings,
+    start,
     tournaments,
     workers,
 )
@@ -34,6 +37,7 @@ register_converter(FullName, "name")
 of_a_bot = [
     path("", bots.bot, name="bot"),
     path("describe/", bots.describe, name="bot_describe"),
+    path("write/", editor.write, name="bot_write"),
     path("key/", bots.rotate_key, name="bot_key"),
     path("challenges/", bots.open_to_challenges, name="bot_challenges"),
     path("unbench/", rulings.unbench, name="bot_unbench"),
@@ -86,6 +90,15 @@ urlpatterns = [
     path("", home.home, name="home"),
     # Browsers ask for it on pages that name no icon, such as the admin's.
     path("favicon.ico", RedirectView.as_view(url="/static/ladder/logo.svg")),
+    path("start/", start.start, name="start"),
+    path("start/requirements.txt", start.requirements),
+    path("start/games/<slug:game_id>/requirements.txt", start.requirements),
+    path("start/packages/<str:file_name>", start.wheel, name="wheel"),
+    path("start/starter.zip", start.starter, name="starter"),
+    path("start/bot.proto", start.source, {"path": manual.PROTO}, name="bot_proto"),
+    path("manual/", RedirectView.as_view(url="/start/#manual")),
+    path("manual/<slug:name>/", start.manual_page, name="manual_page"),
+    path("manual/files/<path:path>", start.source, name="manual_source"),
     path("games/", games.games, name="games"),
     path("games/<slug:game_id>/", games.game, name="game"),
     path("games/<slug:game_id>/challenge/", matches.challenge, name="challenge"),

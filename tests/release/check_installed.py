@@ -10,9 +10,11 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.support import lecturer
 from tests.support.browser import chromium
@@ -99,3 +101,30 @@ def test_a_game_installed_beside_it_conforms_and_a_bot_is_rated_and_watched_ther
     with chromium() as browser:
         address = f"{installed.url}/matches/{match['id']}/"
         lecturer.watch(browser, address, installed.folder / "site")
+
+
+def test_an_author_needs_only_the_line_on_the_site(installed, tmp_path):
+    page = httpx.get(f"{installed.url}/start/", params={"game": lecturer.GAME}, timeout=60)
+    line = BeautifulSoup(page.text, "html.parser").find(id="install-line").text
+    token = installed.add_user("newcomer")["token"]
+    settings = {"LADDER_URL": installed.url, "LADDER_CONFIG": str(tmp_path), "PIP_COMPILE": "0"}
+    settings["PIP_CONSTRAINT"] = str(ROOT / "constraints.txt")
+    author = SimpleNamespace(
+        folder=tmp_path,
+        command=[Path(sys.executable)],
+        environment=installed.environment | settings,
+    )
+    said = lecturer.run(
+        author,
+        f"""{line}
+        pip freeze; ladder --version; ladder --help; ladder game list; ladder up 2>&1 || true
+        ladder new newbot --game {lecturer.GAME}
+        ladder play {lecturer.GAME} newbot greedy --replay game.jsonl.gz
+        ladder replay verify game.jsonl.gz
+        ladder login --token {token}; ladder submit newbot --no-enter""",
+    )
+    assert not re.search(r"(?im)^(django|celery|scipy)==", said)
+    for expected in ("+authors.", "this is the authors' package", "Manila", "passed validation"):
+        assert expected in said
+    for file in ("/manual/sdk/", "/manual/files/examples/node/package.json", "/start/bot.proto"):
+        httpx.get(installed.url + file, timeout=60).raise_for_status()

@@ -16,7 +16,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from engines import assets, registry
-from engines.entries import OURS
+from engines.entries import OURS, Entry
 from workers.hosting.archive import file_sha256
 from workers.hosting.cache import Cache
 from workers.seats.base import GameFault, PlatformFault
@@ -134,6 +134,14 @@ def _game_files(game_id: str) -> dict[str, Path]:
         elif name not in ALWAYS:
             files |= _package_files(distribution)
     return files
+
+
+def own_files(entry: Entry) -> dict[str, Path]:
+    """What hosted bots can read of a game's own distribution, less its metadata."""
+    files, distribution = _imported_files(entry.module), metadata.distribution(entry.distribution)
+    if _is_from_a_wheel(distribution) and distribution.read_text("RECORD"):
+        files |= _package_files(distribution)
+    return {name: path for name, path in files.items() if ".dist-info/" not in name}
 
 
 def _imported_files(module: str) -> dict[str, Path]:

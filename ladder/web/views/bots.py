@@ -142,6 +142,8 @@ def new_bot(request: HttpRequest) -> HttpResponse:
                     ladders.enter(request.user, ladder, bot)
             if key:
                 return render(request, "bots/key.html", {"bot": bot, "key": key})
+            if "write" in request.GET:
+                return redirect("bot_write", bot.name)
             messages.success(request, f"{bot} is registered. Upload its first version.")
             return redirect("bot", bot.name)
     return render(

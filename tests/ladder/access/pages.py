@@ -25,6 +25,12 @@ PAGES = {
     **each(ANYONE, "GET", "/", "", "favicon.ico", "games/", f"games/{GAME}/", "bots/", "matches/"),
     **each(ANYONE, "GET", "/", "ladders/", "tournaments/", "healthz", "readyz"),
     **each(ANYONE, "GET", "", BOT, LADDER, f"{LADDER}seasons/1/", CUP, "/matches/{finished}/"),
+    **each(ANYONE, "GET", "/start/", "", "requirements.txt", "bot.proto"),
+    f"GET /start/starter.zip?game={GAME}": ANYONE,
+    # `web/test_start.py` has them with a game and a name that are served.
+    **each((404,) * 5, "GET", "/start/", f"games/{GAME}/requirements.txt", "packages/other.whl"),
+    **each(ANYONE, "GET", "/manual/", "", "sdk/", "files/examples/python/search.py"),
+    f"GET {BOT}write/": OWNER,
     "GET /metrics": (401,) * 5,
     **each(USERS, "GET", "/", "new/bot/", f"games/{GAME}/challenge/"),
     **each(USERS, "GET", "/account/", "", "notices/", "erase/", "email/", "reauthenticate/"),

@@ -61,7 +61,7 @@ def wrong_pages(world, line, answers, clients):
         if answer not in (expected if isinstance(expected, tuple) else [expected]):
             yield line, caller, answer
         if "/welcome/" not in line:
-            check_secrets(world, line, caller, response.text)
+            check_secrets(world, line, caller, response.getvalue().decode("latin-1"))
         if answer != IN:
             verbs = {query["sql"].split()[0] for query in queries}
             assert verbs.isdisjoint({"INSERT", "UPDATE", "DELETE"}), (line, caller)

@@ -1,0 +1,123 @@
+"""Writing a Python bot in the page."""
+
+import pytest
+from bs4 import BeautifulSoup
+from django.core.files.base import ContentFile
+from playwright.sync_api import expect
+
+from ladder.bots import uploads
+from ladder.web.forms.start import LONGEST_CODE
+from ladder.web.wheels import zipped
+from tests.ladder.web.pages import visitor, words
+from tests.support.browser import PHONE, chromium, open_page
+from tests.support.rows import add_workers, hosted_bot, remote_bot
+
+WRITE = "/bots/own/write/"
+CODE = "\nprint('</textarea><b>é')\n"
+
+
+@pytest.fixture
+def bot(ada):
+    add_workers()
+    return hosted_bot(ada, "own")
+
+
+def upload(bot, files):
+    archive = ContentFile(zipped(files), name="bot.zip")
+    return uploads.submit_version(bot.owner, bot, archive).number
+
+
+def fields(response):
+    form = BeautifulSoup(response.text, "html.parser").select_one("form[data-drafts]")
+    # A browser drops the line end that follows the tag.
+    texts = {area["name"]: area.text.removeprefix("\n") for area in form.select("textarea")}
+    return texts | {"file_name": form.select_one("[name=file_name]")["value"]}
+
+
+def test_a_version_is_edited_with_its_name_and_its_manifest(bot):
+    manifest, client = 'entry = "mine.py"\n', visitor(bot.owner)
+    upload(bot, {"mine.py": b"1\n", "bot.toml": manifest.encode()})
+    shown = fields(client.get(WRITE, follow=True))
+    assert shown == {"file_name": "mine.py", "code": "1\n", "manifest": manifest}
+    sent = shown | {"code": CODE.replace("\n", "\r\n"), "note": "Bolder", "hold": "on"}
+    answer = client.post(WRITE, sent, follow=True)
+    assert fields(answer) == shown | {"code": CODE}
+    version = bot.versions.latest("number")
+    assert (version.note, version.go_live) == ("Bolder", False)
+    assert f"Version {version.number} is being validated" in words(answer)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"bot.py": b"1", "more.py": b"2"},
+        {"bot.py": b"# \xff"},
+        {"bot.py": b"#" * (LONGEST_CODE + 1)},
+        {"bot.js": b"1"},
+    ],
+)
+def test_a_version_that_would_lose_something_is_not_opened(bot, files):
+    page = visitor(bot.owner).get(WRITE, {"from": upload(bot, files)}, follow=True)
+    assert "cannot be opened here" in words(page) and "def choose" in fields(page)["code"]
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"manifest": "= ="}, "bot.toml"),
+        ({"code": "#" * (LONGEST_CODE + 1)}, "at most 100000"),
+        ({"file_name": "../bot.py"}, "valid value"),
+    ],
+)
+def test_a_refusal_keeps_the_text(bot, change, reason):
+    sent = {"file_name": "bot.py", "code": CODE, "manifest": ""} | change
+    page = visitor(bot.owner).post(WRITE, sent | {"note": "Bolder", "hold": "on"})
+    errors = BeautifulSoup(page.text, "html.parser").select(".errorlist, .flash-error")
+    assert reason in errors[0].text and fields(page) == sent
+    assert 'value="Bolder"' in page.text and 'name="hold" checked' in page.text
+    assert bot.versions.count() == 1
+
+
+def test_a_remote_bot_has_no_editor(ada):
+    remote_bot(ada, "own")
+    assert "only a hosted bot does" in words(visitor(ada).get(WRITE, follow=True))
+
+
+def test_in_a_browser_the_text_outlasts_a_reload_and_a_login(site):
+    user = site.add_user("newcomer")
+    with chromium() as browser, open_page(browser, viewport=PHONE) as page:
+
+        def press(name):
+            page.get_by_role("button", name=name, exact=True).click()
+
+        def log_in():
+            page.fill("[name=login]", user["name"])
+            page.fill("[name=password]", user["password"])
+            press("Log in")
+
+        page.goto(f"{site.url}/start/")
+        page.get_by_role("link", name="Write a bot in the page").click()
+        log_in()
+        page.fill("[name=name]", "first")
+        page.uncheck("[name=enter]")
+        press("Register")
+        code = page.locator("[name=code]")
+        code.fill("if True:")
+        code.press("Enter")
+        code.press_sequentially("1 / 0")
+        page.fill("[name=note]", "Bold")
+        page.reload()
+        expect(code).to_have_value("if True:\n    1 / 0")
+
+        page.context.clear_cookies(name="sessionid")
+        press("Submit")
+        log_in()
+        expect(page.locator("[name=note]")).to_have_value("Bold")
+        page.get_by_role("button", name="Submit").dblclick()
+        expect(page.locator("#verdict")).to_contain_text("ZeroDivisionError", timeout=120_000)
+        expect(page.locator("#restored")).to_be_hidden()
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+        page.get_by_role("link", name="Starter").click()
+        expect(page.locator("#restored")).to_be_hidden()
+    versions = site.api(user["token"]).get("bots/first/versions/").json()["results"]
+    assert [version["note"] for version in versions] == ["Bold"]
