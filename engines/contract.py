@@ -33,6 +33,9 @@ class Ruleset(msgspec.Struct, frozen=True, kw_only=True):
     version: int
 
 
+# For each cause, in the order to show them, what it has given each seat.
+Points = dict[str, list[int]]
+
 FIRST_RULES = Ruleset(version=1)
 # Between two decisions. Rules that loop would otherwise hold a worker until its memory ran out.
 MOST_EVENTS_UNASKED = 100_000
@@ -314,6 +317,13 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
     def shortlist(self, view: ViewT, moves: Sequence[Move]) -> Sequence[Move]:
         """Optional: the moves worth a search's time, the most promising first. It may be empty."""
         return moves
+
+    def points_by_cause(self, state: Any, events: Sequence[Event]) -> Points:
+        """Optional: where the scores came from. `events` are all so far, with nothing withheld.
+
+        They add up to the scores at any decision, since a forfeit may end a match there.
+        """
+        return {}
 
     @abstractmethod
     def _set_up(self, players: int, seed: str, options: OptionsT) -> State[ViewT]: ...

@@ -11,7 +11,7 @@ from engines.contract import SetupError
 from engines.faults import Cause
 from engines.match import Match, Plan
 from engines.messages import Decide
-from engines.records import Move, Outcome
+from engines.records import Event, Move, Outcome
 from engines.replay import AnyLine, Decision, Forfeit, Header, ReplayError, Source, read_lines
 
 QUOTED_CHARACTERS = 100
@@ -49,6 +49,8 @@ class Rerun:
         # The lines that the rules have produced, and that the file has yet to show.
         self._due: deque[AnyLine] = deque()
         self._begun = False
+        # All that has happened so far, with nothing withheld.
+        self.events: list[Event] = []
         number, header = next(self._lines)
         assert isinstance(header, Header)
         self.header = header
@@ -123,6 +125,8 @@ class Rerun:
         due = self._due.popleft()
         if type(line) is not type(due):
             raise ReplayError(f"{_kind(due)} is due, but the replay has {_kind(line)}", number)
+        if isinstance(due, Header | Decision):
+            self.events += due.events
         found, expected = _plain(line), _plain(due)
         # The wording of events is no part of the rules, so a later release may mend it.
         found["text"] = expected["text"] = None

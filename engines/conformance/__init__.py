@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple
 
+from engines import points
 from engines.conformance import bots, leaks, play, set_up
 from engines.conformance.tables import Failed, NotChecked, Table, tables_of
 from engines.contract import Game
@@ -49,6 +50,8 @@ def check_version(game: Game, seconds: int = 0) -> Iterator[Verdict]:
 def _later_checks(game: Game, tables: list[Table]) -> Iterator[tuple[Check, Sequence[object]]]:
     for each in (*play.CHECKS, *leaks.CHECKS, *bots.CHECKS):
         yield each, tables
+    if points.are_explained(game):
+        yield play.points_by_cause_add_up_to_the_scores, tables
     yield set_up.components_fit_their_schema_and_survive_json, [game]
     yield set_up.a_wrong_set_up_is_refused_with_the_cause, [game]
     if "round_cap" in game.options_type.__struct_fields__:
@@ -66,7 +69,7 @@ def _run(game: Game, each: Check, subjects: Sequence[object], seconds: int) -> V
         except NotChecked as reason:
             return verdict._replace(result="not checked", cause=str(reason))
         except (Exception, SystemExit, _TooSlow) as error:
-            ours = isinstance(error, Failed | Unplayable | _TooSlow)
+            ours = isinstance(error, Failed | Unplayable | points.WrongPoints | _TooSlow)
             where = f"With {subject}: " if isinstance(subject, Table) else ""
             cause = where + (str(error) if ours else describe(error))
             return verdict._replace(result="failed", cause=cause, error=error)

@@ -5,6 +5,7 @@ from itertools import islice
 
 import msgspec
 
+from engines import points
 from engines.conformance.tables import Failed, Table, play_on, require, require_same, wire
 from engines.contract import IllegalMove
 from engines.playing import MOST_DECISIONS, decisions
@@ -126,6 +127,18 @@ def a_state_follows_its_version_of_the_rules(table: Table) -> None:
             len(game.rules_versions) == 1 or made.ruleset == game.ruleset,
             f"`{maker}` gave a state of version {made.ruleset.version}. Pass it `self.ruleset`.",
         )
+
+
+def points_by_cause_add_up_to_the_scores(table: Table) -> None:
+    state = table.start()
+    events = state.all_events()
+    # Each look may read all the events so far, so a long game is sampled.
+    stride = 1 + len(table.moves) // 200
+    for moves_left, move in zip(reversed(range(len(table.moves))), table.moves, strict=True):
+        state.apply(move)
+        events += state.all_events()
+        if moves_left % stride == 0:
+            points.checked(table.game, state, events)
 
 
 CHECKS = [

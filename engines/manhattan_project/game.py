@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from engines.chance import Chance
 from engines.components import load_components
-from engines.contract import Effort, Game
-from engines.manhattan_project import counterplay, greedy
+from engines.contract import Effort, Game, Points
+from engines.manhattan_project import counterplay, greedy, points
 from engines.manhattan_project.catalogue import Catalogue
 from engines.manhattan_project.components import COMPONENTS_PATH, PLAYER_COUNTS, Components
 from engines.manhattan_project.events import EVENT_TYPES
@@ -16,7 +16,7 @@ from engines.manhattan_project.rules.setup import set_up
 from engines.manhattan_project.rulesets import RULESETS
 from engines.manhattan_project.state import ManhattanState
 from engines.manhattan_project.view import ManhattanView
-from engines.records import Move
+from engines.records import Event, Move
 
 
 class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
@@ -47,6 +47,9 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
     def shortlist(self, view: ManhattanView, moves: Sequence[Move]) -> Sequence[Move]:
         game = self.as_in(view)
         return greedy.shortlist(game.catalogue, view, game._narrowed(view, moves))
+
+    def points_by_cause(self, state: ManhattanState, events: Sequence[Event]) -> Points:
+        return points.by_cause(state)
 
     def _narrowed(self, view: ManhattanView, moves: Sequence[Move]) -> Sequence[Move]:
         return counterplay.narrow(self.catalogue, self.ruleset, view, moves)

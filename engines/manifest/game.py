@@ -5,8 +5,8 @@ from functools import cached_property
 
 from engines.chance import Chance
 from engines.components import load_components
-from engines.contract import Game
-from engines.manifest import greedy
+from engines.contract import Game, Points
+from engines.manifest import greedy, points
 from engines.manifest.board import Board
 from engines.manifest.components import COMPONENTS_PATH, Components
 from engines.manifest.events import EVENT_TYPES
@@ -20,7 +20,7 @@ from engines.manifest.rules.setup import set_up
 from engines.manifest.rulesets import RULESETS
 from engines.manifest.state import ManifestState
 from engines.manifest.view import ManifestView
-from engines.records import Move
+from engines.records import Event, Move
 
 
 class Manifest(Game[Components, ManifestOptions, ManifestView]):
@@ -55,6 +55,9 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
 
     def shortlist(self, view: ManifestView, moves: Sequence[Move]) -> Sequence[Move]:
         return greedy.shortlist(self._outlook(view), moves)
+
+    def points_by_cause(self, state: ManifestState, events: Sequence[Event]) -> Points:
+        return points.by_cause(state.players, events)
 
     def _outlook(self, view: ManifestView) -> Outlook:
         game = self.as_in(view)

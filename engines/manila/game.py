@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from engines.chance import Chance
-from engines.contract import Effort, Game
-from engines.manila import greedy
+from engines.contract import Effort, Game, Points
+from engines.manila import greedy, points
 from engines.manila.components import MOST_PLAYERS, Components, components_of
 from engines.manila.events import EVENT_TYPES
 from engines.manila.imagine import imagine
@@ -14,7 +14,7 @@ from engines.manila.rules.setup import set_up
 from engines.manila.rulesets import RULESETS
 from engines.manila.state import ManilaState
 from engines.manila.view import ManilaView
-from engines.records import Move
+from engines.records import Event, Move
 
 
 class Manila(Game[Components, ManilaOptions, ManilaView]):
@@ -39,6 +39,9 @@ class Manila(Game[Components, ManilaOptions, ManilaView]):
 
     def evaluate(self, state: ManilaState) -> list[float]:
         return greedy.evaluate(state)
+
+    def points_by_cause(self, state: ManilaState, events: Sequence[Event]) -> Points:
+        return points.by_cause(state.players, events)
 
     def _components_under(self, rules_version: int) -> Components:
         return components_of(RULESETS[self.rules_versions.index(rules_version)])

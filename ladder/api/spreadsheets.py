@@ -25,6 +25,11 @@ def streamed_csv(filename: str, header: Sequence[str], rows: Rows) -> StreamingH
     return StreamingHttpResponse(lines, CSV, headers=attachment(filename))
 
 
+def csv_file(header: Sequence[str], rows: Rows) -> bytes:
+    """The same, to go in a zip."""
+    return "".join(_lines(header, rows)).encode()
+
+
 def attachment(filename: str) -> dict[str, str]:
     return {"Content-Disposition": content_disposition_header(True, filename) or ""}
 

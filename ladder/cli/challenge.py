@@ -10,6 +10,7 @@ from rich.text import Text
 
 from engines.house import HOUSE_BOTS
 from ladder.cli import local_play as local
+from ladder.cli import tables
 from ladder.cli.errors import Refusal
 
 if TYPE_CHECKING:
@@ -92,8 +93,4 @@ def _fetch(site: "Site", number: int, wait: bool) -> dict[str, Any]:
 def _in_words(match: dict[str, Any]) -> str:
     if match["status"] != "finished":
         return f"Match {match['id']} is {match['status']}. {match['reason']}".strip()
-    results = [
-        f"{seat['place']}. {seat['bot']} v{seat['version']} ({seat['fault'] or seat['score']})"
-        for seat in sorted(match["seats"], key=lambda seat: seat["place"])
-    ]
-    return f"Match {match['id']}: {', '.join(results)}"
+    return f"Match {match['id']}: {tables.result(match)}"

@@ -106,12 +106,12 @@ def parse_terms(
     return Terms(game_id, game.rules_version, chosen, parse_clock(clock), Limits(memory), seed)
 
 
-def parse_pairs(pairs: list[str]) -> dict[str, str]:
+def parse_pairs(pairs: list[str], taker: str = "--option") -> dict[str, str]:
     options: dict[str, str] = {}
     for pair in pairs:
         name, equals, value = (part.strip() for part in pair.partition("="))
         if not equals:
-            raise WrongCall(f"--option takes NAME=VALUE, not {pair!r}.")
+            raise WrongCall(f"{taker} takes NAME=VALUE, not {pair!r}.")
         if options.setdefault(name, value) != value:
             raise WrongCall(f"The option {name!r} is given twice, with different values.")
     return options

@@ -112,7 +112,9 @@ def _competition(site: "Site", slug: str) -> dict[str, Any]:
     raise Refusal(f"You are in no competition called {slug!r}. Join it at {site.url}/join/ first.")
 
 
-def choose_ladder(site: "Site", bot: dict[str, Any], slug: str | None) -> str | None:
+def choose_ladder(
+    site: "Site", bot: dict[str, Any], slug: str | None, otherwise: str = "--no-enter"
+) -> str | None:
     """None in a competition that has no ladder, or for a reference bot unless one is named."""
     game, competition = bot["game"], bot.get("competition")
     listed = site.each("ladders/", game=game, competition=competition or "")
@@ -127,7 +129,7 @@ def choose_ladder(site: "Site", bot: dict[str, Any], slug: str | None) -> str | 
         return slugs[0]
     known = printable(", ".join(slugs)) or "none"
     raise Refusal(
-        f"The ladders for {competition or game} are: {known}. Choose with --ladder, or --no-enter."
+        f"The ladders for {competition or game} are: {known}. Choose with --ladder, or {otherwise}."
     )
 
 

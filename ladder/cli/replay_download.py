@@ -9,6 +9,7 @@ import msgspec
 import typer
 from rich.progress import track
 
+from ladder.cli import match_filters
 from ladder.cli.errors import Refusal, WrongCall
 from ladder.cli.local_play import JsonOption, console, printable
 
@@ -16,35 +17,22 @@ if TYPE_CHECKING:
     from ladder.cli.site import Site
 
 PAGE_SIZE = 500
-# What the value of each of these filters names.
-NAMED = {"bot": "bot", "opponent": "bot", "ladder": "ladder", "tournament": "tournament"}
-
-Values = list[str] | None
 
 
+@match_filters.as_flags
 def download(
     matches: Annotated[list[int] | None, typer.Argument(metavar="[MATCH]...", min=1)] = None,
-    bot: Annotated[Values, typer.Option(help="This bot's matches. Repeated: all sat.")] = None,
-    opponent: Annotated[Values, typer.Option(help="The first bot's, against this one.")] = None,
-    result: Annotated[Values, typer.Option(help="It won, lost, tied or forfeited.")] = None,
-    version: Annotated[Values, typer.Option(help="It played this version.")] = None,
-    ladder: Annotated[Values, typer.Option(help="This ladder's matches.")] = None,
-    season: Annotated[Values, typer.Option(help="The ladder's, in this season.")] = None,
-    tournament: Annotated[Values, typer.Option(help="This tournament's matches.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the latest so many.")] = None,
     to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to fill.")] = Path("replays"),
     as_json: JsonOption = False,
+    **flags: Any,
 ) -> None:
     """Download replays. Those already in the folder are kept, so running it again resumes."""
     from ladder.cli.site import current_site
 
-    given = {"bot": bot, "opponent": opponent, "result": result, "version": version}
-    given |= {"ladder": ladder, "season": season, "tournament": tournament}
-    filters = {
-        name: list(filter(None, values)) for name, values in given.items() if values and any(values)
-    }
+    filters = match_filters.given(flags)
     if bool(matches) == bool(filters):
-        raise WrongCall("Give either match numbers, or --bot, --ladder or --tournament.")
+        raise WrongCall("Give either match numbers, or filters such as --mine, --bot or --ladder.")
     site, folder = current_site(), to.expanduser()
     rows = [_find(site, match) for match in matches or []] or _list_matches(site, filters, limit)
     wanted = [int(row["id"]) for row in rows]
@@ -78,15 +66,10 @@ def _find(site: "Site", match: int) -> dict[str, Any]:
 
 
 def _list_matches(
-    site: "Site", filters: dict[str, list[str]], limit: int | None
+    site: "Site", filters: match_filters.Query, limit: int | None
 ) -> list[dict[str, Any]]:
-    from ladder.cli.site import route
-
-    for flag, kind in NAMED.items():
-        for name in filters.get(flag, []):
-            if site.find(route(f"{kind}s", name)) is None:
-                raise Refusal(f"{site.url} has no {kind} called {name!r}.")
-    rows = site.each("matches/", status="finished", page_size=PAGE_SIZE, **filters)
+    queries = [{"status": ["finished"]} | query for query in match_filters.queries(site, filters)]
+    rows = match_filters.found(site, queries, PAGE_SIZE)
     with console(stderr=True).status("Listing the matches"):
         return list(islice((row for row in rows if row["replay"]), limit))
 

@@ -1,6 +1,8 @@
 """A site's REST API, as the bot author's commands use it. Every failure becomes a Refusal."""
 
 import os
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -15,6 +17,9 @@ from protos.proxies import is_loopback
 from workers.http_client import BadSetting, open_client
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+# How often a read is asked for again after a 429, and the longest wait before each time.
+MOST_WAITS = 10
+LONGEST_WAIT_SECONDS = 300
 
 
 class Missing(Refusal):
@@ -89,14 +94,24 @@ class Site:
     def post(self, route: str, **request: Any) -> Any:
         return self._json(self._request("POST", route, **request))
 
+    def patch(self, route: str, **request: Any) -> Any:
+        return self._json(self._request("PATCH", route, **request))
+
+    def delete(self, route: str) -> None:
+        self._request("DELETE", route)
+
     def fetch(self, route: str, **query: Any) -> bytes:
         return self._request("GET", route, params=query).content
 
     def each(self, route: str, **query: Any) -> Iterator[Any]:
         """Every row of a list, page after page."""
+        for page in self.pages(route, **query):
+            yield from page["results"]
+
+    def pages(self, route: str, **query: Any) -> Iterator[Any]:
         while True:
             page = self.get(route, **query)
-            yield from page["results"]
+            yield page
             if not page["next"]:
                 return
             following = httpx.URL(page["next"]).params
@@ -104,7 +119,7 @@ class Site:
 
     def _request(self, method: str, route: str, **request: Any) -> httpx.Response:
         try:
-            response = self._http.request(method, route, **request)
+            response = self._patiently(method, route, **request)
         except httpx.RequestError as error:
             raise Unreachable(
                 f"Cannot reach {self.url}: {error}. `ladder login URL` chooses the site."
@@ -125,6 +140,18 @@ class Site:
             raise Refusal(f"That is more than {self.url} takes in one upload.")
         refusal = Missing if response.status_code == httpx.codes.NOT_FOUND else Refusal
         raise refusal(printable(_sentences(self._json(response))))
+
+    def _patiently(self, method: str, route: str, **request: Any) -> httpx.Response:
+        """Only a read waits out a 429. To anything else, it may mean a quota that is used up."""
+        for waits in range(MOST_WAITS):
+            response = self._http.request(method, route, **request)
+            if method != "GET" or response.status_code != httpx.codes.TOO_MANY_REQUESTS:
+                return response
+            asked = response.headers.get("Retry-After", "")
+            seconds = min(float(asked) if asked.isdecimal() else 2**waits, LONGEST_WAIT_SECONDS)
+            print(f"{self.url} asks us to slow down. Waiting {seconds:g} s.", file=sys.stderr)
+            time.sleep(seconds)
+        return self._http.request(method, route, **request)
 
     def _json(self, response: httpx.Response) -> Any:
         try:

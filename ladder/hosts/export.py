@@ -10,14 +10,13 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from ladder import access
 from ladder.access import Act, Actor
+from ladder.api import zips
 from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion, Choice
 from ladder.competitions import log
 from ladder.competitions.models import Competition
 from ladder.milestones.models import Milestone, Run
 from ladder.tournaments.models import Entry, Tournament
-
-CHUNK = 64 * 1024
 
 
 def sources(
@@ -34,7 +33,7 @@ def sources(
         # Now, while storage that is away can still be answered with an error.
         default_storage.exists(first[2])
     log.note(user, competition, f"Downloaded the sources of {contest or competition}.")
-    return _zipped(rows)
+    return zips.streamed(_members(rows))
 
 
 def _versions(competition: Competition, contest: Milestone | Tournament | None) -> QuerySet[Any]:
@@ -50,38 +49,15 @@ def _versions(competition: Competition, contest: Milestone | Tournament | None) 
     return hosted.filter(version__status__in=choices.VALIDATED).order_by("-pk")
 
 
-class _Outbox:
-    """What `ZipFile` has written and the client has yet to get."""
-
-    def __init__(self) -> None:
-        self._held = bytearray()
-
-    def write(self, data: bytes) -> int:
-        self._held += data
-        return len(data)
-
-    def flush(self) -> None:
-        pass
-
-    def take(self) -> bytes:
-        held, self._held = bytes(self._held), bytearray()
-        return held
-
-
-def _zipped(teams: QuerySet[Any]) -> Iterator[bytes]:
-    outbox: Any = _Outbox()
-    with ZipFile(outbox, "w") as whole:
-        for pk, name, file in teams.iterator(100):
-            folder = folder_of(pk, name)
-            with default_storage.open(file) as stored, ZipFile(stored) as source:
-                for member in source.infolist():
-                    copy = ZipInfo(f"{folder}/{member.filename}", member.date_time)
-                    copy.external_attr, copy.compress_type = member.external_attr, ZIP_DEFLATED
-                    with source.open(member) as original, whole.open(copy, "w") as target:
-                        while chunk := original.read(CHUNK):
-                            target.write(chunk)
-                            yield outbox.take()
-    yield outbox.take()
+def _members(teams: QuerySet[Any]) -> Iterator[zips.Member]:
+    for pk, name, file in teams.iterator(100):
+        folder = folder_of(pk, name)
+        with default_storage.open(file) as stored, ZipFile(stored) as source:
+            for member in source.infolist():
+                copy = ZipInfo(f"{folder}/{member.filename}", member.date_time)
+                copy.external_attr, copy.compress_type = member.external_attr, ZIP_DEFLATED
+                with source.open(member) as original:
+                    yield copy, original
 
 
 def folder_of(pk: int, name: str) -> str:

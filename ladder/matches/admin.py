@@ -22,7 +22,7 @@ class Matches(ReadOnly, admin.ModelAdmin):
     list_select_related = ["contest"]
     show_full_result_count = False
     # An organiser may have a bot at the table.
-    exclude = ["seed", "replay"]
+    exclude = ["seed", "replay", "points"]
     inlines = [Seats, Attempts]
     actions = [service_action(services.cancel, "Cancel the chosen matches")]
 

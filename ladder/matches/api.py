@@ -1,8 +1,10 @@
-from django.http import FileResponse
+from django.core.exceptions import ValidationError
+from django.http import FileResponse, StreamingHttpResponse
+from django.urls import path
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, inline_serializer
+from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
 from rest_framework import routers
-from rest_framework.decorators import action
+from rest_framework.decorators import action, api_view, throttle_classes
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
@@ -11,8 +13,9 @@ from ladder.access import Act
 from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
 from ladder.api.views import Visible
-from ladder.matches import challenges, disclosure, services
-from ladder.matches.filter_api import FilteredPages
+from ladder.matches import challenges, disclosure, downloads, services, summary
+from ladder.matches.filter_api import FilteredPages, filter_parameters
+from ladder.matches.filters import MatchFilters
 from ladder.matches.models import Match
 from ladder.matches.serializers import (
     ChallengeSerializer,
@@ -21,6 +24,10 @@ from ladder.matches.serializers import (
     MatchDetailSerializer,
     MatchSerializer,
 )
+from ladder.matches.summary_serializers import SummarySerializer
+
+A_ZIP = {(200, "application/zip"): OpenApiTypes.BINARY}
+BEFORE = OpenApiParameter("before", int, description="Only matches with a lower id.")
 
 
 class Matches(Visible):
@@ -43,11 +50,10 @@ class Matches(Visible):
     @action(detail=True)
     def replay(self, request: Request, pk: str) -> FileResponse:
         match = self.get_object()
-        mark = f"-{match.annulled}" if match.annulled else ""
         return FileResponse(
             disclosure.replay_file(request.user, match).open(),
             as_attachment=True,
-            filename=f"match-{match.pk}{mark}.jsonl.gz",
+            filename=downloads.file_name(match),
             content_type="application/gzip",
         )
 
@@ -72,6 +78,32 @@ class Matches(Visible):
         return Response(self.get_serializer(self.get_object()).data)
 
 
+@extend_schema(
+    operation_id="matches_zip", parameters=[*filter_parameters(), BEFORE], responses=A_ZIP
+)
+@api_view()
+@throttle_classes([downloads.Throttle])
+def matches_zip(request: Request) -> StreamingHttpResponse:
+    """The replays of the matches that fit, newest first, with an index."""
+    return downloads.response(request, request.query_params, "matches")
+
+
+@extend_schema(parameters=filter_parameters(), responses=SummarySerializer)
+@api_view()
+def matches_summary(request: Request) -> Response:
+    """How the first `bot` did in the latest of the matches that fit, and how it scored."""
+    filters = MatchFilters(request.query_params, request.user)
+    filters.require_valid()
+    if "bot" not in filters.given():
+        raise ValidationError({"bot": "Name the bot that this is about."})
+    found = summary.summarise(request.user, filters.search) if filters.search else summary.Summary()
+    return Response(SummarySerializer(vars(found) | {"warnings": filters.warnings}).data)
+
+
 router = routers.SimpleRouter()
 router.register("matches", Matches)
-urlpatterns = router.urls
+urlpatterns = [
+    *router.urls,
+    path("matches.zip", matches_zip),
+    path("matches/summary/", matches_summary),
+]

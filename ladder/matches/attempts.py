@@ -26,6 +26,7 @@ from ladder.bots.models import Bot, Worker, WorkerKey
 from ladder.competitions import notices
 from ladder.matches import demerits, replays
 from ladder.matches.models import Attempt, Match, Seat, SeatLog
+from ladder.matches.points import Rows
 from ladder.matches.services import new_seed
 from workers.tickets import Live, Report, SeatReport, Ticket, TicketSeat
 
@@ -183,7 +184,7 @@ def heartbeat(attempt_id: UUID, live: Live | None) -> None:
 
 
 @transaction.atomic
-def report(attempt_id: UUID, result: Report, replay: File) -> None:
+def report(attempt_id: UUID, result: Report, replay: File, points: Rows | None = None) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.REPORTED:
         return
@@ -222,6 +223,7 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
         status=Match.Status.FINISHED,
         reason=outcome.reason,
         replay=stored,
+        points=points,
         finished_at=timezone.now(),
     )
     logger.info("Match %s finished", match.pk, extra={"match": match.pk})

@@ -9,7 +9,7 @@ from django.http import Http404
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.competitions.models import Competition
-from ladder.matches import replays
+from ladder.matches import points, replays
 from ladder.matches.models import Attempt, Match, Seat, SeatLog
 
 
@@ -29,6 +29,15 @@ def may_watch(user: Actor, match: Match) -> bool:
         or access.may(user, Act.OVERSEE, match)
         or any(access.may(user, Act.INSPECT_BOT, seat.bot) for seat in match.seats.all())
     )
+
+
+def is_open_to(user: Actor, match: Match) -> bool:
+    """Whether they may, as things stand, learn how it was played."""
+    return not match.withheld and may_watch(user, match)
+
+
+def points_for(user: Actor, match: Match) -> points.Rows | None:
+    return (points.of_match(match) or None) if is_open_to(user, match) else None
 
 
 def _require_watchable(user: Actor, match: Match) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -20,8 +20,7 @@ class FilteredPages(NewestFirst):
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> Any:
         paging = [self.cursor_query_param, self.page_size_query_param]
         self.filters = MatchFilters(request.query_params, request.user, paging)
-        if not self.filters.is_valid():
-            raise ValidationError(self.filters.errors.as_data())
+        self.filters.require_valid()
         search, given = self.filters.search, self.filters.given()
         if search is None:
             return self._full_page(queryset.none(), request)
@@ -69,6 +68,15 @@ class FilteredPages(NewestFirst):
     def get_schema_operation_parameters(self, view: Any) -> list[Any]:
         filters = [_parameter(name, field) for name, field in MatchFilters.base_fields.items()]
         return [*super().get_schema_operation_parameters(view), *filters]
+
+
+def filter_parameters() -> list[OpenApiParameter]:
+    """For another route that takes the list's filters."""
+    described = (_parameter(name, field) for name, field in MatchFilters.base_fields.items())
+    return [
+        OpenApiParameter(each["name"], each["schema"], description=each["description"])
+        for each in described
+    ]
 
 
 def _parameter(name: str, field: Any) -> dict[str, Any]:

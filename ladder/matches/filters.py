@@ -133,6 +133,10 @@ class MatchFilters(forms.Form):
         # Once valid: what to look for, or None if no match can fit.
         self.search: Search | None = None
 
+    def require_valid(self) -> None:
+        if not self.is_valid():
+            raise ValidationError(self.errors.as_data())
+
     def given(self) -> dict[str, list[Any]]:
         cleaned = self.cleaned_data
         return {name: cleaned[name] for name in MatchFilters.base_fields if cleaned.get(name)}
@@ -188,3 +192,7 @@ class MatchFilters(forms.Form):
         found = {each.number: each for each in bot.versions.filter(number__in=numbers).defer("log")}
         self.warnings += [f"{bot} has no version {n}." for n in numbers if n not in found]
         return list(found.values())
+
+
+class FiltersFromAMatch(MatchFilters):
+    before = forms.IntegerField(min_value=1, max_value=2**63 - 1, required=False)

@@ -139,6 +139,8 @@ class Match(Terms):
     # Why it ended: the game's reason, or why it failed or was cancelled.
     reason = models.CharField(max_length=500, blank=True)
     replay = models.FileField(blank=True)
+    # `points.Rows`. Null until they are worked out, and empty if they cannot be.
+    points = models.JSONField(null=True, blank=True)
     # Why it does not count; empty if it does.
     annulled = models.CharField(max_length=10, choices=Annulment, blank=True)
     # While set, the replay, the logs and the live view stay private: others will play this deal.

@@ -91,7 +91,7 @@ class Search:
         """The ids that fit among the next `length`, and the last looked at if there are more."""
         # A run holds only what the reader may see, or an empty page would tell of the rest.
         key, runs = ("match_id", [self._seats(among)]) if self.bots else ("id", self._runs(among))
-        fits = self._seat_fits() & _is_among(self.narrow(Match.objects.all()), key)
+        fits = self.seat_fits() & _is_among(self.narrow(Match.objects.all()), key)
         step, beyond, order = (1, "gt", key) if backwards else (-1, "lt", f"-{key}")
         share = max(length // len(runs), SHORTEST_RUN)
         found, cuts = set(), []
@@ -113,7 +113,7 @@ class Search:
         only_forfeits = self.forfeited or set(self.results) == {Result.FORFEITED}
         return seats.filter(FORFEITED) if only_forfeits else seats
 
-    def _seat_fits(self) -> Q:
+    def seat_fits(self) -> Q:
         fits = Q()
         if self.forfeited is not None:
             fits &= FORFEITED if self.forfeited else ~FORFEITED

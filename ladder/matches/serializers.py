@@ -11,10 +11,10 @@ from ladder.bots import naming
 from ladder.bots.models import LONGEST_FULL_NAME, Bot, BotVersion
 from ladder.bots.serializers import VersionSerializer
 from ladder.competitions.fields import NAME_HELP, CompetitionField, InACompetition
-from ladder.matches import waiting
+from ladder.matches import disclosure, waiting
 from ladder.matches.challenges import MOST_GAMES
-from ladder.matches.disclosure import may_watch
 from ladder.matches.models import LONGEST_FULL_SLUG, Contest, Extension, Match, Seat
+from ladder.matches.points import Rows
 from ladder.terms import known_game
 
 MOST_SEATS = 16
@@ -168,7 +168,7 @@ class MatchSerializer(TermsSerializer):
         return match.annulled == Match.Annulment.STRUCK
 
     def get_replay(self, match: Match) -> str | None:
-        if match.withheld or not match.replay or not may_watch(self.context["request"].user, match):
+        if not (match.replay and disclosure.is_open_to(self.context["request"].user, match)):
             return None
         return self.context["request"].build_absolute_uri(f"/api/v1/matches/{match.pk}/replay/")
 
@@ -195,7 +195,15 @@ class VersionWithProgressSerializer(VersionSerializer):
         return _shown(waiting.of_version(version)) if self._is_open(version) else None
 
 
+class CauseSerializer(serializers.Serializer):
+    cause = serializers.CharField()
+    points = serializers.ListField(child=serializers.IntegerField(), help_text="By seat.")
+
+
 class MatchDetailSerializer(MatchSerializer):
+    points = serializers.SerializerMethodField(
+        help_text="Where the scores came from. Null if that is not known, or you may not watch."
+    )
     progress = serializers.SerializerMethodField(help_text="Null once it is over.")
     waiting_for = serializers.SerializerMethodField(help_text="Why a queued match waits.")
     series = serializers.ListField(
@@ -205,7 +213,11 @@ class MatchDetailSerializer(MatchSerializer):
     )
 
     class Meta(MatchSerializer.Meta):
-        fields = [*MatchSerializer.Meta.fields, "waiting_for", "progress", "series"]
+        fields = [*MatchSerializer.Meta.fields, "waiting_for", "progress", "series", "points"]
+
+    @extend_schema_field(CauseSerializer(many=True, allow_null=True))
+    def get_points(self, match: Match) -> Rows | None:
+        return disclosure.points_for(self.context["request"].user, match)
 
     def get_waiting_for(self, match: Match) -> str:
         return waiting.why_waiting(match, timezone.now())

@@ -19,7 +19,7 @@ from ladder.accounts.services import notify_organisers
 from ladder.api.errors import Conflict
 from ladder.bots import fleet
 from ladder.bots.models import Worker
-from ladder.matches import attempts
+from ladder.matches import attempts, points
 from ladder.matches.models import Attempt
 from workers.tickets import Report
 
@@ -39,7 +39,7 @@ def receive(attempt: Attempt, report: File, replay: File) -> None:
     attempts.require_held(attempt)
     try:
         result = _read(report)
-        _check(attempt, result, replay)
+        rerun = _check(attempt, result, replay)
     except (Untrue, ReplayError) as error:
         # The whole cause may quote a hidden card, and the deal is played again.
         line = error.line if isinstance(error, ReplayError) else None
@@ -47,7 +47,7 @@ def receive(attempt: Attempt, report: File, replay: File) -> None:
         _reject(attempt.pk, f"Its report did not verify: {cause}.")
         raise Conflict(f"The report does not verify: {error}.") from None
     replay.seek(0)
-    attempts.report(attempt.pk, result, replay)
+    attempts.report(attempt.pk, result, replay, points.of_rerun(rerun))
 
 
 def _read(report: File) -> Report:
@@ -59,7 +59,7 @@ def _read(report: File) -> Report:
         raise Untrue(f"it cannot be read ({error!s:.200})") from None
 
 
-def _check(attempt: Attempt, result: Report, replay: File) -> None:
+def _check(attempt: Attempt, result: Report, replay: File) -> Rerun:
     if replay.read(len(GZIP_MAGIC)) != GZIP_MAGIC:
         raise Untrue("the replay is not gzipped")
     replay.seek(0)
@@ -76,6 +76,7 @@ def _check(attempt: Attempt, result: Report, replay: File) -> None:
         forfeit=(faults, rerun.match.faults),
         number_of_moves=([seat.decisions for seat in result.seats], decisions),
     )
+    return rerun
 
 
 def _check_header(attempt: Attempt, header: Header) -> None:

@@ -3,13 +3,13 @@ from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, routers, viewsets
-from rest_framework.decorators import action, api_view
+from rest_framework.decorators import action, api_view, throttle_classes
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
@@ -20,11 +20,12 @@ from ladder.accounts.models import User
 from ladder.api.bodies import valid
 from ladder.api.paging import OldestFirst, whole_list
 from ladder.api.permissions import act_of
-from ladder.api.spreadsheets import csv_response
+from ladder.api.spreadsheets import Rows, csv_file, csv_response
 from ladder.api.views import Visible
 from ladder.bots.api import FoundByBot
 from ladder.competitions.fields import ByCompetition
-from ladder.matches import extensions
+from ladder.matches import downloads, extensions
+from ladder.matches.api import A_ZIP, BEFORE
 from ladder.matches.models import Extension
 from ladder.matches.serializers import ExtensionSerializer, MatchSerializer
 from ladder.rulings import api as rulings_api
@@ -119,10 +120,25 @@ class Tournaments(Visible):
 @api_view()
 def standings_csv(request: Request, slug: str) -> HttpResponse:
     tournament = Tournament.objects.find(request.user, slug)
-    rows = standings(tournament)
+    return csv_response(f"{tournament}.csv", *_sheet(tournament))
+
+
+@extend_schema(parameters=[BEFORE], responses=A_ZIP)
+@api_view()
+@throttle_classes([downloads.Throttle])
+def matches_zip(request: Request, slug: str) -> StreamingHttpResponse:
+    """Its replays, newest first, with an index and the standings."""
+    tournament = Tournament.objects.find(request.user, slug)
+    query = request.query_params.copy()
+    query["tournament"] = tournament.slug
+    beside = {"standings.csv": csv_file(*_sheet(tournament))}
+    return downloads.response(request, query, tournament.slug, beside)
+
+
+def _sheet(tournament: Tournament) -> tuple[list[str], Rows]:
     columns = serializers.TournamentStandingSerializer()
-    cells = (list(columns.to_representation(row).values()) for row in rows)
-    return csv_response(f"{tournament}.csv", list(columns.fields), cells)
+    cells = (list(columns.to_representation(row).values()) for row in standings(tournament))
+    return list(columns.fields), cells
 
 
 class FewAtATime(OldestFirst):
@@ -232,4 +248,8 @@ router.register("tournaments", Tournaments)
 router.register(r"tournaments/(?P<slug>[^/.]+)/entries", Entries, basename="tournament-entry")
 router.register(r"tournaments/(?P<slug>[^/.]+)/rounds", Rounds)
 router.register(r"tournaments/(?P<slug>[^/.]+)/rulings", Rulings, basename="tournament-ruling")
-urlpatterns = [*router.urls, path("tournaments/<str:slug>/standings.csv", standings_csv)]
+urlpatterns = [
+    *router.urls,
+    path("tournaments/<str:slug>/standings.csv", standings_csv),
+    path("tournaments/<str:slug>/matches.zip", matches_zip),
+]

@@ -4,11 +4,18 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.html import format_html_join
+from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
 from ladder.access import Actor
 from ladder.ladders.models import Ladder
-from ladder.matches.filters import MOST_REPEATS, ChoiceFilter, MatchFilters, NumberFilter
+from ladder.matches.filters import (
+    MOST_REPEATS,
+    ChoiceFilter,
+    FiltersFromAMatch,
+    MatchFilters,
+    NumberFilter,
+)
 from ladder.matches.models import Contest
 from ladder.tournaments.models import Tournament
 from ladder.web.forms.base import game_choices
@@ -43,9 +50,7 @@ class Repeated(forms.Widget):
         return format_html_join("", "{}", zip(controls))
 
 
-class MatchFilterForm(MatchFilters):
-    before = forms.IntegerField(min_value=1, max_value=2**63 - 1, required=False)
-
+class MatchFilterForm(FiltersFromAMatch):
     def __init__(self, query: QueryDict, user: Actor) -> None:
         super().__init__(query, user)
         self.fields["purpose"].label = "Kind"
@@ -67,6 +72,15 @@ class MatchFilterForm(MatchFilters):
     def shown(self) -> list[forms.BoundField]:
         filters = (self[name] for name in MatchFilters.base_fields)
         return [field for field in filters if field.name not in SET_BY_LINKS or field.value()]
+
+    def for_the_api(self) -> str:
+        """The same query, with slugs where it has titles."""
+        given = self.given()
+        for kind in CONTESTS.keys() & given.keys():
+            given[kind] = [str(self.contest_called(kind, name) or name) for name in given[kind]]
+        if before := self.cleaned_data["before"]:
+            given["before"] = [before]
+        return urlencode(given, doseq=True)
 
     def contest_called(self, kind: str, name: str) -> Contest | None:
         """By its slug, or else by the title that pages show."""

@@ -14,6 +14,8 @@ from ladder.ladders import services as ladders
 from ladder.ladders import standings
 from ladder.ladders.matchmaker import why_left_out
 from ladder.ladders.models import Entry, Ladder
+from ladder.matches.search import Search
+from ladder.matches.summary import summarise
 from ladder.tournaments.models import Tournament
 from ladder.web.charts import rating_chart
 from ladder.web.forms.bots import BotFilterForm, DescriptionForm, NewBotForm
@@ -65,6 +67,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "validating": validating,
         "matches": match_page(request.user, 10, bot=bot).matches,
         "forfeits": match_page(request.user, 5, bot=bot, forfeited=True).matches,
+        "summary": summarise(request.user, Search(bots=[bot])),
         "tournaments": _tournaments(request.user, bot),
         "may_challenge": bot.active_version and _is_open_to(request.user, bot),
         "chosen": choices.last(bot),

@@ -6,6 +6,7 @@ from django.shortcuts import render
 
 from ladder.bots.models import Bot
 from ladder.competitions.models import Competition
+from ladder.matches import downloads
 from ladder.matches.models import Match
 from ladder.web.forms.matches import CONTESTS, MatchFilterForm
 from ladder.web.views.common import is_poll
@@ -21,7 +22,10 @@ def matches(request: HttpRequest) -> HttpResponse:
         page = form.search.page(among, MATCHES_A_PAGE, form.cleaned_data["before"])
     # A poll keeps only the list of matches.
     names = {} if is_poll(request) else _names(request)
-    return render(request, "matches/list.html", {"form": form, "page": page, "names": names})
+    context: dict[str, Any] = {"form": form, "page": page, "names": names}
+    if page:
+        context |= {"zip_query": form.for_the_api(), "most_in_a_zip": downloads.MOST_MATCHES}
+    return render(request, "matches/list.html", context)
 
 
 def _names(request: HttpRequest) -> dict[str, list[tuple[str, str]]]:

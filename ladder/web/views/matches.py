@@ -49,6 +49,10 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "game": game,
         "may_watch": disclosure.may_watch(request.user, match),
         "seats": [(seat, lines.get(seat.number)) for seat in seats],
+        "points": [
+            (row["cause"], [row["points"][seat.number] for seat in seats])
+            for row in disclosure.points_for(request.user, match) or []
+        ],
         "rated": bool(lines),
         "has_logs": any(access.may(request.user, Act.INSPECT_BOT, seat.bot) for seat in seats),
         "progress": waiting.of_match(match),

@@ -6,8 +6,10 @@ from itertools import islice
 from typing import Any
 
 from engines.chance import Chance
-from engines.contract import Game
+from engines.contract import Game, Points
+from engines.records import Event
 
+from . import points
 from .components import ROUNDS, Components, Options
 from .records import Bid, Dealt, PrizeShown, PrizeWon, View
 from .state import Table
@@ -58,6 +60,10 @@ class ThisGame(Game[Components, Options, View]):
         return [
             score + sum(hand) / 4 for score, hand in zip(state.scores, state.hands, strict=True)
         ]
+
+    def points_by_cause(self, state: Table, events: Sequence[Event]) -> Points:
+        """Optional. The table on a match's page, which must add up to the scores."""
+        return points.by_cause(state.players, events)
 
     def _cards(self) -> tuple[int, ...]:
         return self.components.cards * self.components.copies

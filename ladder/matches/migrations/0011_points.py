@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("matches", "0010_trying_versions"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="match",
+            name="points",
+            field=models.JSONField(blank=True, null=True),
+        ),
+    ]
