@@ -2,9 +2,9 @@
 
 import os
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import suppress
+from time import sleep
 from typing import Any
 from urllib.parse import quote
 
@@ -150,7 +150,7 @@ class Site:
             asked = response.headers.get("Retry-After", "")
             seconds = min(float(asked) if asked.isdecimal() else 2**waits, LONGEST_WAIT_SECONDS)
             print(f"{self.url} asks us to slow down. Waiting {seconds:g} s.", file=sys.stderr)
-            time.sleep(seconds)
+            sleep(seconds)
         return self._http.request(method, route, **request)
 
     def _json(self, response: httpx.Response) -> Any:

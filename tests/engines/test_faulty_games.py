@@ -46,6 +46,11 @@ FAULTS = {
         "every listed move applies and leaves the original alone",
         "changed the original. Compare `scores[",
     ),
+    "points that do not add up": (
+        ("points.py", "+= event.prize", "+= 1"),
+        "points by cause add up to the scores",
+        "The points by cause add up to",
+    ),
     "a shared view": (
         ("state.py", "bids=self.bids[:]", "bids=self.bids"),
         "a view does not change as play goes on",
