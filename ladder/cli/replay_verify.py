@@ -1,5 +1,6 @@
 """`ladder replay verify`: play replays again, and check every line."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -48,6 +49,9 @@ def _report(file: Path) -> dict[str, Any]:
         "file": name,
         "valid": True,
         "game": header.game,
+        "rules_version": header.rules_version,
+        "options": header.options,
+        "seed": header.seed,
         "bots": [seat.bot for seat in header.seats],
         **msgspec.structs.asdict(outcome),
         "faults": faults,
@@ -60,6 +64,9 @@ def _sentence(report: dict[str, Any]) -> str:
         return f"ladder: {report['file']}: {ReplayError(report['cause'], report['line'])}"
     ranking = sorted(zip(report["places"], report["bots"], report["scores"], strict=True))
     finish = ", ".join(f"{place}. {bot} ({score})" for place, bot, score in ranking)
+    deal = ["--rules", str(report["rules_version"]), f"--seed={report['seed']}"]
+    deal += [f"--option={name}={value}" for name, value in report["options"].items()]
     return (
         f"{report['file']}: verified. {report['decisions']} decisions of {report['game']}: {finish}"
+        f". Its deal: {shlex.join(deal)}"
     )

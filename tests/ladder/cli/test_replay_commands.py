@@ -66,6 +66,36 @@ def test_debug_puts_the_fatal_decision_to_the_bot(tiny_cli, recorded, tmp_path):
     assert "the bug" in report["log"]
 
 
+def test_debug_looks_at_one_decision_or_goes_past_a_difference(tiny_cli, tmp_path):
+    first = write_bot(tmp_path, "return turn.moves[0]", "first.py")
+    tiny_cli("play", GAME, first, "random", "--option", "length=long", "--replay", "game.gz")
+    body = "print('asked', turn.id)\nreturn turn.moves[-1 if turn.id in (1, 3) else 0]"
+    command = ["replay", "debug", "game.gz", "--seat", 0, write_bot(tmp_path, body)]
+
+    def run(*flags):
+        done = tiny_cli(*command, *flags, "--json")
+        report = json.loads(done.stdout)
+        differing = [each["decision"] for each in report["differences"]]
+        return done.returncode, report["agreed"], report["decision"], differing
+
+    assert run() == (1, 0, 1, [1])
+    assert run("--keep-going") == (1, 4, 1, [1, 3])
+    assert run("--at", 2) == (0, 1, None, [])
+    assert run("--at", 2, "--keep-going") == (1, 4, 3, [3])
+    shown = tiny_cli(*command, "--at", 3).stdout
+    assert "At decision 3, the seat saw: {" in shown and "\n>  0 " in shown
+    assert "asked 3" in shown and "asked 1" not in shown
+    beyond = tiny_cli(*command, "--at", 7)
+    assert (beyond.returncode, "has 6 decisions" in beyond.stderr) == (2, True)
+
+
+def test_a_replay_s_seed_gives_its_deal_again(tiny_cli):
+    tiny_cli("play", GAME, "random", "random", "--replay", "one.gz")
+    one = Rerun("one.gz").header
+    tiny_cli("play", GAME, "greedy", "greedy", "--seed", one.seed, "--replay", "two.gz")
+    assert Rerun("two.gz").header.events == one.events
+
+
 def test_debug_agrees_with_the_bot_that_played(tiny_cli):
     tiny_cli("play", GAME, "greedy", "random", "--replay", "game.gz")
     done = tiny_cli("replay", "debug", "game.gz", "--seat", 1, "random")
