@@ -75,6 +75,7 @@ void answer(const PlayResponse& response) {
   } else {
     if (response.has_welcome()) std::cerr << response.welcome().bot() << " is connected.\n";
     if (response.has_end()) std::cerr << "Match " << response.end().match() << " is over.\n";
+    if (response.has_notice()) std::cerr << response.notice().text() << "\n";
     return;
   }
   std::lock_guard lock(writing);

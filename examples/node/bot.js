@@ -70,7 +70,7 @@ function forget(match) {
   threads.delete(match);
 }
 
-function receive({ welcome, start, decide, end, abort }) {
+function receive({ welcome, start, decide, end, abort, notice }) {
   if (welcome) {
     console.log(`${welcome.bot} is connected to ${address}.`);
     pauseMs = 200;
@@ -83,6 +83,8 @@ function receive({ welcome, start, decide, end, abort }) {
     forget(end.match);
   } else if (abort) {
     forget(abort.match);
+  } else if (notice) {
+    console.log(notice.text);
   }
 }
 

@@ -1,16 +1,20 @@
 """A connected bot and the seats attached to it. Messages are routed here, and nowhere else."""
 
 import asyncio
-from collections import defaultdict
+from collections import defaultdict, deque
 from typing import NamedTuple
 
 from grpc import StatusCode
 
 from ladder.bots.presence import KeyHolder, Offer
 from ladder.gateway import limits
+from ladder.gateway.news import PLAYING
 from ladder.matches.passes import Pass
-from protos.tabletop.v1.bot_pb2 import Abort, PlayRequest, PlayResponse
+from protos.tabletop.v1.bot_pb2 import Abort, Notice, PlayRequest, PlayResponse
 from protos.tabletop.v1.relay_pb2 import Detached, RelayResponse
+
+# More than a bot finishes between two reviews.
+ENDS_REMEMBERED = 256
 
 
 class Ending(NamedTuple):
@@ -106,6 +110,9 @@ class Connection:
         self.outbox: asyncio.Queue[PlayResponse | None] = asyncio.Queue()
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self.lines: dict[str, Line] = {}
+        # The latest attempts whose `End` it was sent.
+        self.seen_to_end: deque[str] = deque(maxlen=ENDS_REMEMBERED)
+        self._standing = PLAYING
         self._unasked = limits.unasked_messages()
         self._seats_by_key: defaultdict[str, limits.Allowance] = defaultdict(limits.seats_per_key)
 
@@ -143,6 +150,14 @@ class Connection:
         if self.lines.get(line.match) is line and line.may_carry(response):
             line.note(response)
             self.send(response)
+            if response.HasField("end"):
+                self.seen_to_end.append(line.match)
+
+    def tell_standing(self, standing: Notice) -> None:
+        """Only a change is news."""
+        if standing.kind != self._standing:
+            self._standing = standing.kind
+            self.send(PlayResponse(notice=standing))
 
     def release(self, line: Line) -> None:
         if self.lines.get(line.match) is line:

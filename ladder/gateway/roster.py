@@ -25,12 +25,13 @@ from ladder.bots import presence
 from ladder.bots.presence import KeyHolder, Offer
 from ladder.bots.services import hash_key
 from ladder.gateway import connection as endings
-from ladder.gateway import limits
+from ladder.gateway import limits, news
 from ladder.gateway.checks import DATABASE_PATIENCE_SECONDS, Checks
 from ladder.gateway.connection import Connection, Ending
 from ladder.matches import passes
 from ladder.matches.models import Match, Seat
 from ladder.matches.passes import Pass
+from protos.tabletop.v1.bot_pb2 import PlayResponse
 
 REVIEW_EVERY_SECONDS = 2.0
 BETWEEN_ROUNDS_SECONDS = 0.05
@@ -172,6 +173,7 @@ class Roster:
             await self._query(presence.renew, self._prefix, now)
             await self._drop_superseded(recorded)
             await self._cut_lapsed_passes(recorded)
+            await self._tell_news(recorded)
             await self._release_drained(recorded)
         await self._query(presence.note_gateway, self._address, self._accepting_since, now)
         await self._query(presence.forget_lost, self._accepting_since, now)
@@ -199,6 +201,15 @@ class Roster:
                 if line.shown not in valid:
                     connection.release(line)
                     line.detach(by_bot=False)
+
+    async def _tell_news(self, connections: list[Connection]) -> None:
+        here = {each.bot.bot_id: each for each in connections if not each.ending.done()}
+        seen_to_end = {bot_id: list(each.seen_to_end) for bot_id, each in here.items()}
+        for bot_id, notices in (await self._query(news.take_results, seen_to_end)).items():
+            for notice in notices:
+                here[bot_id].send(PlayResponse(notice=notice))
+        for bot_id, standing in (await self._query(news.standings, list(here))).items():
+            here[bot_id].tell_standing(standing)
 
     async def _release_drained(self, connections: list[Connection]) -> None:
         idle = [each for each in connections if each.offered == 0 and not each.lines]

@@ -207,12 +207,13 @@ def report(attempt_id: UUID, result: Report, replay: File) -> None:
         seat.save(update_fields=["place", "score", "fault", "decisions", *Seat.USAGE])
         if seat.bot.deleted_at:
             continue
-        if given.fault or given.log:
-            _store_log(seat, given)
+        log = _store_log(seat, given) if given.fault or given.log else SeatLog()
         if given.fault and match.purpose not in TOLD_AS_A_WHOLE and _knows_of(seat.bot, match):
+            # A remote bot has no log here, and a hosted one's reason may give a shared deal away.
+            more = log.reason if seat.bot.kind == Bot.Kind.REMOTE else "See why."
             notices.tell(
                 seat.bot.holder,
-                f"{seat.bot} forfeited {match}: {seat.fault}. See its log.",
+                f"{seat.bot} forfeited {match}: {seat.fault}. {more}",
                 reverse("match_logs", args=[match.pk]),
             )
     Attempt.objects.filter(pk=attempt_id).update(
@@ -231,11 +232,12 @@ def _knows_of(bot: Bot, match: Match) -> bool:
     return bot.is_reference or match.private_to_id in (None, bot.team_id)
 
 
-def _store_log(seat: Seat, given: SeatReport) -> None:
+def _store_log(seat: Seat, given: SeatReport) -> SeatLog:
     log = SeatLog(seat=seat, text=_text(given.log))
     if fault := given.fault:
         log.fault_detail, log.fault_summary = _text(fault.detail), _text(fault.summary or "")
     log.save(force_insert=True)
+    return log
 
 
 def _store_replay(match: Match, replay: File) -> str:

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from engines.faults import Cause
 from ladder import access
@@ -222,6 +223,8 @@ class Seat(models.Model):
     cpu_ms = models.PositiveIntegerField(null=True, blank=True)
     wall_ms = models.PositiveIntegerField(null=True, blank=True)
     peak_memory_mb = models.PositiveIntegerField(null=True, blank=True)
+    # A remote bot's, until a gateway has seen to it that the bot knows how the match ended.
+    untold = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["number"]
@@ -229,6 +232,7 @@ class Seat(models.Model):
         indexes = [
             models.Index(fields=["bot", "-match"], name="seat_by_bot"),
             models.Index(fields=["bot", "-match"], condition=~Q(fault=""), name="seat_forfeited"),
+            models.Index(fields=["bot"], condition=Q(untold=True), name="seat_untold"),
         ]
 
     def __str__(self) -> str:
@@ -246,6 +250,11 @@ class SeatLog(models.Model):
 
     def __str__(self) -> str:
         return f"log of {self.seat}"
+
+    @property
+    def reason(self) -> str:
+        """Why the seat forfeited, in a line."""
+        return Truncator(" ".join((self.fault_summary or self.fault_detail).split())).chars(300)
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):

@@ -64,7 +64,13 @@ def create_match(
         queue=Queue.REMOTE if only_waits else Queue.CORE,
     )
     Seat.objects.bulk_create(
-        Seat(match=match, number=number, bot_id=version.bot_id, version=version)
+        Seat(
+            match=match,
+            number=number,
+            bot_id=version.bot_id,
+            version=version,
+            untold=version.bot.kind == Bot.Kind.REMOTE,
+        )
         for number, version in enumerate(versions)
     )
     return match

@@ -185,6 +185,9 @@ class Client:
             if self._draining:
                 # The Ctrl-C may have come between two connections.
                 self._outbox.put(self._offer())
+        elif kind == "notice":
+            # It may hold an organiser's words, which a terminal must not obey.
+            self._say("".join(c if c.isprintable() else " " for c in response.notice.text))
         elif kind is not None:
             match = getattr(response, kind).match
             if thread := running.pop(match, None):

@@ -83,6 +83,7 @@ class RawBot:
     def __init__(self, address, key, offer=1):
         self._channel = open_channel(address)
         self._outbox, self._inbox = queue.SimpleQueue(), queue.SimpleQueue()
+        self.notices = []
         play = self._channel.stream_stream(
             "/tabletop.v1.BotService/Play", response_deserializer=pb.PlayResponse.FromString
         )
@@ -94,7 +95,10 @@ class RawBot:
     def _read(self):
         with suppress(grpc.RpcError):
             for response in self.call:
-                self._inbox.put(response)
+                if response.HasField("notice"):
+                    self.notices.append(response.notice)
+                else:
+                    self._inbox.put(response)
         self._inbox.put(None)
 
     def send(self, raw=None, **message):

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cprotos/tabletop/v1/bot.proto\x12\x0btabletop.v1\"\xaa\x01\n\x0bPlayRequest\x12#\n\x05offer\x18\x01 \x01(\x0b\x32\x12.tabletop.v1.OfferH\x00\x12#\n\x05ready\x18\x02 \x01(\x0b\x32\x12.tabletop.v1.ReadyH\x00\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x11.tabletop.v1.MoveH\x00\x12#\n\x05\x63rash\x18\x04 \x01(\x0b\x32\x12.tabletop.v1.CrashH\x00\x42\t\n\x07message\"\xd4\x01\n\x0cPlayResponse\x12\'\n\x07welcome\x18\x01 \x01(\x0b\x32\x14.tabletop.v1.WelcomeH\x00\x12#\n\x05start\x18\x02 \x01(\x0b\x32\x12.tabletop.v1.StartH\x00\x12%\n\x06\x64\x65\x63ide\x18\x03 \x01(\x0b\x32\x13.tabletop.v1.DecideH\x00\x12\x1f\n\x03\x65nd\x18\x04 \x01(\x0b\x32\x10.tabletop.v1.EndH\x00\x12#\n\x05\x61\x62ort\x18\x05 \x01(\x0b\x32\x12.tabletop.v1.AbortH\x00\x42\t\n\x07message\"\x18\n\x05Offer\x12\x0f\n\x07matches\x18\x01 \x01(\r\"$\n\x07Welcome\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\"\xf6\x01\n\x05Start\x12\r\n\x05match\x18\x01 \x01(\t\x12\x10\n\x08protocol\x18\x02 \x01(\r\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0f\n\x07players\x18\x05 \x01(\r\x12\x14\n\x0coptions_json\x18\x06 \x01(\t\x12\x15\n\rrules_version\x18\x07 \x01(\r\x12\x17\n\x0f\x63omponents_json\x18\x08 \x01(\t\x12!\n\x05\x63lock\x18\t \x01(\x0b\x32\x12.tabletop.v1.Clock\x12#\n\x06limits\x18\n \x01(\x0b\x32\x13.tabletop.v1.Limits\x12\x11\n\tseed_hash\x18\x0b \x01(\t\"b\n\x05\x43lock\x12\x10\n\x08start_ms\x18\x01 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\r\x12\x14\n\x0cincrement_ms\x18\x03 \x01(\r\x12\x0e\n\x06lag_ms\x18\x04 \x01(\r\x12\x10\n\x08total_ms\x18\x05 \x01(\r\"\x1b\n\x06Limits\x12\x11\n\tmemory_mb\x18\x01 \x01(\r\"\x16\n\x05Ready\x12\r\n\x05match\x18\x01 \x01(\t\"\x89\x01\n\x06\x44\x65\x63ide\x12\r\n\x05match\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\r\x12\x11\n\tview_json\x18\x03 \x01(\t\x12\x13\n\x0b\x65vents_json\x18\x04 \x01(\t\x12\x12\n\nmoves_json\x18\x05 \x01(\t\x12\x12\n\nmove_count\x18\x06 \x01(\r\x12\x14\n\x0ctime_left_ms\x18\x07 \x01(\r\"0\n\x04Move\x12\r\n\x05match\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\r\x12\r\n\x05index\x18\x03 \x01(\x05\"&\n\x05\x43rash\x12\r\n\x05match\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"P\n\x03\x45nd\x12\r\n\x05match\x18\x01 \x01(\t\x12\x13\n\x0b\x65vents_json\x18\x02 \x01(\t\x12%\n\x07outcome\x18\x03 \x01(\x0b\x32\x14.tabletop.v1.Outcome\"9\n\x07Outcome\x12\x0e\n\x06places\x18\x01 \x03(\r\x12\x0e\n\x06scores\x18\x02 \x03(\x11\x12\x0e\n\x06reason\x18\x03 \x01(\t\"\x16\n\x05\x41\x62ort\x12\r\n\x05match\x18\x01 \x01(\t2M\n\nBotService\x12?\n\x04Play\x12\x18.tabletop.v1.PlayRequest\x1a\x19.tabletop.v1.PlayResponse(\x01\x30\x01\x42\'\n\x0btabletop.v1P\x01Z\x16tabletop/v1;tabletopv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cprotos/tabletop/v1/bot.proto\x12\x0btabletop.v1\"\xaa\x01\n\x0bPlayRequest\x12#\n\x05offer\x18\x01 \x01(\x0b\x32\x12.tabletop.v1.OfferH\x00\x12#\n\x05ready\x18\x02 \x01(\x0b\x32\x12.tabletop.v1.ReadyH\x00\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x11.tabletop.v1.MoveH\x00\x12#\n\x05\x63rash\x18\x04 \x01(\x0b\x32\x12.tabletop.v1.CrashH\x00\x42\t\n\x07message\"\xfb\x01\n\x0cPlayResponse\x12\'\n\x07welcome\x18\x01 \x01(\x0b\x32\x14.tabletop.v1.WelcomeH\x00\x12#\n\x05start\x18\x02 \x01(\x0b\x32\x12.tabletop.v1.StartH\x00\x12%\n\x06\x64\x65\x63ide\x18\x03 \x01(\x0b\x32\x13.tabletop.v1.DecideH\x00\x12\x1f\n\x03\x65nd\x18\x04 \x01(\x0b\x32\x10.tabletop.v1.EndH\x00\x12#\n\x05\x61\x62ort\x18\x05 \x01(\x0b\x32\x12.tabletop.v1.AbortH\x00\x12%\n\x06notice\x18\x06 \x01(\x0b\x32\x13.tabletop.v1.NoticeH\x00\x42\t\n\x07message\"\x18\n\x05Offer\x12\x0f\n\x07matches\x18\x01 \x01(\r\"$\n\x07Welcome\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\"\xf6\x01\n\x05Start\x12\r\n\x05match\x18\x01 \x01(\t\x12\x10\n\x08protocol\x18\x02 \x01(\r\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0f\n\x07players\x18\x05 \x01(\r\x12\x14\n\x0coptions_json\x18\x06 \x01(\t\x12\x15\n\rrules_version\x18\x07 \x01(\r\x12\x17\n\x0f\x63omponents_json\x18\x08 \x01(\t\x12!\n\x05\x63lock\x18\t \x01(\x0b\x32\x12.tabletop.v1.Clock\x12#\n\x06limits\x18\n \x01(\x0b\x32\x13.tabletop.v1.Limits\x12\x11\n\tseed_hash\x18\x0b \x01(\t\"b\n\x05\x43lock\x12\x10\n\x08start_ms\x18\x01 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\r\x12\x14\n\x0cincrement_ms\x18\x03 \x01(\r\x12\x0e\n\x06lag_ms\x18\x04 \x01(\r\x12\x10\n\x08total_ms\x18\x05 \x01(\r\"\x1b\n\x06Limits\x12\x11\n\tmemory_mb\x18\x01 \x01(\r\"\x16\n\x05Ready\x12\r\n\x05match\x18\x01 \x01(\t\"\x89\x01\n\x06\x44\x65\x63ide\x12\r\n\x05match\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\r\x12\x11\n\tview_json\x18\x03 \x01(\t\x12\x13\n\x0b\x65vents_json\x18\x04 \x01(\t\x12\x12\n\nmoves_json\x18\x05 \x01(\t\x12\x12\n\nmove_count\x18\x06 \x01(\r\x12\x14\n\x0ctime_left_ms\x18\x07 \x01(\r\"0\n\x04Move\x12\r\n\x05match\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\r\x12\r\n\x05index\x18\x03 \x01(\x05\"&\n\x05\x43rash\x12\r\n\x05match\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"P\n\x03\x45nd\x12\r\n\x05match\x18\x01 \x01(\t\x12\x13\n\x0b\x65vents_json\x18\x02 \x01(\t\x12%\n\x07outcome\x18\x03 \x01(\x0b\x32\x14.tabletop.v1.Outcome\"9\n\x07Outcome\x12\x0e\n\x06places\x18\x01 \x03(\r\x12\x0e\n\x06scores\x18\x02 \x03(\x11\x12\x0e\n\x06reason\x18\x03 \x01(\t\"\x16\n\x05\x41\x62ort\x12\r\n\x05match\x18\x01 \x01(\t\"6\n\x06Notice\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\x04\x32M\n\nBotService\x12?\n\x04Play\x12\x18.tabletop.v1.PlayRequest\x1a\x19.tabletop.v1.PlayResponse(\x01\x30\x01\x42\'\n\x0btabletop.v1P\x01Z\x16tabletop/v1;tabletopv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,31 +35,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAYREQUEST']._serialized_start=46
   _globals['_PLAYREQUEST']._serialized_end=216
   _globals['_PLAYRESPONSE']._serialized_start=219
-  _globals['_PLAYRESPONSE']._serialized_end=431
-  _globals['_OFFER']._serialized_start=433
-  _globals['_OFFER']._serialized_end=457
-  _globals['_WELCOME']._serialized_start=459
-  _globals['_WELCOME']._serialized_end=495
-  _globals['_START']._serialized_start=498
-  _globals['_START']._serialized_end=744
-  _globals['_CLOCK']._serialized_start=746
-  _globals['_CLOCK']._serialized_end=844
-  _globals['_LIMITS']._serialized_start=846
-  _globals['_LIMITS']._serialized_end=873
-  _globals['_READY']._serialized_start=875
-  _globals['_READY']._serialized_end=897
-  _globals['_DECIDE']._serialized_start=900
-  _globals['_DECIDE']._serialized_end=1037
-  _globals['_MOVE']._serialized_start=1039
-  _globals['_MOVE']._serialized_end=1087
-  _globals['_CRASH']._serialized_start=1089
-  _globals['_CRASH']._serialized_end=1127
-  _globals['_END']._serialized_start=1129
-  _globals['_END']._serialized_end=1209
-  _globals['_OUTCOME']._serialized_start=1211
-  _globals['_OUTCOME']._serialized_end=1268
-  _globals['_ABORT']._serialized_start=1270
-  _globals['_ABORT']._serialized_end=1292
-  _globals['_BOTSERVICE']._serialized_start=1294
-  _globals['_BOTSERVICE']._serialized_end=1371
+  _globals['_PLAYRESPONSE']._serialized_end=470
+  _globals['_OFFER']._serialized_start=472
+  _globals['_OFFER']._serialized_end=496
+  _globals['_WELCOME']._serialized_start=498
+  _globals['_WELCOME']._serialized_end=534
+  _globals['_START']._serialized_start=537
+  _globals['_START']._serialized_end=783
+  _globals['_CLOCK']._serialized_start=785
+  _globals['_CLOCK']._serialized_end=883
+  _globals['_LIMITS']._serialized_start=885
+  _globals['_LIMITS']._serialized_end=912
+  _globals['_READY']._serialized_start=914
+  _globals['_READY']._serialized_end=936
+  _globals['_DECIDE']._serialized_start=939
+  _globals['_DECIDE']._serialized_end=1076
+  _globals['_MOVE']._serialized_start=1078
+  _globals['_MOVE']._serialized_end=1126
+  _globals['_CRASH']._serialized_start=1128
+  _globals['_CRASH']._serialized_end=1166
+  _globals['_END']._serialized_start=1168
+  _globals['_END']._serialized_end=1248
+  _globals['_OUTCOME']._serialized_start=1250
+  _globals['_OUTCOME']._serialized_end=1307
+  _globals['_ABORT']._serialized_start=1309
+  _globals['_ABORT']._serialized_end=1331
+  _globals['_NOTICE']._serialized_start=1333
+  _globals['_NOTICE']._serialized_end=1387
+  _globals['_BOTSERVICE']._serialized_start=1389
+  _globals['_BOTSERVICE']._serialized_end=1466
 # @@protoc_insertion_point(module_scope)

@@ -19,18 +19,20 @@ class PlayRequest(_message.Message):
     def __init__(self, offer: _Optional[_Union[Offer, _Mapping]] = ..., ready: _Optional[_Union[Ready, _Mapping]] = ..., move: _Optional[_Union[Move, _Mapping]] = ..., crash: _Optional[_Union[Crash, _Mapping]] = ...) -> None: ...
 
 class PlayResponse(_message.Message):
-    __slots__ = ("welcome", "start", "decide", "end", "abort")
+    __slots__ = ("welcome", "start", "decide", "end", "abort", "notice")
     WELCOME_FIELD_NUMBER: _ClassVar[int]
     START_FIELD_NUMBER: _ClassVar[int]
     DECIDE_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
     ABORT_FIELD_NUMBER: _ClassVar[int]
+    NOTICE_FIELD_NUMBER: _ClassVar[int]
     welcome: Welcome
     start: Start
     decide: Decide
     end: End
     abort: Abort
-    def __init__(self, welcome: _Optional[_Union[Welcome, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., decide: _Optional[_Union[Decide, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., abort: _Optional[_Union[Abort, _Mapping]] = ...) -> None: ...
+    notice: Notice
+    def __init__(self, welcome: _Optional[_Union[Welcome, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., decide: _Optional[_Union[Decide, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., abort: _Optional[_Union[Abort, _Mapping]] = ..., notice: _Optional[_Union[Notice, _Mapping]] = ...) -> None: ...
 
 class Offer(_message.Message):
     __slots__ = ("matches",)
@@ -159,3 +161,13 @@ class Abort(_message.Message):
     MATCH_FIELD_NUMBER: _ClassVar[int]
     match: str
     def __init__(self, match: _Optional[str] = ...) -> None: ...
+
+class Notice(_message.Message):
+    __slots__ = ("kind", "text", "match_id")
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    MATCH_ID_FIELD_NUMBER: _ClassVar[int]
+    kind: str
+    text: str
+    match_id: int
+    def __init__(self, kind: _Optional[str] = ..., text: _Optional[str] = ..., match_id: _Optional[int] = ...) -> None: ...
