@@ -30,8 +30,8 @@ def test_a_manifest_contract_is_private_if_its_seat_held_it(version):
 
 def test_a_bomb_that_is_revealed_and_not_yet_built_has_no_points():
     game = get_game("manhattan-project")
-    state, half_built = game.start(3, "bombs"), 0
-    for _ in decisions(game, state, "bombs", 1):
+    state, half_built = game.start(3, "a"), 0
+    for _ in decisions(game, state, "a", 1):
         site = state.progress.site
         half_built += bool(site and site.action == "build_bomb")
         points.checked(game, state, [])

@@ -41,7 +41,12 @@ def test_points_are_only_for_those_who_may_watch(played, ada, bob):
         return {"Fields placed" in page.text for page in pages} | set(map(bool, answers))
 
     club = Competition.objects.create(
-        slug="club", game="manila", team_size=1, visibility="public", replays="players"
+        slug="club",
+        game="manila",
+        rules_version=played.rules_version,
+        team_size=1,
+        visibility="public",
+        replays="players",
     )
     Match.objects.update(competition=club)
     assert (shown(ada), shown(bob)) == ({True}, {False})

@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("matches", "0010_trying_versions"),
+        ("matches", "0011_untold"),
     ]
 
     operations = [
