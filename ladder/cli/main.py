@@ -28,6 +28,11 @@ ON_A_SITE = [
     "versions",
     "rollback",
     "challenge",
+    "matches",
+    "logs",
+    "enter",
+    "withdraw",
+    "tournament",
 ]
 # The authors' package cannot run these.
 OPERATORS = [

@@ -18,7 +18,7 @@ CODE = "\nprint('</textarea><b>é')\n"
 
 @pytest.fixture
 def bot(ada):
-    add_workers()
+    add_workers(languages={"python": "3.11", "javascript": "20"})
     return hosted_bot(ada, "own")
 
 
