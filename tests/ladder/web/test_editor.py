@@ -1,16 +1,21 @@
 """Writing a Python bot in the page."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from bs4 import BeautifulSoup
 from django.core.files.base import ContentFile
+from django.db import connection, transaction
 from playwright.sync_api import expect
 
-from ladder.bots import uploads
+from ladder.bots import services, uploads
+from ladder.bots.models import BotVersion
+from ladder.matches import recovery
 from ladder.web.forms.start import LONGEST_CODE
 from ladder.web.wheels import zipped
 from tests.ladder.web.pages import visitor, words
 from tests.support.browser import PHONE, chromium, open_page
-from tests.support.rows import add_workers, hosted_bot, remote_bot
+from tests.support.rows import PASSWORD, add_workers, hello, hosted_bot, remote_bot
 
 WRITE = "/bots/own/write/"
 CODE = "\nprint('</textarea><b>é')\n"
@@ -18,7 +23,7 @@ CODE = "\nprint('</textarea><b>é')\n"
 
 @pytest.fixture
 def bot(ada):
-    add_workers(languages={"python": "3.11", "javascript": "20"})
+    recovery.greet(hello(languages={"python": "3.11", "javascript": "20"}))
     return hosted_bot(ada, "own")
 
 
@@ -83,19 +88,36 @@ def test_a_remote_bot_has_no_editor(ada):
     assert "only a hosted bot does" in words(visitor(ada).get(WRITE, follow=True))
 
 
-def test_in_a_browser_the_text_outlasts_a_reload_and_a_login(site):
-    user = site.add_user("newcomer")
+def reject_the_only_version(log):
+    """In a thread, since Django refuses the database to one that Playwright runs in."""
+
+    def reject():
+        try:
+            with transaction.atomic():
+                services.reject(BotVersion.objects.get(bot__name="first"), "crashed", log)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(reject).result()
+
+
+def test_in_a_browser_the_text_outlasts_a_reload_and_a_login(
+    live_server, transactional_db, ada, monkeypatch
+):
+    monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", 0)
+    add_workers()
     with chromium() as browser, open_page(browser, viewport=PHONE) as page:
 
         def press(name):
             page.get_by_role("button", name=name, exact=True).click()
 
         def log_in():
-            page.fill("[name=login]", user["name"])
-            page.fill("[name=password]", user["password"])
+            page.fill("[name=login]", ada.username)
+            page.fill("[name=password]", PASSWORD)
             press("Log in")
 
-        page.goto(f"{site.url}/start/")
+        page.goto(f"{live_server.url}/start/")
         page.get_by_role("link", name="Write a bot in the page").click()
         log_in()
         page.fill("[name=name]", "first")
@@ -114,10 +136,11 @@ def test_in_a_browser_the_text_outlasts_a_reload_and_a_login(site):
         log_in()
         expect(page.locator("[name=note]")).to_have_value("Bold")
         page.get_by_role("button", name="Submit").dblclick()
-        expect(page.locator("#verdict")).to_contain_text("ZeroDivisionError", timeout=120_000)
+        expect(page.locator("#verdict")).to_contain_text("being validated", timeout=60_000)
+        reject_the_only_version("<b>ZeroDivisionError")
+        expect(page.locator("#verdict")).to_contain_text("<b>ZeroDivisionError", timeout=60_000)
         expect(page.locator("#restored")).to_be_hidden()
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         page.get_by_role("link", name="Starter").click()
         expect(page.locator("#restored")).to_be_hidden()
-    versions = site.api(user["token"]).get("bots/first/versions/").json()["results"]
-    assert [version["note"] for version in versions] == ["Bold"]
+    assert BotVersion.objects.get(bot__name="first").note == "Bold"
