@@ -13,6 +13,9 @@ ViewT = TypeVar("ViewT")
 MoveT = TypeVar("MoveT")
 EventT = TypeVar("EventT")
 
+ParamValue = bool | int | float | str
+Params = dict[str, ParamValue]
+
 
 class Clock(Struct, frozen=True):
     start_ms: int = 10_000
@@ -44,6 +47,8 @@ class Start(Message, tag="start", kw_only=True):
     clock: Clock
     limits: Limits
     seed_hash: str
+    # The bot's own. Its seat fills them in, so no rival and no replay has them.
+    params: Params = {}
 
 
 class Ready(Message, tag="ready"):

@@ -33,6 +33,8 @@ class Result(msgspec.Struct):
     # Empty if the match was too long for a replay that can be read.
     replay: bytes
     usage: list[Usage] = []
+    slowest_move_ms: list[int] = []
+    lowest_bank_ms: list[int] = []
 
 
 def play_match(
@@ -92,6 +94,8 @@ class Referee:
             logs=[seat.log() for seat in self._seats],
             replay=replay,
             usage=list(map(_usage, self._seats, self._wall_seconds)),
+            slowest_move_ms=[round(clock.slowest_ms) for clock in self._clocks],
+            lowest_bank_ms=[round(clock.lowest_ms) for clock in self._clocks],
         )
 
     def _check_replay(self) -> None:

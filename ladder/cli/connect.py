@@ -1,7 +1,6 @@
 """`ladder connect`: put a bot that runs on this machine on a ladder."""
 
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -49,14 +48,14 @@ def connect(
     site = current_site()
     user = site.user()
     contender = load_contender(bot)
-    if contender.program is None:
+    if contender.path is None:
         if game and game in game_ids():
             # Refused now, or it would forfeit every match.
             house_bot(get_game(game), bot)
         usual = "-".join(filter(None, [user, game, bot]))
         identity = registration.Identity(name or usual, game, bool(name), competition)
     else:
-        identity = registration.identify(Path(bot).expanduser(), name, game, competition)
+        identity = registration.identify(contender.path, name, game, competition)
     registered = registration.register(site, identity, "remote")
     key = _key(site, registered)
     if new_version and "key" not in registered:

@@ -1,10 +1,10 @@
-"""What `play`, `compare` and `replay debug` share: the bots and terms of a local match."""
+"""What `play`, `compare`, `tune` and `replay debug` share: the bots and terms of a local match."""
 
 import re
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
 import msgspec
 import typer
@@ -15,9 +15,12 @@ from engines import get_game
 from engines.chance import nth_seed, seed_hash
 from engines.faults import Fault
 from engines.house import HOUSE_BOTS
-from engines.messages import Clock, Limits
+from engines.messages import Clock, Limits, Params
 from engines.replay import SeatInfo
+from ladder.cli.bot_argument import exists, parse_params, split_bot
 from ladder.cli.errors import Refusal, WrongCall
+from ladder.cli.parallel import MAX_PROCESSES
+from workers.hosting.params import as_words
 from workers.referee import Plan, Result, play_match
 from workers.seats import tail
 from workers.seats.base import PlatformFault, Seat
@@ -26,9 +29,13 @@ from workers.seats.house import HouseSeat
 if TYPE_CHECKING:
     from workers.hosting.program import Program
 
+INTERRUPTED = 130
 LOG_LINES_SHOWN = 15
 MAX_CLOCK_SECONDS = 86_400
-BOT_HELP = f"{', '.join(HOUSE_BOTS)}, or the path of a source file, folder or archive."
+BOT_HELP = (
+    f"{', '.join(HOUSE_BOTS)}, or the path of a source file, folder or archive, "
+    'with any parameters after it: "mybot depth=3".'
+)
 
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="The game's id.")]
 SeedOption = Annotated[str | None, typer.Option(help="Any text; the same seed deals the same.")]
@@ -43,6 +50,17 @@ ClockOption = Annotated[
     str, typer.Option(help="Seconds in each seat's bank, plus seconds added per decision.")
 ]
 MemoryOption = Annotated[int, typer.Option(min=16, help="The limit in MB that bots are told.")]
+PlayersOption = Annotated[
+    int | None, typer.Option(help="Seats at the table.", show_default="the game's fewest")
+]
+JobsOption = Annotated[
+    int | None,
+    typer.Option(min=1, max=MAX_PROCESSES, help="Games at once.", show_default="all cores"),
+]
+ResumeOption = Annotated[
+    bool, typer.Option("--resume", help="Go on from where the same command was stopped.")
+]
+ReplaysOption = Annotated[Path | None, typer.Option(help="Save every replay in this folder.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 DEFAULT_CLOCK = f"{Clock().bank_ms / 1000:g}+{Clock().increment_ms / 1000:g}"
@@ -53,6 +71,20 @@ class Contender(NamedTuple):
     name: str
     # None for a house bot.
     program: "Program | None"
+    path: Path | None = None
+    # The parameters that take the place of its defaults.
+    given: Params = {}
+
+    @property
+    def params(self) -> Params:
+        return self.program.params if self.program else {}
+
+    def with_params(self, params: Params) -> Self:
+        assert self.program and self.path
+        given = self.given | params
+        name = printable(f"{self.path.resolve().name} {as_words(given)}".rstrip())
+        program = self.program._replace(params=self.params | params)
+        return self._replace(name=name, program=program, given=given)
 
     def seat(self, seed: str) -> Seat:
         if self.program is None:
@@ -60,7 +92,7 @@ class Contender(NamedTuple):
             return HouseSeat(self.name, luck=seed_hash(seed))
         from workers.hosting.local import local_seat
 
-        return local_seat(self.program)
+        return local_seat(self.program, one_thread=True)
 
 
 class Terms(NamedTuple):
@@ -131,18 +163,22 @@ def parse_clock(text: str) -> Clock:
     return Clock(bank_ms=bank, increment_ms=increment, total_ms=round(usual.total_ms * scale))
 
 
-def load_contender(bot: str) -> Contender:
-    """A house bot by its name, or else the bot at that path, built."""
+def load_contender(argument: str) -> Contender:
+    """A house bot by its name, or else the bot at that path, built, with its parameters."""
+    bot, parts = split_bot(argument)
     if bot in HOUSE_BOTS:
+        if parts:
+            raise WrongCall(f"The house bot {bot} takes no parameters.")
         return Contender(bot, None)
-    path = Path(bot).expanduser()
-    if not bot or not path.exists():
+    if not exists(bot):
         raise WrongCall(f"There is no bot {bot!r}. A bot is {BOT_HELP}")
+    path = Path(bot).expanduser()
     from workers.hosting.errors import BadBot, BuildFailed
     from workers.hosting.local import local_program
 
     try:
-        return Contender(printable(path.resolve().name), local_program(path))
+        program = local_program(path)
+        return Contender(bot, program, path).with_params(parse_params(program.params, parts))
     except BadBot as error:
         raise WrongCall(printable(f"{bot}: {error}")) from None
     except BuildFailed as error:

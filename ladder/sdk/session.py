@@ -9,7 +9,7 @@ import msgspec
 from msgspec.json import Decoder
 
 from engines import Game, State, get_game
-from engines.messages import Choice, Decide, End, Ready, Start
+from engines.messages import Choice, Decide, End, Params, Ready, Start
 
 Json = bytes | str
 
@@ -32,6 +32,11 @@ class Turn(msgspec.Struct):
     @property
     def seat(self) -> int:
         return self.start.seat
+
+    @property
+    def params(self) -> Params:
+        """The `[params]` of bot.toml, with any values that the command line gave instead."""
+        return self.start.params
 
     def imagine(self, seed: str | None = None) -> State:
         """A full game state that agrees with the view, with what is hidden dealt at random.

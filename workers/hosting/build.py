@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from engines.messages import Params
 from workers.hosting.archive import recipe_of, unpack
 from workers.hosting.cache import Cache
 from workers.hosting.errors import BuildFailed
@@ -29,6 +30,7 @@ class _Record(msgspec.Struct):
     command: Command
     language: str | None
     toolchain: str | None
+    params: Params = {}
 
 
 class Builds:
@@ -46,7 +48,7 @@ class Builds:
             if _toolchain(record.language):
                 self.cache.drop(key)
             return None
-        return Program(entry / "bot", record.command, record.language)
+        return Program(entry / "bot", record.command, record.language, record.params)
 
     def add(self, key: str, files: Mapping[str, Member]) -> Program:
         recipe = recipe_of(files)
@@ -58,7 +60,8 @@ class Builds:
                 for name in files:
                     (program.folder / name).chmod(0o755)
                 self._compiler(command, program.folder, recipe.language)
-            record = _Record(program.command, program.language, _toolchain(program.language))
+            toolchain = _toolchain(program.language)
+            record = _Record(program.command, program.language, toolchain, program.params)
             (entry / "record.json").write_bytes(msgspec.json.encode(record))
 
         self.cache.add(key, fill)

@@ -16,7 +16,7 @@ from workers.hosting.build import Builds, compile_bare, finish_build
 from workers.hosting.cache import MAX_CACHE_BYTES, Cache, open_to_all
 from workers.hosting.errors import BadBot, BuildFailed
 from workers.hosting.languages import LANGUAGES, Command, Language
-from workers.hosting.program import PYTHON_SETTINGS, Program, run_bare
+from workers.hosting.program import ONE_THREAD, PYTHON_SETTINGS, Program, run_bare
 from workers.hosting.sandbox import MAX_SCRATCH_FILES, Sandboxed
 from workers.hosting.sources import open_bot
 from workers.hosting.staging import Staging
@@ -30,8 +30,6 @@ BUILD_FOLDER_MB = 512
 BUILD_TMP_MB = 256
 _MAX_BUILT_DEPTH = 128
 
-# Numerical libraries would start a thread per core of the machine, past the process limit.
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 # All that a trusted bot gets of the worker's environment, which holds its token.
 _PASSED_ON = ("PATH", "HOME", "LANG", "TMPDIR", "JAVA_HOME", "RUSTUP_HOME", "CARGO_HOME")
 
@@ -61,7 +59,9 @@ class Host:
 
     def seat(self, program: Program, game_id: str | None = None) -> Seat:
         """A Python bot can import our own games and this one; if none is named, any."""
-        return ProcessSeat(lambda limits: self._launch(program, limits, game_id), hosted=True)
+        return ProcessSeat(
+            lambda limits: self._launch(program, limits, game_id), program.params, hosted=True
+        )
 
     def _fetch_and_build(self, key: str, sha256: str, fetch: Callable[[Path], None]) -> Program:
         with TemporaryDirectory() as scratch:
@@ -112,7 +112,7 @@ class Host:
         assert language.executable
         folders = toolchain_folders(language.executable) | folders
         path = f"{language.executable.parent}:{SYSTEM_PATH}"
-        environment = {"PATH": path, **_ONE_THREAD, **language.environment(memory_mb)}
+        environment = {"PATH": path, **ONE_THREAD, **language.environment(memory_mb)}
         if language.id == "python":
             folders["/python/sdk"], folders["/python/packages"] = self._staging.folders()
             folders["/python/bin"] = self._python_links(language.executable)

@@ -11,7 +11,7 @@ from workers.hosting.cache import Cache
 from workers.hosting.errors import BadBot
 from workers.hosting.languages import Command, Language, language_of_file
 from workers.hosting.manifest import MANIFEST, Recipe, find_recipe
-from workers.hosting.program import Program, build_command, program_in, run_bare
+from workers.hosting.program import ONE_THREAD, Program, build_command, program_in, run_bare
 from workers.hosting.sources import is_archive, open_bot
 from workers.seats.base import Seat
 from workers.seats.process import ProcessSeat
@@ -26,7 +26,8 @@ def local_program(path: Path) -> Program:
         language = language_of_file(path.name)
         if language is None and os.access(path, os.X_OK):
             return Program(path.parent, (str(path),), None)
-        if language and language.compiled and _is_entry_of_folder(path):
+        in_folder = language and _is_entry_of_folder(path)
+        if language and in_folder and (language.compiled or read_manifest(path.parent).params):
             path = path.parent
     if path.is_dir() and (recipe := _run_in_place(path)):
         return program_in(path, recipe)
@@ -44,8 +45,11 @@ def local_program(path: Path) -> Program:
         return builds.find(key) or builds.add(key, files)
 
 
-def local_seat(program: Program) -> Seat:
-    return ProcessSeat(lambda limits: run_bare(program.command, program.folder, os.environ))
+def local_seat(program: Program, *, one_thread: bool = False) -> Seat:
+    environment = os.environ | (ONE_THREAD if one_thread else {})
+    return ProcessSeat(
+        lambda limits: run_bare(program.command, program.folder, environment), program.params
+    )
 
 
 def _compile(command: Command, folder: Path, language: Language | None) -> None:

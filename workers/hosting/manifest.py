@@ -4,12 +4,13 @@ import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from workers.hosting.errors import BadBot, listing
 from workers.hosting.languages import LANGUAGES, Language, language_named, language_of_file
+from workers.hosting.params import check_defaults
 from workers.seats.tail import printable
 
 MANIFEST = "bot.toml"
@@ -40,6 +41,7 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     build: str | list[str] | None = None
     run: str | list[str] | None = None
     competition: str | None = None
+    params: dict[str, Any] = {}
 
 
 class Recipe(NamedTuple):
@@ -70,6 +72,7 @@ def parse_manifest(data: bytes) -> Manifest:
         raise BadBot(f"{MANIFEST} is not valid TOML: {error}. {example}") from None
     if len(settings) < len(table):
         raise BadBot(f"{MANIFEST} gives a key twice, in different letter case.")
+    check_defaults(settings.pop("params", {}))
     for key, value in settings.items():
         if not _text(value).strip():
             raise BadBot(f"{MANIFEST}: `{key}` is empty. Fill it in, or leave the line out.")

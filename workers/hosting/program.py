@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engines import registry
+from engines.messages import Params
 from workers.hosting.errors import BadBot
 from workers.hosting.languages import LANGUAGES, Command
 from workers.hosting.manifest import MANIFEST, Recipe
@@ -17,6 +18,8 @@ from workers.seats.child import Child
 
 # A Python bot that forgets to flush, or prints an accent on Windows, still plays.
 PYTHON_SETTINGS = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+# Numerical libraries would start a thread per core of the machine, past the process limit.
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 _SHELL = ("cmd", "/c") if sys.platform == "win32" else ("sh", "-c")
 
 
@@ -25,6 +28,7 @@ class Program(NamedTuple):
     command: Command
     # An id in LANGUAGES. A local bot may be in any other language.
     language: str | None
+    params: Params = {}
 
 
 def program_in(folder: Path, recipe: Recipe) -> Program:
@@ -34,7 +38,7 @@ def program_in(folder: Path, recipe: Recipe) -> Program:
     else:
         assert language and entry
         command = language.run_command(entry, folder)
-    return Program(folder, command, language.id if language else None)
+    return Program(folder, command, language.id if language else None, manifest.params)
 
 
 def build_command(recipe: Recipe, files: Sequence[str]) -> Command:

@@ -10,6 +10,8 @@ from subprocess import PIPE, Popen
 
 import psutil
 
+from workers.seats.memory import peak_kb
+
 # SIGKILL and SIGTERM, which the kernel and operators end a program with. Windows lacks the first.
 ENDING_SIGNALS = (9, 15)
 
@@ -57,6 +59,10 @@ class Child:
         if self.process.poll() is None:
             with suppress(psutil.Error):
                 self._descendants.update(psutil.Process(self.process.pid).children(recursive=True))
+
+    def note_memory(self) -> None:
+        """For a program that nothing watches. Ask after `note_descendants`."""
+        self.peak_memory_kb = peak_kb([self.process.pid, *(each.pid for each in self._descendants)])
 
     def kill(self) -> None:
         """End every process, and wait for the first."""

@@ -9,7 +9,7 @@ from time import perf_counter
 import msgspec
 
 from engines.faults import Cause
-from engines.messages import Choice, Decide, End, Limits, Message, Ready, Start
+from engines.messages import Choice, Decide, End, Limits, Message, Params, Ready, Start
 from workers.seats.activity import system_tells
 from workers.seats.base import Answer, BotFault, Overloaded, PlatformFault, Seat
 from workers.seats.child import Child, describe_exit
@@ -38,9 +38,16 @@ class _Gone(Exception):
 
 
 class ProcessSeat(Seat):
-    def __init__(self, launch: Callable[[Limits], Child], *, hosted: bool = False) -> None:
+    def __init__(
+        self,
+        launch: Callable[[Limits], Child],
+        params: Params | None = None,
+        *,
+        hosted: bool = False,
+    ) -> None:
         """A `hosted` bot runs on our machine, so it is our fault if something there kills it."""
         self._launch = launch
+        self._params = params or {}
         self._hosted = hosted
         self._watch: Stopwatch
         self._child: Child
@@ -64,7 +71,7 @@ class ProcessSeat(Seat):
         self._running = True
         self._watch = Stopwatch(self._child.process.pid)
         # Runtimes start up on several threads, and that much is free.
-        self._begin_turn(message, chore=True)
+        self._begin_turn(msgspec.structs.replace(message, params=self._params), chore=True)
         try:
             self._await(None, seconds)
         except _Silent:
@@ -100,6 +107,8 @@ class ProcessSeat(Seat):
     def end(self, message: End) -> None:
         if self._running:
             self._child.note_descendants()
+            if not self._hosted:
+                self._child.note_memory()
             if self._cpu_when_ready is not None and system_tells():
                 self._watch.look()
                 self.cpu_seconds = self._watch.cpu_seconds - self._cpu_when_ready
