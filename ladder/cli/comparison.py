@@ -1,10 +1,13 @@
-"""The games behind `ladder compare`, and their running totals."""
+"""The games behind `ladder compare` and `ladder tune`, and their running totals."""
 
 from collections import Counter
 from typing import Any, NamedTuple
 
+from rich.console import Console
+
 from engines.faults import Fault
-from ladder.cli.local_play import Contender, Terms
+from ladder.cli.errors import Refusal
+from ladder.cli.local_play import Contender, Terms, show_fault
 from ladder.rating.sprt import (
     Sprt,
     Verdict,
@@ -13,6 +16,9 @@ from ladder.rating.sprt import (
     half_points,
     side_that_forfeited_all,
 )
+
+# Enough for the lines that are shown. A journal keeps them for every forfeit.
+LOG_CHARACTERS = 2_000
 
 
 class Forfeit(NamedTuple):
@@ -27,20 +33,54 @@ class PlayedSet(NamedTuple):
     seed: str
     half_points: int
     forfeits: list[Forfeit]
+    # By the new bot's seat, if they were asked for.
+    replays: tuple[bytes, ...] = ()
 
 
-def play_set(terms: Terms, new: Contender, old: Contender, players: int, number: int) -> PlayedSet:
+class SetJob(NamedTuple):
     """One deal, with the new bot in each seat in turn and the old one in all the others."""
-    seed, points, forfeits = terms.deal(number), 0, []
-    for new_seat in range(players):
-        result = terms.play([new if seat == new_seat else old for seat in range(players)], seed)
-        points += half_points(result.outcome.places, new_seat)
-        forfeits += [
-            Forfeit("new" if seat == new_seat else "old", seat, fault, result.logs[seat])
-            for seat, fault in enumerate(result.faults)
-            if fault
-        ]
-    return PlayedSet(seed, points, forfeits)
+
+    terms: Terms
+    new: Contender
+    old: Contender
+    players: int
+    seed: str
+    keep_replays: bool = False
+
+    def __call__(self) -> PlayedSet:
+        points, forfeits, replays = 0, [], []
+        for new_seat in range(self.players):
+            seated = [self.new if seat == new_seat else self.old for seat in range(self.players)]
+            result = self.terms.play(seated, self.seed)
+            points += half_points(result.outcome.places, new_seat)
+            replays += [result.replay] if self.keep_replays else []
+            for seat, fault in enumerate(result.faults):
+                if fault:
+                    side = "new" if seat == new_seat else "old"
+                    forfeits.append(Forfeit(side, seat, fault, result.logs[seat][-LOG_CHARACTERS:]))
+        return PlayedSet(self.seed, points, forfeits, tuple(replays))
+
+
+class ForfeitNotes:
+    """Explains each side's first forfeit of each cause, and stops if a bot does not work at all."""
+
+    def __init__(self, notes: Console, players: int) -> None:
+        self._notes = notes
+        self._players = players
+        self._explained: set[tuple[str, str]] = set()
+        self._first = True
+
+    def add(self, played: PlayedSet, names: dict[str, str]) -> None:
+        for side, seat, fault, log in played.forfeits:
+            if (side, fault.cause) not in self._explained:
+                self._explained.add((side, fault.cause))
+                heading = f"{names[side]} forfeits in seat {seat} with seed {played.seed}"
+                show_fault(self._notes, heading, fault, log)
+        lost = Counter(forfeit.side for forfeit in played.forfeits)
+        broken = side_that_forfeited_all(lost["new"], lost["old"], self._players)
+        if self._first and broken:
+            raise Refusal(f"{names[broken]} forfeited every game of the first set.")
+        self._first = False
 
 
 class Comparison:
@@ -64,11 +104,6 @@ class Comparison:
         self.llr = float(self.test.llr(self.counts))
         for forfeit in played.forfeits:
             self.forfeits[forfeit.side][forfeit.fault.cause.value] += 1
-
-    def broken_side(self, played: PlayedSet) -> str | None:
-        """The bot, if any, that forfeited every seat that it had in a set."""
-        lost = Counter(forfeit.side for forfeit in played.forfeits)
-        return side_that_forfeited_all(lost["new"], lost["old"], self.players)
 
     def summary(self) -> dict[str, Any]:
         return {

@@ -17,6 +17,7 @@ COMMANDS = [
     "new",
     "play",
     "compare",
+    "tune",
     "replay",
     "game",
     "login",

@@ -1,6 +1,7 @@
 """`ladder play`: matches on this machine, with no server."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -9,10 +10,11 @@ import typer
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
-from engines.chance import seed_hash
 from engines.faults import Cause
 from ladder.cli import local_play as local
-from ladder.cli.errors import Refusal, WrongCall
+from ladder.cli import replay_files
+from ladder.cli.errors import WrongCall
+from ladder.cli.parallel import MAX_PROCESSES, Pool
 from workers.referee import Result
 
 app = typer.Typer(add_completion=False)
@@ -30,18 +32,37 @@ class GameResult(msgspec.Struct):
     decisions: list[int]
 
 
+class Extremes(msgspec.Struct):
+    """How near one bot came to its limits, over all its games. None is unknown."""
+
+    name: str
+    slowest_move_ms: int = 0
+    lowest_bank_ms: int | None = None
+    peak_memory_mb: int | None = None
+
+    def add(self, result: Result, seat: int) -> None:
+        self.slowest_move_ms = max(self.slowest_move_ms, result.slowest_move_ms[seat])
+        bank = result.lowest_bank_ms[seat]
+        self.lowest_bank_ms = (
+            bank if self.lowest_bank_ms is None else min(self.lowest_bank_ms, bank)
+        )
+        if (memory := result.usage[seat].peak_memory_mb) is not None:
+            self.peak_memory_mb = max(self.peak_memory_mb or 0, memory)
+
+
 @app.command()
 def play(
     game: local.GameArgument,
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=local.BOT_HELP)],
     games: Annotated[int, typer.Option(min=1, help="Seats rotate from game to game.")] = 1,
+    jobs: Annotated[int, typer.Option(min=1, max=MAX_PROCESSES, help="Games at once.")] = 1,
     seed: local.SeedOption = None,
     rules: local.RulesOption = None,
     options: local.OptionsOption = None,
     clock: local.ClockOption = local.DEFAULT_CLOCK,
     memory: local.MemoryOption = local.DEFAULT_MEMORY,
     replay: Annotated[Path | None, typer.Option(help="Save the one game's replay here.")] = None,
-    replays: Annotated[Path | None, typer.Option(help="Save every replay in this folder.")] = None,
+    replays: local.ReplaysOption = None,
     logs: Annotated[bool, typer.Option("--logs", help="Show what the bots printed.")] = False,
     as_json: local.JsonOption = False,
 ) -> None:
@@ -58,21 +79,22 @@ def play(
         transient=True,
         disable=not tally.notes.is_terminal,
     )
+    todo = (partial(terms.play, _rotated(contenders, -n), terms.deal(n)) for n in range(games))
     try:
-        with progress:
-            for number in progress.track(range(games), description="Playing"):
-                result = terms.play(_rotated(contenders, -number), terms.deal(number))
+        with progress, Pool(jobs) as pool:
+            results = pool.in_order(todo) if jobs > 1 else (job() for job in todo)
+            for number, result in enumerate(progress.track(results, games, description="Playing")):
                 tally.add(result, terms.deal(number))
                 if replays:
-                    _save(replays / f"{_file_stem(terms, bots, number)}.jsonl.gz", result.replay)
+                    name = replay_files.file_name(terms, bots, number)
+                    replay_files.save(replays / name, result.replay)
                 elif replay:
-                    _save(replay, result.replay)
+                    replay_files.save(replay, result.replay)
     finally:
         # The games that were finished still count after Ctrl-C.
         if tally.games and as_json:
-            typer.echo(
-                msgspec.json.encode({"games": tally.games, "rules_version": terms.rules_version})
-            )
+            report = {"games": tally.games, "bots": tally.bots}
+            typer.echo(msgspec.json.encode(report | {"rules_version": terms.rules_version}))
         elif tally.games:
             tally.show(terms)
 
@@ -80,6 +102,7 @@ def play(
 class Tally:
     def __init__(self, names: list[str], show_logs: bool) -> None:
         self.games: list[GameResult] = []
+        self.bots = [Extremes(name) for name in names]
         self.notes = local.console(stderr=True)
         self._names = names
         self._show_logs = show_logs
@@ -91,6 +114,7 @@ class Tally:
             seat = (bot + shift) % len(self._names)
             fault, log = result.faults[seat], result.logs[seat]
             self._time_ms[bot] += result.time_ms[seat]
+            self.bots[bot].add(result, seat)
             who = f"Game {shift + 1} (seed {seed}): {name} in seat {seat}"
             if self._show_logs:
                 local.show_log(self.notes, f"{who} printed:", log.splitlines())
@@ -117,10 +141,25 @@ class Tally:
             table.add_row(*self._row(bot))
         out = local.console()
         out.print(table)
+        out.print(self._extremes())
+        for each in self.bots:
+            if (each.peak_memory_mb or 0) > (limit := terms.limits.memory_mb):
+                out.print(f"{each.name} held over {limit} MB, for which a hosted bot forfeits.")
         played = f"{len(self.games)} game{'s' * (len(self.games) != 1)}"
         endings = _counted(Counter(game.reason for game in self.games))
         flags = f"--rules {terms.rules_version} --seed {terms.seed}"
         out.print(f"{played} of {terms.game} with {flags}. Ended by: {endings}.")
+
+    def _extremes(self) -> Table:
+        figures = ("Slowest move", "Lowest bank", "Peak memory")
+        columns = (Column(header, justify="right") for header in figures)
+        table = Table(Column("Bot", overflow="fold"), *columns)
+        for bot in self.bots:
+            memory = "" if bot.peak_memory_mb is None else f"{bot.peak_memory_mb:,} MB"
+            table.add_row(
+                bot.name, f"{bot.slowest_move_ms:,} ms", f"{bot.lowest_bank_ms:,} ms", memory
+            )
+        return table
 
     def _row(self, bot: int) -> list[str]:
         games = self.games
@@ -145,11 +184,6 @@ def _counted(counter: Counter[str]) -> str:
     return ", ".join(f"{name} ({count})" for name, count in counter.most_common())
 
 
-def _file_stem(terms: local.Terms, bots: list[str], number: int) -> str:
-    """Only a repeat of the same command overwrites a replay."""
-    return f"{terms.game}-{seed_hash(repr((terms, bots)))[:8]}-{number + 1:04}"
-
-
 def _prepare_for_replays(replay: Path | None, replays: Path | None, games: int) -> None:
     if replay and replays:
         raise WrongCall("Give --replay FILE or --replays DIR, not both.")
@@ -158,16 +192,4 @@ def _prepare_for_replays(replay: Path | None, replays: Path | None, games: int) 
     if replay and replay.is_dir():
         raise WrongCall(f"{replay} is a folder. Give --replay FILE, or --replays DIR.")
     if folder := replay.parent if replay else replays:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise WrongCall(f"{folder} cannot hold replays: {error.strerror}.") from None
-
-
-def _save(path: Path, replay: bytes) -> None:
-    if not replay:
-        raise Refusal("The game was too long for a replay. Give a lower --option round_cap=N.")
-    try:
-        path.write_bytes(replay)
-    except OSError as error:
-        raise Refusal(f"{path} cannot be written: {error.strerror}.") from None
+        replay_files.make_folder(folder)

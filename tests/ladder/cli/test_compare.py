@@ -7,7 +7,7 @@ import time
 import psutil
 import pytest
 
-from ladder.cli.comparison import play_set
+from ladder.cli.comparison import SetJob
 from ladder.cli.local_play import load_contender, parse_terms
 from ladder.cli.parallel import usable_cores
 from tests.support.site import has_ended
@@ -39,7 +39,9 @@ def wait_until(condition):
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_sharing_a_deal_cancels_all_luck_between_twins(tiny_game, players):
     terms, twin = parse_terms(GAME, None, players, None, "30", 512, "s"), load_contender("random")
-    points = {play_set(terms, twin, twin, players, deal).half_points for deal in range(10)}
+    points = {
+        SetJob(terms, twin, twin, players, terms.deal(deal))().half_points for deal in range(10)
+    }
     assert points == {players * (players - 1)}
 
 

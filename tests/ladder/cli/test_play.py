@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -6,7 +8,13 @@ from engines import replay as replay_format
 from engines.messages import Clock
 from engines.verify import verify
 from ladder.cli.local_play import parse_clock
-from tests.support.tiny import GAME, write_bot
+from ladder.cli.play import Extremes
+from tests.support.tiny import GAME, Scripted, ladder_command, play, write_bot
+from tests.support.tunable import write_tunable
+
+
+def games_of(done):
+    return json.loads(done.stdout)["games"]
 
 
 def test_seats_rotate_and_results_follow_the_order_of_the_bots(tiny_cli, tmp_path):
@@ -37,14 +45,14 @@ def test_a_game_too_long_for_a_replay_counts_but_is_not_saved(tiny_cli, tmp_path
 
 def test_a_seed_repeats_the_games(tiny_cli):
     command = ["play", GAME, "random", "random", "--games", 6, "--option", "length=long", "--json"]
-    first, again, other = (tiny_cli(*command, "--seed", seed).stdout for seed in "aab")
+    first, again, other = (games_of(tiny_cli(*command, "--seed", seed)) for seed in "aab")
     assert first == again != other
-    assert json.loads(first)["games"][0]["decisions"] == [6, 6]
+    assert first[0]["decisions"] == [6, 6]
 
 
 def test_a_seed_repeats_the_games_of_the_search_bot(tiny_cli):
     command = ["play", GAME, "search", "greedy", "--games", 6, "--option", "length=long", "--json"]
-    first, again, other = (tiny_cli(*command, "--seed", seed).stdout for seed in "aab")
+    first, again, other = (games_of(tiny_cli(*command, "--seed", seed)) for seed in "aab")
     assert first == again != other
 
 
@@ -89,3 +97,37 @@ def test_clocks_as_people_type_them():
     assert parse_clock("30+0.1") == parse_clock("30s + .1s") == Clock()
     assert parse_clock("5") == Clock(bank_ms=5000, increment_ms=0)
     assert parse_clock("3600+0").total_ms >= 3_600_000
+
+
+def test_more_jobs_give_the_same_games_in_the_same_order(tiny_cli, tmp_path):
+    arguments = ["play", GAME, "search", "random", "random", "--games=20", "--seed=s", "--json"]
+    command = [*ladder_command(tmp_path), *arguments, "--jobs=2", "--replays=two"]
+    two = subprocess.run(command, capture_output=True)
+    assert games_of(two) == games_of(tiny_cli(*arguments, "--replays=one"))
+    seeds = [
+        {path.name: verify(path).header.seed for path in (tmp_path / folder).iterdir()}
+        for folder in ("one", "two")
+    ]
+    assert seeds[0] == seeds[1]
+
+
+def test_a_bot_gets_the_thread_counts_of_the_site(tiny_cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "8")
+    done = tiny_cli("play", GAME, write_tunable(tmp_path / "mybot"), "random", "--logs")
+    assert "threads=1" in done.stderr
+
+
+def test_the_slowest_move_and_the_lowest_bank_are_over_all_games(tiny_game):
+    extremes, clock = Extremes("bot"), Clock(bank_ms=1000, increment_ms=100)
+    for seconds in ([0.5, 0.4, 0.0], [0.6, 0.0, 0.0]):
+        extremes.add(play([Scripted(*((0, s) for s in seconds)), Scripted()], clock=clock), 0)
+    assert extremes == Extremes("bot", slowest_move_ms=600, lowest_bank_ms=200)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs Linux")
+def test_the_peak_of_memory_counts_what_was_freed(tiny_cli, tmp_path):
+    bot = write_bot(tmp_path, "b'1' * (turn.id == 1 and 60 << 20)\nreturn turn.moves[0]")
+    mine, house = json.loads(tiny_cli("play", GAME, bot, "random", "--json").stdout)["bots"]
+    assert 60 <= mine["peak_memory_mb"] < 120
+    assert house["peak_memory_mb"] is None
+    assert "held over 50 MB" in tiny_cli("play", GAME, bot, "random", "--memory", 50).stdout
