@@ -1,6 +1,7 @@
 """The games behind `ladder compare` and `ladder tune`, and their running totals."""
 
 from collections import Counter
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rich.console import Console
@@ -37,7 +38,8 @@ class PlayedSet(NamedTuple):
     replays: tuple[bytes, ...] = ()
 
 
-class SetJob(NamedTuple):
+@dataclass(frozen=True)
+class SetJob:
     """One deal, with the new bot in each seat in turn and the old one in all the others."""
 
     terms: Terms

@@ -154,8 +154,9 @@ def _why_not(changes: list[list[str]]) -> str:
         return (
             "There is no stopped run of these bots in this game. Leave out --resume to start one."
         )
+    fewest = min(changes, key=len)
     return printable(
-        f"It cannot resume, since the stopped run differs in: {listing(min(changes, key=len))}. "
+        f"It cannot resume, since the stopped run differs in: {listing(fewest)}. "
         "Undo that, or leave out --resume to start afresh."
     )
 

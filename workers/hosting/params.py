@@ -53,7 +53,8 @@ def default_of(defaults: Params, name: str) -> ParamValue:
 def parse_value(defaults: Params, name: str, text: str) -> ParamValue:
     """The text as a value of its default's type."""
     default, text = default_of(defaults, name), text.strip()
-    kind, value = type(default), None
+    kind = type(default)
+    value: ParamValue | None = None
     if kind is bool:
         value = {"true": True, "false": False}.get(text.lower())
     elif kind is str:

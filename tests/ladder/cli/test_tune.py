@@ -35,7 +35,8 @@ def test_it_prints_lines_for_bot_toml_and_survives_values_that_crash(tmp_path, s
     command = [*ladder_command(tmp_path), "tune", GAME, "mybot depth=4", *ranges, *flags]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0
-    assert "bold=true crash=false, is stronger than the defaults" in done.stdout
+    assert "The winner, bold=true crash=false, is" in done.stdout
+    assert "100 fresh games" in done.stdout
     assert done.stderr.count("crash=true forfeits") == 1
     printed = tomllib.loads(done.stdout.partition("in bot.toml:")[2])
     assert printed == {"params": DEFAULTS | {"bold": True, "depth": 4}}
