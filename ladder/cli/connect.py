@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -115,8 +114,8 @@ def _identify(
     game: str | None,
     competition: str | None,
 ) -> registration.Identity:
-    if contender.program is not None:
-        return registration.identify(Path(bot).expanduser(), name, game, competition)
+    if contender.path is not None:
+        return registration.identify(contender.path, name, game, competition)
     if game and game in game_ids():
         # Refused now, or it would forfeit every match.
         house_bot(get_game(game), bot)

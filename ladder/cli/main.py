@@ -17,6 +17,7 @@ LOCAL = [
     "new",
     "play",
     "compare",
+    "tune",
     "replay",
     "game",
 ]
