@@ -11,6 +11,8 @@ from ladder.cli import site
 from ladder.cli.errors import Refusal
 from ladder.cli.main import COMMANDS, OPERATORS, app
 
+USAGE = re.compile(r"Usage: [a-z -]+ \[OPTIONS\]( \[?[A-Z][\w=.|]*\]?(\.\.\.)?)*\n")
+
 
 def ladder(*arguments):
     return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
@@ -30,9 +32,7 @@ def test_every_commands_help_has_its_flags_and_nothing_of_pythons():
     del commands["manage",]
     for path, command in commands.items():
         shown = ladder(*path, "--help")
-        assert re.match(r"Usage: [a-z -]+ \[OPTIONS\]( \[?[A-Z][\w=.]*\]?(\.\.\.)?)*\n", shown), (
-            shown
-        )
+        assert USAGE.match(shown), shown
         assert not re.search(r"<\w.*>|\[\[|\.{4}|\bNone\b|\bFalse\b|\bTrue\b", shown), shown
         flags = [flag for each in command.params for flag in each.opts if flag[0] == "-"]
         assert all(flag in shown for flag in flags), shown

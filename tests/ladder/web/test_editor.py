@@ -48,7 +48,7 @@ def test_a_version_is_edited_with_its_name_and_its_manifest(bot):
     answer = client.post(WRITE, sent, follow=True)
     assert fields(answer) == shown | {"code": CODE}
     version = bot.versions.latest("number")
-    assert (version.note, version.go_live) == ("Bolder", False)
+    assert version.note == "Bolder" and not bot.choices.filter(version=version).exists()
     assert f"Version {version.number} is being validated" in words(answer)
 
 
