@@ -18,7 +18,7 @@ from workers.attempt import attempt_match
 from workers.broker import PLAY_TASK, celery_app
 from workers.environment import CannotServe
 from workers.hosting.host import Host
-from workers.hosting.languages import installed_languages
+from workers.hosting.languages import installed_builders, installed_languages
 from workers.hosting.sandbox import sandbox_problem
 from workers.hosting.staging import package_versions
 from workers.seats.base import PlatformFault
@@ -95,6 +95,7 @@ def _describe(name: str, queue: Queue, slots: int, trust_bots: bool, packages: l
             logger.warning("This worker cannot run uploaded bots. %s", hello.hosting_problem)
         else:
             hello.languages = {found.id: found.version for found in installed_languages()}
+            hello.builders = installed_builders()
             hello.packages = _offered(packages)
     return hello
 

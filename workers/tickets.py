@@ -39,6 +39,8 @@ class Hello(Struct):
     instance: Annotated[str, Meta(pattern=r"^\w{0,32}\Z")] = ""
     # Whether it reads `Welcome.broker_queue`, as a worker of 1.0.0 does not.
     takes_any_broker_queue: bool = False
+    # What it can build projects with. A worker of 1.0.0 has only each language's plain commands.
+    builders: Annotated[list[Name], Meta(max_length=100)] = []
 
     @property
     def rules(self) -> dict[str, list[int]]:

@@ -46,6 +46,9 @@ class SiteSerializer(serializers.Serializer):
     packages = serializers.DictField(
         child=serializers.CharField(), help_text="What hosted Python bots may import."
     )
+    builders = serializers.ListField(
+        child=serializers.CharField(), help_text="What projects can be built with."
+    )
     uploads_refused = serializers.CharField(help_text="Why; empty while uploads are taken.")
     quotas = serializers.DictField(child=serializers.IntegerField())
 
@@ -100,6 +103,7 @@ def site(request: Request) -> Response:
             "gateway": settings.GATEWAY_ADDRESS,
             "languages": hosting.languages,
             "packages": hosting.packages,
+            "builders": sorted(hosting.builders),
             "uploads_refused": hosting.problem,
             "quotas": {
                 "bots": settings.BOTS_PER_OWNER,

@@ -1,6 +1,7 @@
 """What the workers, between them, can do."""
 
 from collections import defaultdict
+from collections.abc import Set
 from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from django.conf import settings
 from django.db.models import Max, Q, QuerySet
 
 from ladder.bots.models import Worker, WorkerKey
+from workers.hosting.languages import BUILD_TOOLS
 from workers.tickets import Hello, Queue
 
 # A worker that has been away for this much longer than the others no longer counts.
@@ -22,6 +24,11 @@ class Hosting(NamedTuple):
     packages: dict[str, str]
     # Why uploads are refused, and how to mend that; empty while they are taken.
     problem: str
+    builders: Set[str] = frozenset()
+
+    @property
+    def tools(self) -> list[str]:
+        return [tool for tool in BUILD_TOOLS if tool in self.builders]
 
 
 class Crew(NamedTuple):
@@ -33,6 +40,7 @@ class Crew(NamedTuple):
     competition_id: int | None
     slots: int
     languages: set[str]
+    builders: set[str]
     # Pairs of a game and a version of its rules.
     rules: set[tuple[str, int]]
 
@@ -67,7 +75,8 @@ def broker_queue(hello: Hello, competition_id: int | None) -> str:
     """A worker must not swallow tasks that it cannot play, so only equals share a queue."""
     if not hello.takes_any_broker_queue:
         return hello.queue
-    abilities = [competition_id, sorted(rules_in(hello.rules)), sorted(hello.languages)]
+    tools = sorted([*hello.languages, *hello.builders])
+    abilities = [competition_id, sorted(rules_in(hello.rules)), tools]
     return f"{hello.queue}.{sha256(msgspec.json.encode(abilities)).hexdigest()[:16]}"
 
 
@@ -82,6 +91,7 @@ def crews(now: datetime) -> list[Crew]:
             *shared,
             slots=sum(worker.slots for worker in workers),
             languages={language for worker in workers for language in worker.languages},
+            builders={builder for worker in workers for builder in worker.builders},
             rules={pair for worker in workers for pair in rules_in(worker.rules)},
         )
         for shared, workers in members.items()
@@ -89,7 +99,11 @@ def crews(now: datetime) -> list[Crew]:
     # Workers that are draining offer none.
     return sorted(
         (crew for crew in found if crew.slots),
-        key=lambda crew: (not crew.is_limited, len(crew.rules), len(crew.languages)),
+        key=lambda crew: (
+            not crew.is_limited,
+            len(crew.rules),
+            len(crew.languages | crew.builders),
+        ),
     )
 
 
@@ -106,4 +120,4 @@ def hosting(competition_id: int | None = None) -> Hosting:
     if settings.LANGUAGES_OFFERED:
         languages = {name: languages.get(name, "") for name in settings.LANGUAGES_OFFERED}
     packages = {name: version for worker in able for name, version in worker.packages.items()}
-    return Hosting(languages, packages, "")
+    return Hosting(languages, packages, "", {name for worker in able for name in worker.builders})

@@ -186,6 +186,13 @@ class BotVersion(models.Model):
     sha256 = models.CharField(max_length=64, blank=True, db_index=True)
     language = models.CharField(max_length=20, blank=True)
     size = models.PositiveBigIntegerField(default=0)
+    # What a worker needs for it besides its language: see `workers.hosting.recipes`.
+    builder = models.CharField(max_length=20, blank=True)
+    # The file that was taken as its entry, and how it is built. Unknown for those of 1.0.0.
+    entry = models.TextField(blank=True)
+    built = models.TextField(blank=True)
+    # What its sender should know of it, though it was taken.
+    warnings = models.JSONField(default=list, blank=True)
     # Why it was rejected: an `engines.faults.Cause` or NOT_PLAYED, and then in words and output.
     cause = models.CharField(max_length=20, blank=True)
     log = models.TextField(blank=True)
@@ -293,6 +300,7 @@ class Worker(models.Model):
     # Language ids, and Python packages, with their versions.
     languages = models.JSONField(default=dict, blank=True)
     packages = models.JSONField(default=dict, blank=True)
+    builders = models.JSONField(default=list, blank=True)
     # Why it cannot run uploaded bots, and how to mend that; empty if it can.
     hosting_problem = models.TextField(blank=True)
     seen_at = models.DateTimeField()

@@ -81,6 +81,9 @@ class VersionSerializer(serializers.ModelSerializer):
     )
     note = serializers.SerializerMethodField(help_text="Null for those who cannot see its log.")
     sent_by = serializers.SerializerMethodField(help_text="Null for those who cannot see its log.")
+    entry = serializers.SerializerMethodField(help_text="The file that it starts at. As `log`.")
+    built = serializers.SerializerMethodField(help_text="How, in words. As `log`.")
+    warnings = serializers.SerializerMethodField(help_text="About its files. As `log`.")
 
     class Meta:
         model = BotVersion
@@ -95,6 +98,7 @@ class VersionSerializer(serializers.ModelSerializer):
             "log",
             "note",
             "sent_by",
+            *("entry", "built", "warnings"),
             "created_at",
         ]
         read_only_fields = fields
@@ -109,6 +113,15 @@ class VersionSerializer(serializers.ModelSerializer):
     def get_note(self, version: BotVersion) -> str | None:
         return version.note if self._is_open(version) else None
 
+    def get_entry(self, version: BotVersion) -> str | None:
+        return version.entry if self._is_open(version) else None
+
+    def get_built(self, version: BotVersion) -> str | None:
+        return version.built if self._is_open(version) else None
+
+    def get_warnings(self, version: BotVersion) -> list[str] | None:
+        return version.warnings if self._is_open(version) else None
+
     def get_sent_by(self, version: BotVersion) -> str | None:
         return version.sent_by.username if version.sent_by and self._is_open(version) else None
 
@@ -121,6 +134,9 @@ class UploadSerializer(serializers.Serializer):
     note = serializers.CharField(max_length=LONGEST_NOTE, allow_blank=True, default="")
     go_live = serializers.BooleanField(
         default=True, help_text="If false, it is validated, and then waits to be activated."
+    )
+    any_game = serializers.BooleanField(
+        default=False, help_text="If true, it is taken though its bot.toml names another game."
     )
     file = serializers.FileField(
         required=False, help_text="A source file, a zip or a tar.gz. Remote bots send none."

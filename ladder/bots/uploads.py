@@ -28,8 +28,9 @@ from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import limits, log
 from ladder.competitions.models import Team
 from ladder.isolation import isolated
-from workers.hosting.archive import repack
+from workers.hosting.archive import repack, unchanged
 from workers.hosting.errors import BadBot
+from workers.seats.tail import printable
 
 # File systems allow 255 bytes, and what matters of a name is its end.
 LONGEST_FILE_NAME = 60
@@ -41,7 +42,12 @@ Keep = Callable[[str, File], str]
 
 
 def submit_version(
-    user: Actor, bot: Bot, upload: File | None, note: str = "", go_live: bool = True
+    user: Actor,
+    bot: Bot,
+    upload: File | None,
+    note: str = "",
+    go_live: bool = True,
+    any_game: bool = False,
 ) -> BotVersion:
     """A hosted bot's upload goes to validation. A remote bot only declares that it changed."""
     access.require(user, Act.CHANGE_BOT, bot)
@@ -60,17 +66,24 @@ def submit_version(
         return _add(user, bot, given)
     _count_unpacking(bot)
     with keeping() as keep:
-        return _add(user, bot, given | _store(bot, upload, keep))
+        return _add(user, bot, given | _store(bot, upload, keep, any_game))
 
 
 @transaction.atomic
 def _add(user: Actor, bot: Bot, stored: dict[str, Any]) -> BotVersion:
     _check_quota(bot, stored.get("size", 0))
+    if stored.get("sha256") and (twin := _with_same_files(bot, stored["sha256"])):
+        stored["warnings"].append(unchanged(twin.number))
     version = services.add_version(bot, sent_by=user if isinstance(user, User) else None, **stored)
     log.note(user, bot, f"Submitted {version}.")
     if bot.kind == Bot.Kind.REMOTE:
         services.activate(version)
     return version
+
+
+def _with_same_files(bot: Bot, sha256: str) -> BotVersion | None:
+    kept = bot.versions.exclude(status=BotVersion.Status.REMOVED)
+    return kept.filter(sha256=sha256).order_by("number").last()
 
 
 def _bound_by_quotas(bot: Bot) -> User | Team | None:
@@ -115,7 +128,7 @@ def _check_quota(bot: Bot, size: int) -> None:
         )
 
 
-def _store(bot: Bot, upload: File, keep: Keep) -> dict[str, object]:
+def _store(bot: Bot, upload: File, keep: Keep, any_game: bool) -> dict[str, object]:
     hosting = fleet.hosting(bot.competition_id)
     if hosting.problem:
         raise Conflict(f"This site cannot run uploaded bots. {hosting.problem}")
@@ -129,13 +142,20 @@ def _store(bot: Bot, upload: File, keep: Keep) -> dict[str, object]:
             with source.open("wb") as copy:
                 shutil.copyfileobj(upload, copy)
         try:
-            packed = repack(source, target)
+            packed = repack(source, target, hosting.builders, hosting.packages)
         except BadBot as error:
             raise ValidationError({"file": str(error)}) from None
         if packed.language not in hosting.languages:
             offered = ", ".join(hosting.languages)
             raise ValidationError(
                 {"file": f"This bot is in {packed.language}, and this site runs only {offered}."}
+            )
+        if packed.game not in (None, bot.game) and not any_game:
+            whose = f"Its bot.toml is for {printable(packed.game or '')[:40]}"
+            raise ValidationError(
+                {
+                    "file": f"{whose}, and {bot} plays {bot.game}. Send other files, or change `game`."
+                }
             )
         if bot.team:
             limits.check_language(bot.team, packed.language)
@@ -146,6 +166,10 @@ def _store(bot: Bot, upload: File, keep: Keep) -> dict[str, object]:
         "sha256": packed.sha256,
         "language": packed.language,
         "size": packed.size,
+        "builder": packed.builder,
+        "entry": packed.entry,
+        "built": packed.how,
+        "warnings": packed.warnings,
     }
 
 

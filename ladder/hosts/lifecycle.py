@@ -151,7 +151,8 @@ class _Copier:
             self.copies[version] = self._version(bot, version)
 
     def _version(self, bot: Bot, old: BotVersion) -> BotVersion:
-        same = {name: getattr(old, name) for name in ("sha256", "language", "size", "sent_by")}
+        facts = ("sha256", "language", "size", "builder", "entry", "built", "sent_by")
+        same = {name: getattr(old, name) for name in facts}
         with old.file.open() as archive:
             version = bots.add_version(bot, file=self.keep(old.sha256, archive), **same)
         bots.activate(version)

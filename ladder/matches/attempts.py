@@ -27,6 +27,7 @@ from ladder.competitions import notices
 from ladder.matches import demerits, replays
 from ladder.matches.models import Attempt, Match, Seat, SeatLog
 from ladder.matches.services import new_seed
+from workers.hosting.languages import builder_title
 from workers.tickets import Live, Report, SeatReport, Ticket, TicketSeat
 
 logger = logging.getLogger(__name__)
@@ -103,8 +104,10 @@ def what_it_lacks(worker: Worker, match: Match, seats: list[Seat]) -> str:
     if match.rules_version not in worker.rules.get(match.game, ()):
         return f"play version {match.rules_version} of {match.game}"
     hosted = [] if worker.hosting_problem else worker.languages
-    lacking = {seat.version.language for seat in seats} - {"", *hosted}
-    return f"host a bot in {min(lacking)}" if lacking else ""
+    if lacking := {seat.version.language for seat in seats} - {"", *hosted}:
+        return f"host a bot in {min(lacking)}"
+    lacking = {seat.version.builder for seat in seats} - {"", *worker.builders}
+    return f"build a bot with {builder_title(min(lacking))}" if lacking else ""
 
 
 def _check_offers(seats: list[Seat]) -> None:

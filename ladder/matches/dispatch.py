@@ -83,8 +83,9 @@ def _playable_by(crew: Crew, matches: MatchQuerySet) -> MatchQuerySet:
     for game, version in crew.rules:
         has_rules |= Q(game=game, rules_version=version)
     seats = Seat.objects.filter(match=OuterRef("pk"))
-    lacks_a_language = Exists(seats.exclude(version__language__in=["", *crew.languages]))
-    return matches.filter(own, has_rules, ~lacks_a_language, queue=crew.queue)
+    hosted = Q(version__language__in=["", *crew.languages])
+    built = Q(version__builder__in=["", *crew.builders])
+    return matches.filter(own, has_rules, ~Exists(seats.exclude(hosted & built)), queue=crew.queue)
 
 
 def allowance_of(crew: Crew, now: datetime) -> askers.Allowance:

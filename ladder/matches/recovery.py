@@ -35,7 +35,7 @@ def greet(hello: Hello, key: WorkerKey | None = None) -> Welcome:
     if not fleet.live_workers(now).exists():
         excuse_downtime(now)
     ours = {game: get_game(game).rules_versions for game in game_ids()}
-    described = ("queue", "slots", "languages", "packages", "hosting_problem")
+    described = ("queue", "slots", "languages", "builders", "packages", "hosting_problem")
     worker, is_new = Worker.objects.update_or_create(
         name=name,
         instance=hello.instance,
@@ -54,7 +54,8 @@ def greet(hello: Hello, key: WorkerKey | None = None) -> Welcome:
     lacking = [f"version {version} of {game}" for game, version in missing]
     if hello.queue == Queue.CORE:
         site = fleet.hosting(competition_id)
-        lacking += sorted({*site.languages, *site.packages} - {*hello.languages, *hello.packages})
+        has = {*hello.languages, *hello.builders, *hello.packages}
+        lacking += sorted({*site.languages, *site.builders, *site.packages} - has)
     return Welcome(settings.LEASE_SECONDS / 6, lacking, worker.broker_queue)
 
 

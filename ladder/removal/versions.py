@@ -89,7 +89,9 @@ def _tournament_that_needs(version: BotVersion) -> Tournament | None:
 
 
 def mark_removed(versions: QuerySet[BotVersion]) -> None:
-    versions.update(status=BotVersion.Status.REMOVED, log="", note="")
+    versions.update(
+        status=BotVersion.Status.REMOVED, log="", note="", entry="", built="", warnings=[]
+    )
     transaction.on_commit(delete_files)
 
 

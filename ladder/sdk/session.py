@@ -3,6 +3,7 @@
 import reprlib
 import sys
 from collections.abc import Callable
+from numbers import Integral
 from typing import Any
 
 import msgspec
@@ -54,6 +55,8 @@ class Session:
         self._choose = choose
         self._messages: Decoder[Any] = Decoder(Start | End)
         self.over = False
+        # Why the last answer names no move; empty if it names one.
+        self.mistake = ""
 
     def receive(self, message: Json) -> Ready | Choice | None:
         """The reply to a JSON message of the protocol; `end` has none."""
@@ -95,11 +98,12 @@ class Session:
         moves = list(message.moves)
         time_left_ms, game, start = message.time_left_ms, self._game, self._start
         turn = Turn(message.view, moves, message.events, time_left_ms, game, start, message.id)
-        chosen = self._choose(turn)
+        chosen, self.mistake = self._choose(turn), ""
         try:
             return message.moves.index(chosen)
         except ValueError:
-            print(_not_a_move(chosen, message), file=sys.stderr, flush=True)
+            self.mistake = _not_a_move(chosen, message)
+            print(self.mistake, file=sys.stderr, flush=True)
             # One past the end, so that the forfeit's cause is an illegal move.
             return len(message.moves)
 
@@ -108,8 +112,10 @@ def _not_a_move(chosen: Any, message: Decide) -> str:
     hint = ""
     if chosen is None:
         hint = " Is a `return` missing?"
-    elif isinstance(chosen, int):
-        hint = " Return the move itself, not its index."
+    elif isinstance(chosen, Integral):
+        # NumPy's integers too, as argmax gives.
+        chosen = chosen if isinstance(chosen, int) else int(chosen)
+        hint = " Return the move itself, not its index: turn.moves[index]."
     brief = reprlib.Repr()
     brief.maxother = 200
     return (

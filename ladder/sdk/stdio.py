@@ -27,4 +27,6 @@ def run(choose: Choose) -> None:
             reply = session.receive(line)
             if session.over:
                 return
-            replies.write(encode(reply) + b"\n")
+            # Or the referee would blame an index that the author never gave.
+            excuse = {"error": session.mistake} if session.mistake else None
+            replies.write(encode(msgspec.to_builtins(reply) | excuse if excuse else reply) + b"\n")

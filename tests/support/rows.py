@@ -63,6 +63,7 @@ def hello(queue=Queue.CORE, slots=2, **changes):
         "name": f"{queue}@test",
         "rules_versions": {game: get_game(game).rules_versions for game in game_ids()},
         "languages": {"python": "3.11"},
+        "builders": ["projects"],
         "packages": {"numpy": "2.0"},
         "hosting_problem": "",
     }

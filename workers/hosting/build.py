@@ -6,12 +6,13 @@ from pathlib import Path
 
 import msgspec
 
-from workers.hosting.archive import recipe_of, unpack
+from workers.hosting.archive import unpack
 from workers.hosting.cache import Cache
 from workers.hosting.errors import BuildFailed
 from workers.hosting.languages import LANGUAGES, Command, Language
+from workers.hosting.manifest import Recipe
+from workers.hosting.members import Member
 from workers.hosting.program import Program, build_command, program_in, run_bare
-from workers.hosting.sources import Member
 from workers.seats.base import PlatformFault
 from workers.seats.child import Child, describe_exit
 from workers.seats.pipes import open_pipes
@@ -48,15 +49,14 @@ class Builds:
             return None
         return Program(entry / "bot", record.command, record.language)
 
-    def add(self, key: str, files: Mapping[str, Member]) -> Program:
-        recipe = recipe_of(files)
-
+    def add(self, key: str, files: Mapping[str, Member], recipe: Recipe) -> Program:
         def fill(entry: Path) -> None:
             unpack(files, entry / "bot")
             program = program_in(entry / "bot", recipe)
             if command := build_command(recipe, list(files)):
                 for name in files:
                     (program.folder / name).chmod(0o755)
+                _write_aids(recipe, program.folder)
                 self._compiler(command, program.folder, recipe.language)
             record = _Record(program.command, program.language, _toolchain(program.language))
             (entry / "record.json").write_bytes(msgspec.json.encode(record))
@@ -65,6 +65,15 @@ class Builds:
         program = self.find(key)
         assert program
         return program
+
+
+def _write_aids(recipe: Recipe, folder: Path) -> None:
+    for name, text in (recipe.method.aids if recipe.method else {}).items():
+        try:
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_text(text)
+        except (FileExistsError, IsADirectoryError):
+            raise BuildFailed(f"The build needs the name {name} for itself.") from None
 
 
 def _toolchain(language: str | None) -> str | None:

@@ -10,15 +10,15 @@ from tempfile import TemporaryDirectory
 
 from engines import registry
 from engines.messages import Limits
-from workers.hosting.archive import file_sha256, recipe_of
+from workers.hosting.archive import file_sha256, stored_recipe
 from workers.hosting.bubblewrap import BOT_FOLDER, MB, SYSTEM_PATH, Cell, toolchain_folders
 from workers.hosting.build import Builds, compile_bare, finish_build
 from workers.hosting.cache import MAX_CACHE_BYTES, Cache, open_to_all
 from workers.hosting.errors import BadBot, BuildFailed
-from workers.hosting.languages import LANGUAGES, Command, Language
-from workers.hosting.program import PYTHON_SETTINGS, Program, run_bare
+from workers.hosting.languages import BUILD_TOOLS, LANGUAGES, Command, Language, build_tool
+from workers.hosting.program import PYTHON_SETTINGS, Program, may_buffer, run_bare
 from workers.hosting.sandbox import MAX_SCRATCH_FILES, Sandboxed
-from workers.hosting.sources import open_bot
+from workers.hosting.sources import open_stored
 from workers.hosting.staging import Staging
 from workers.seats.base import GameFault, PlatformFault, Seat
 from workers.seats.child import Child
@@ -61,7 +61,11 @@ class Host:
 
     def seat(self, program: Program, game_id: str | None = None) -> Seat:
         """A Python bot can import our own games and this one; if none is named, any."""
-        return ProcessSeat(lambda limits: self._launch(program, limits, game_id), hosted=True)
+        return ProcessSeat(
+            lambda limits: self.launch(program, limits, game_id),
+            hosted=True,
+            buffers=may_buffer(program),
+        )
 
     def _fetch_and_build(self, key: str, sha256: str, fetch: Callable[[Path], None]) -> Program:
         with TemporaryDirectory() as scratch:
@@ -70,13 +74,16 @@ class Host:
             if file_sha256(upload) != sha256:
                 raise PlatformFault("The bot's files were damaged on their way to the worker.")
             try:
-                with open_bot(upload) as files:
-                    _require(recipe_of(files).language)
-                    return self._builds.add(key, files)
+                with open_stored(upload) as files:
+                    recipe = stored_recipe(upload, files)
+                    _require(recipe.language)
+                    if recipe.builder in BUILD_TOOLS and not build_tool(recipe.builder):
+                        raise PlatformFault(f"This worker lacks {recipe.builder}.")
+                    return self._builds.add(key, files, recipe)
             except BadBot as error:
                 raise BuildFailed(str(error)) from None
 
-    def _launch(self, program: Program, limits: Limits, game_id: str | None) -> Child:
+    def launch(self, program: Program, limits: Limits, game_id: str | None) -> Child:
         language = _require(LANGUAGES.get(program.language or ""))
         if not self._cache.find(program.folder.parents[1].name):
             raise PlatformFault("The bot's build has left the worker's cache.")
@@ -96,6 +103,9 @@ class Host:
         scratch = {BOT_FOLDER: BUILD_FOLDER_MB, "/tmp": BUILD_TMP_MB}
         cell = self._cell(_require(language), BUILD_MEMORY_MB, scratch, {"/source": folder})
         cell = self._with_games(_require(language), cell, None)
+        if command[0] in BUILD_TOOLS and (tool := build_tool(command[0])):
+            cell = cell._replace(folders=toolchain_folders(tool) | dict(cell.folders))
+            command = (str(tool), *command[1:])
         child = Sandboxed(cell, ["sh", "-c", 'cp -R /source/. . && exec "$@"', "build", *command])
         built = child.hold(BOT_FOLDER)
         try:

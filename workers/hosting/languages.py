@@ -5,14 +5,32 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 Command = tuple[str, ...]
 
-_BINARY = "bot.exe" if sys.platform == "win32" else "bot.bin"
+BINARY = "bot.exe" if sys.platform == "win32" else "bot.bin"
+JAVA = ("java", "-XX:+UseSerialGC")
+# The builder that needs no tool, only a release that reads projects' layouts.
+PROJECTS = "projects"
+BUILD_TOOLS = ("cargo", "cmake", "esbuild")
+
+
+class Method(NamedTuple):
+    """How a project is built and run, where its language's plain commands will not do."""
+
+    # PROJECTS, or one of BUILD_TOOLS.
+    builder: str
+    # In words, to follow the entry's name.
+    how: str
+    build: Command
+    run: Command
+    # Files of ours that the build needs, by their names.
+    aids: Mapping[str, str] = {}
+    warning: str = ""
 
 
 class Toolchain(NamedTuple):
@@ -28,12 +46,16 @@ class Language:
     # Programs that give the language away in a command. The first is the one we look for.
     tools: tuple[str, ...]
     compiled = False
+    # What the plain commands do, to follow the entry's name.
+    how: str
+    # Whether an answer can sit in a buffer, though its line is complete.
+    buffers = True
 
     def build_command(self, entry: str, files: Sequence[str]) -> Command:
         return ()
 
     def run_command(self, entry: str, folder: Path) -> Command:
-        return (f"./{_BINARY}",)
+        return (f"./{BINARY}",)
 
     def environment(self, memory_mb: int) -> dict[str, str]:
         """What makes the runtime fit a memory limit that it cannot see."""
@@ -55,6 +77,7 @@ class Language:
 
 class Python(Language):
     id, title, suffixes, tools = "python", "Python", (".py",), ("python3", "python", "py")
+    how, buffers = "run with Python", False
 
     def run_command(self, entry: str, folder: Path) -> Command:
         return ("python3", f"./{entry}")
@@ -71,6 +94,7 @@ class Python(Language):
 
 class JavaScript(Language):
     id, title, suffixes, tools = "javascript", "JavaScript", (".js", ".mjs", ".cjs"), ("node",)
+    how, buffers = "run with Node", False
 
     def run_command(self, entry: str, folder: Path) -> Command:
         return ("node", f"./{entry}")
@@ -87,11 +111,12 @@ class JavaScript(Language):
 class Cpp(Language):
     id, title, suffixes = "cpp", "C++", (".cpp", ".cc", ".cxx")
     tools = ("g++", "c++", "clang++")
+    how = "built by g++ with the sources beside it"
     compiled = True
 
     def build_command(self, entry: str, files: Sequence[str]) -> Command:
-        sources = _sources_beside(entry, files, self.suffixes)
-        return ("g++", "-std=c++20", "-O2", "-pthread", "-I.", "-o", _BINARY, "-xc++", *sources)
+        sources = sources_beside(entry, files, self.suffixes)
+        return ("g++", "-std=c++20", "-O2", "-pthread", "-I.", "-o", BINARY, "-xc++", *sources)
 
     @cached_property
     def executable(self) -> Path | None:
@@ -102,6 +127,7 @@ class Cpp(Language):
 
 class Java(Language):
     id, title, suffixes, tools = "java", "Java", (".java",), ("javac", "java")
+    how = "built by javac with every .java file"
     compiled = True
 
     def build_command(self, entry: str, files: Sequence[str]) -> Command:
@@ -111,9 +137,7 @@ class Java(Language):
 
     def run_command(self, entry: str, folder: Path) -> Command:
         source = (folder / entry).read_text(encoding="utf-8-sig", errors="replace")
-        package = re.search(r"^[ \t]*package\s+([\w.]+)\s*;", source, re.MULTILINE)
-        main_class = (f"{package[1]}." if package else "") + PurePosixPath(entry).stem
-        return ("java", "-XX:+UseSerialGC", "-cp", "classes", main_class)
+        return (*JAVA, "-cp", "classes", java_class(entry, source))
 
     def environment(self, memory_mb: int) -> dict[str, str]:
         return {"JDK_JAVA_OPTIONS": f"-Xmx{memory_mb * 2 // 3}m"}
@@ -121,11 +145,12 @@ class Java(Language):
 
 class Rust(Language):
     id, title, suffixes, tools = "rust", "Rust", (".rs",), ("rustc", "cargo")
+    how = "built by rustc"
     compiled = True
 
     def build_command(self, entry: str, files: Sequence[str]) -> Command:
         flags = ("--edition=2021", "--crate-name=bot", "-Copt-level=3", "-Cstrip=debuginfo")
-        return ("rustc", *flags, "-o", _BINARY, f"./{entry}")
+        return ("rustc", *flags, "-o", BINARY, f"./{entry}")
 
     @cached_property
     def executable(self) -> Path | None:
@@ -146,6 +171,26 @@ def installed_languages() -> list[Toolchain]:
     ]
 
 
+def installed_builders() -> list[str]:
+    return [PROJECTS, *filter(build_tool, BUILD_TOOLS)]
+
+
+def builder_title(builder: str) -> str:
+    return "a release newer than 1.0.0" if builder == PROJECTS else builder
+
+
+def build_tool(name: str) -> Path | None:
+    """The real program. rustup's stand-in for Cargo would not work in a sandbox."""
+    rustc = LANGUAGES["rust"].executable if name == "cargo" else None
+    found = (rustc and shutil.which(name, path=rustc.parent)) or shutil.which(name)
+    return Path(found).resolve() if found else None
+
+
+def java_class(name: str, source: str) -> str:
+    package = re.search(r"^[ \t]*package\s+([\w.]+)\s*;", source, re.MULTILINE)
+    return (f"{package[1]}." if package else "") + PurePosixPath(name).stem
+
+
 def language_of_file(name: str) -> Language | None:
     suffix = PurePosixPath(name).suffix.lower()
     return next((each for each in LANGUAGES.values() if suffix in each.suffixes), None)
@@ -160,7 +205,7 @@ def language_named(name: str) -> Language | None:
     return language_of_file(f"bot.{word}")
 
 
-def _sources_beside(entry: str, files: Sequence[str], suffixes: tuple[str, ...]) -> list[str]:
+def sources_beside(entry: str, files: Sequence[str], suffixes: tuple[str, ...]) -> list[str]:
     """Those in the entry's folder and below, but for tests, which have a `main` of their own."""
     home = PurePosixPath(entry).parent
     return [

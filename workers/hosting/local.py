@@ -1,20 +1,33 @@
 """An author's own bots, run on their own machine with no sandbox."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from workers.hosting.archive import read_manifest, recipe_of
+from workers.hosting.archive import read_manifest
 from workers.hosting.build import Builds, compile_bare, fingerprint
 from workers.hosting.cache import Cache
-from workers.hosting.errors import BadBot
-from workers.hosting.languages import Command, Language, language_of_file
+from workers.hosting.errors import BadBot, BuildFailed
+from workers.hosting.languages import Command, Language, installed_builders, language_of_file
 from workers.hosting.manifest import MANIFEST, Recipe, find_recipe
-from workers.hosting.program import Program, build_command, program_in, run_bare
+from workers.hosting.members import Member
+from workers.hosting.program import Program, build_command, may_buffer, program_in, run_bare
+from workers.hosting.recipes import (
+    ENTRY_SUFFIXES,
+    entry_of,
+    how_built,
+    recipe_of,
+    summary,
+    warnings_of,
+)
 from workers.hosting.sources import is_archive, open_bot
 from workers.seats.base import Seat
 from workers.seats.process import ProcessSeat
+
+# These have a say in where a bot starts.
+_LAID_OUT = {"package.json", "tsconfig.json", "__init__.py", "__main__.py"}
 
 
 def local_program(path: Path) -> Program:
@@ -24,28 +37,51 @@ def local_program(path: Path) -> Program:
         path = path.parent
     elif path.is_file() and not is_archive(path):
         language = language_of_file(path.name)
-        if language is None and os.access(path, os.X_OK):
-            return Program(path.parent, (str(path),), None)
+        if not path.name.lower().endswith(ENTRY_SUFFIXES) and os.access(path, os.X_OK):
+            return Program(path.parent, (str(path),), None, (summary(path.name, "run as it is"),))
         if language and language.compiled and _is_entry_of_folder(path):
             path = path.parent
     if path.is_dir() and (recipe := _run_in_place(path)):
-        return program_in(path, recipe)
+        return program_in(path, recipe)._replace(notes=_notes(recipe))
     with open_bot(path) as files:
-        recipe = recipe_of(files)
-        if recipe.language and not recipe.language.version:
-            tool = recipe.language.tools[0]
-            raise BadBot(f"This bot is in {recipe.language.title}, and {tool} is not on the PATH.")
-        if not is_archive(path) and not build_command(recipe, list(files)):
-            name, member = next(iter(files.items()))
-            folder = path / member.name.removesuffix(name) if path.is_dir() else path.parent
-            return program_in(folder if folder.is_dir() else path, recipe)
-        builds = Builds(Cache(user_cache_path("tabletop-ladder") / "builds"), _compile)
-        key = fingerprint(files)
-        return builds.find(key) or builds.add(key, files)
+        recipe = recipe_of(files, installed_builders())
+        require_tools(recipe.language, recipe.builder)
+        try:
+            return _prepare(path, files, recipe)._replace(notes=_notes(recipe))
+        except BuildFailed as failure:
+            raise BuildFailed(" ".join([*_notes(recipe), str(failure)]), failure.log) from None
+
+
+def require_tools(language: Language | None, builder: str) -> None:
+    if language and not language.version:
+        raise BadBot(
+            f"This bot is in {language.title}, and {language.tools[0]} is not on the PATH."
+        )
+    if builder and builder not in installed_builders():
+        raise BadBot(f"This bot is built by {builder}, which is not on the PATH. Install it.")
 
 
 def local_seat(program: Program) -> Seat:
-    return ProcessSeat(lambda limits: run_bare(program.command, program.folder, os.environ))
+    return ProcessSeat(
+        lambda limits: run_bare(program.command, program.folder, os.environ),
+        buffers=may_buffer(program),
+    )
+
+
+def _notes(recipe: Recipe) -> tuple[str, ...]:
+    return summary(entry_of(recipe), how_built(recipe)), *warnings_of(recipe)
+
+
+def _prepare(path: Path, files: Mapping[str, Member], recipe: Recipe) -> Program:
+    if not is_archive(path) and not build_command(recipe, list(files)):
+        name, member = next(iter(files.items()))
+        # Unless a package had to be put in a folder of its name.
+        if all(each.name.endswith(clean) for clean, each in files.items()) or not recipe.method:
+            folder = path / member.name.removesuffix(name) if path.is_dir() else path.parent
+            return program_in(folder if folder.is_dir() else path, recipe)
+    builds = Builds(Cache(user_cache_path("tabletop-ladder") / "builds"), _compile)
+    key = fingerprint(files) + recipe.builder
+    return builds.find(key) or builds.add(key, files, recipe)
 
 
 def _compile(command: Command, folder: Path, language: Language | None) -> None:
@@ -62,6 +98,8 @@ def _run_in_place(folder: Path) -> Recipe | None:
     names = sorted(path.name for path in folder.iterdir())
     manifest = read_manifest(folder) if MANIFEST in names else None
     if manifest is None or manifest.build:
+        return None
+    if not (manifest.run or manifest.entry) and not _LAID_OUT.isdisjoint(names):
         return None
     try:
         recipe = find_recipe(manifest, names)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import msgspec
 
 from workers.hosting.errors import BadBot, listing
-from workers.hosting.languages import LANGUAGES, Language, language_named, language_of_file
+from workers.hosting.languages import LANGUAGES, Language, Method, language_named, language_of_file
 from workers.seats.tail import printable
 
 MANIFEST = "bot.toml"
 MAX_MANIFEST_BYTES = 16 * 1024
-_ENTRY_STEMS = ("bot", "main")
+ENTRY_STEMS = ("bot", "main")
 _OTHER_LANGUAGES = {
     ".c": "C",
     ".cs": "C#",
@@ -26,7 +26,6 @@ _OTHER_LANGUAGES = {
     ".php": "PHP",
     ".rb": "Ruby",
     ".swift": "Swift",
-    ".ts": "TypeScript",
     ".zig": "Zig",
 }
 _HOSTED = ", ".join(language.title for language in LANGUAGES.values())
@@ -47,6 +46,10 @@ class Recipe(NamedTuple):
     # Either may be unknown, but only if the manifest gives `run`.
     language: Language | None
     entry: str | None
+    method: Method | None = None
+    # What a worker needs beyond the language. Empty if names alone lead to this recipe.
+    builder: str = ""
+    warning: str = ""
 
 
 def parse_manifest(data: bytes) -> Manifest:
@@ -71,23 +74,24 @@ def parse_manifest(data: bytes) -> Manifest:
     if len(settings) < len(table):
         raise BadBot(f"{MANIFEST} gives a key twice, in different letter case.")
     for key, value in settings.items():
-        if not _text(value).strip():
+        if not command_text(value).strip():
             raise BadBot(f"{MANIFEST}: `{key}` is empty. Fill it in, or leave the line out.")
-        if re.search(r"[\x00-\x08\x0b-\x1f]", _text(value)):
+        if re.search(r"[\x00-\x08\x0b-\x1f]", command_text(value)):
             raise BadBot(f"{MANIFEST}: `{key}` holds a control character. Write paths with /.")
     return msgspec.structs.replace(manifest, game=manifest.game and manifest.game.strip().lower())
 
 
 def find_recipe(manifest: Manifest, files: Sequence[str]) -> Recipe:
+    """By names alone. Uploads of the first release are built by this, so it must not change."""
     language = language_named(manifest.language or "")
     if manifest.run and not manifest.entry:
         if not manifest.language:
-            language = _language_of_commands(manifest) or _only_language(files)
+            language = language_of_run(manifest, files)
         if manifest.build or not language or not language.compiled:
             return Recipe(manifest, language, None)
     if manifest.language and not language and not manifest.run:
         raise not_hosted(manifest.language)
-    entry = _named_entry(manifest.entry, files) if manifest.entry else _find_entry(files, language)
+    entry = named_entry(manifest.entry, files) if manifest.entry else _find_entry(files, language)
     language = language or language_of_file(entry)
     if not language and not manifest.run:
         raise not_hosted(other_language([entry]))
@@ -111,14 +115,14 @@ def other_language(files: Sequence[str]) -> str | None:
     return next((_OTHER_LANGUAGES[each] for each in suffixes if each in _OTHER_LANGUAGES), None)
 
 
-def _text(value: str | list[str] | None) -> str:
+def command_text(value: str | list[str] | None) -> str:
     return " ".join(value) if isinstance(value, list) else value or ""
 
 
-def _language_of_commands(manifest: Manifest) -> Language | None:
-    words = f"{_text(manifest.run)} {_text(manifest.build)}".split()
+def language_of_run(manifest: Manifest, files: Sequence[str]) -> Language | None:
+    words = f"{command_text(manifest.run)} {command_text(manifest.build)}".split()
     by_tool = (each for word in words for each in LANGUAGES.values() if word in each.tools)
-    return next(by_tool, None) or _only_language(words)
+    return next(by_tool, None) or _only_language(words) or _only_language(files)
 
 
 def _only_language(files: Sequence[str]) -> Language | None:
@@ -126,7 +130,7 @@ def _only_language(files: Sequence[str]) -> Language | None:
     return found.pop() if len(found) == 1 else None
 
 
-def _named_entry(written: str, files: Sequence[str]) -> str:
+def named_entry(written: str, files: Sequence[str]) -> str:
     wanted = PurePosixPath(written.replace("\\", "/")).as_posix()
     for name in files:
         if name.lower() == wanted.lower():
@@ -142,20 +146,28 @@ def _find_entry(files: Sequence[str], language: Language | None) -> str:
         and language in (None, found)
         and "node_modules/" not in name
     ]
-    named = [name for name in sources if PurePosixPath(name).stem.lower() in _ENTRY_STEMS]
+    named = [name for name in sources if PurePosixPath(name).stem.lower() in ENTRY_STEMS]
     depth = min((name.count("/") for name in named), default=0)
     candidates = [name for name in named if name.count("/") == depth]
     if len(candidates) > 1:
-        raise BadBot(
-            f"The entry point is ambiguous. Found: {listing(candidates)}. Expected one bot.* or "
-            f'main.*; or choose in {MANIFEST}: entry = "{printable(candidates[0])}"'
-        )
+        raise ambiguous(candidates)
     if candidates or len(sources) == 1:
         return (candidates or sources)[0]
-    if not sources and (title := other_language(files)):
-        raise not_hosted(title)
+    raise no_entry(files, has_sources=bool(sources))
+
+
+def ambiguous(candidates: Sequence[str]) -> BadBot:
+    return BadBot(
+        f"The entry point is ambiguous. Found: {listing(candidates)}. Expected one bot.* or "
+        f'main.*; or choose in {MANIFEST}: entry = "{printable(candidates[0])}"'
+    )
+
+
+def no_entry(files: Sequence[str], has_sources: bool) -> BadBot:
+    if not has_sources and (title := other_language(files)):
+        return not_hosted(title)
     suffixes = ", ".join(each.suffixes[0] for each in LANGUAGES.values())
-    raise BadBot(
+    return BadBot(
         f"There is no entry point. Found: {listing(files)}. Expected a file named bot or main "
         f"({suffixes}), or `entry` or `run` in {MANIFEST}."
     )

@@ -25,12 +25,16 @@ class Program(NamedTuple):
     command: Command
     # An id in LANGUAGES. A local bot may be in any other language.
     language: str | None
+    # For its author: which file is the entry and how it was built, and then any warnings.
+    notes: tuple[str, ...] = ()
 
 
 def program_in(folder: Path, recipe: Recipe) -> Program:
-    manifest, language, entry = recipe
+    manifest, language, entry = recipe.manifest, recipe.language, recipe.entry
     if manifest.run:
         command = _parse_command(manifest.run)
+    elif recipe.method:
+        command = recipe.method.run
     else:
         assert language and entry
         command = language.run_command(entry, folder)
@@ -39,10 +43,16 @@ def program_in(folder: Path, recipe: Recipe) -> Program:
 
 def build_command(recipe: Recipe, files: Sequence[str]) -> Command:
     """Empty if there is nothing to build."""
-    manifest, language, entry = recipe
+    manifest, language, entry = recipe.manifest, recipe.language, recipe.entry
     if manifest.build:
         return _parse_command(manifest.build)
+    if recipe.method:
+        return recipe.method.build
     return language.build_command(entry, files) if language and entry else ()
+
+
+def may_buffer(program: Program) -> bool:
+    return LANGUAGES[program.language].buffers if program.language else True
 
 
 def _parse_command(written: str | list[str]) -> Command:

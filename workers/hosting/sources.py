@@ -2,28 +2,27 @@
 
 import gzip
 import io
-import lzma
 import os
 import posixpath
 import re
 import stat
-import tarfile
 import unicodedata
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from fnmatch import translate
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, Any, NamedTuple
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
 
 from workers.hosting.bounded_tar import BoundedTar
 from workers.hosting.errors import BadBot
+from workers.hosting.generated import is_generated, without_generated, without_unused
+from workers.hosting.members import MB, Member, manifest_of, reading
+from workers.hosting.packages import within_package
 from workers.seats.tail import printable
 
-MB = 1024 * 1024
 MAX_UPLOAD_BYTES = 128 * MB
 MAX_UNPACKED_BYTES = 256 * MB
 MAX_FILES = 5_000
@@ -35,35 +34,9 @@ MAX_INDEX_BYTES = 16 * MB
 
 _LITTER_NAMES = (
     "__MACOSX .DS_Store ._* Thumbs.db desktop.ini .git .hg .svn .idea .vscode .vs *~ .*.sw? "
-    ".#* #*# __pycache__ .*_cache .ipynb_checkpoints .venv venv .env .bin"
+    ".#* #*# __pycache__ .*_cache .ipynb_checkpoints .venv .env .bin .gradle"
 )
 _is_litter = re.compile("|".join(map(translate, _LITTER_NAMES.split())), re.IGNORECASE).match
-# What the standard library raises on a damaged archive.
-_DAMAGE = (
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    OSError,
-    ValueError,
-    OverflowError,
-    RuntimeError,
-)
-
-
-class Member(NamedTuple):
-    name: str
-    size: int
-    # None for a link or a device.
-    open: Callable[[], Any] | None
-
-    def blocks(self) -> Iterator[bytes]:
-        """Its bytes, a megabyte at a time."""
-        assert self.open
-        with _reading(), self.open() as stream:
-            for start in range(0, self.size, MB):
-                yield stream.read(min(MB, self.size - start))
 
 
 class _ZipStream(io.BufferedReader):
@@ -93,21 +66,30 @@ def open_bot(source: Path) -> Iterator[dict[str, Member]]:
             members = reader(source, stack)
         else:
             members = iter([Member(source.name, size, partial(source.open, "rb"))])
-        yield _unwrap(_admit(members))
+        yield _admit(_tidy(members, source.resolve().name if source.is_dir() else source.stem))
 
 
 @contextmanager
-def _reading() -> Iterator[None]:
-    try:
-        yield
-    except _DAMAGE as error:
-        cause = printable(str(error)[:200]) or type(error).__name__
-        raise BadBot(f"The bot's files are damaged or unreadable: {cause}.") from None
+def open_stored(path: Path) -> Iterator[dict[str, Member]]:
+    """The files of a canonical zip, which were chosen once and for all when it was made."""
+    with ExitStack() as stack:
+        yield _admit(_by_name(_zip_members(path, stack)))
+
+
+@contextmanager
+def open_jar(jar: Member) -> Iterator[dict[str, Member]]:
+    with ExitStack() as stack:
+        copy = Path(stack.enter_context(TemporaryDirectory()), "jar")
+        with copy.open("wb") as file:
+            file.writelines(jar.blocks())
+        yield {member.name: member for member in _zip_members(copy, stack)}
 
 
 def _archive_reader(path: Path) -> Callable[[Path, ExitStack], Iterator[Member]] | None:
-    with _reading(), path.open("rb") as stream:
+    with reading(), path.open("rb") as stream:
         head = stream.read(262)
+    if path.suffix.lower() == ".jar":
+        return None
     if head.startswith((b"PK\3\4", b"PK\5\6")):
         return _zip_members
     if head.startswith(b"\x1f\x8b"):
@@ -121,10 +103,13 @@ def _archive_reader(path: Path) -> Callable[[Path, ExitStack], Iterator[Member]]
 
 
 def _folder_members(root: Path) -> Iterator[Member]:
-    with _reading():
+    with reading():
         for parent, folders, files in os.walk(root):
-            built = {"target"} if "Cargo.toml" in files else set()
-            folders[:] = [name for name in folders if not _is_litter(name) and name not in built]
+            # An environment can hold far more entries than an archive may.
+            if parent != str(root) and is_generated(folders + files):
+                folders.clear()
+                continue
+            folders[:] = [name for name in folders if not _is_litter(name)]
             for path in (Path(parent, name) for name in folders + files):
                 status = path.lstat()
                 if not stat.S_ISDIR(status.st_mode):
@@ -133,7 +118,7 @@ def _folder_members(root: Path) -> Iterator[Member]:
 
 
 def _zip_members(path: Path, stack: ExitStack) -> Iterator[Member]:
-    with _reading():
+    with reading():
         # ZipFile loads the whole index at once, so its records are counted first.
         with path.open("rb") as stream:
             blocks = iter(partial(stream.read, MB), b"")
@@ -172,12 +157,12 @@ def _gzipped_tar_members(path: Path, stack: ExitStack) -> Iterator[Member]:
 
 
 def _read_block(stream: gzip.GzipFile) -> bytes:
-    with _reading():
+    with reading():
         return stream.read(MB)
 
 
 def _tar_members(stream: IO[bytes]) -> Iterator[Member]:
-    with _reading():
+    with reading():
         archive = BoundedTar(fileobj=stream, encoding="utf-8")
         for count, info in enumerate(archive, 1):
             _check_entries(count)
@@ -190,7 +175,7 @@ def _tar_members(stream: IO[bytes]) -> Iterator[Member]:
 
 def _check_entries(count: int) -> None:
     if count > MAX_ENTRIES:
-        raise BadBot(f"The archive has over {MAX_ENTRIES:,} entries; the limit on files is lower.")
+        raise BadBot(f"The bot has over {MAX_ENTRIES:,} entries; the limit on files is lower.")
 
 
 def _check_unpacked(size: int) -> None:
@@ -198,28 +183,57 @@ def _check_unpacked(size: int) -> None:
         raise BadBot(f"Unpacked, the bot is over the limit of {MAX_UNPACKED_BYTES // MB} MB.")
 
 
-def _admit(members: Iterable[Member]) -> dict[str, Member]:
+def _by_name(members: Iterable[Member]) -> dict[str, Member]:
     files: dict[str, Member] = {}
-    size = 0
-    for member in members:
-        parts = _safe_parts(member.name)
-        if any(map(_is_litter, parts)):
-            continue
-        name = "/".join(parts)
-        if not name or not name.isprintable() or len(name.encode()) > MAX_PATH_BYTES:
-            raise BadBot(
-                f"The name {printable(member.name[:80])} is not printable UTF-8 of 1 to "
-                f"{MAX_PATH_BYTES} bytes."
-            )
+    for count, member in enumerate(members, 1):
+        _check_entries(count)
+        if (name := "/".join(_safe_parts(member.name))) in files:
+            raise BadBot(f"The archive holds {printable(name[:MAX_PATH_BYTES])} twice.")
+        files[name] = member
+    return files
+
+
+def _tidy(members: Iterable[Member], own_name: str) -> dict[str, Member]:
+    """Leaves out what is no part of the bot, and takes off a folder around the rest."""
+    files = _by_name(each for each in members if not any(map(_is_litter, _safe_parts(each.name))))
+    # Loosely, for now: what is yet to be left out may have longer names.
+    for name in files:
+        _check_name(name, most=2 * MAX_PATH_BYTES)
+    files = without_generated(files, _wrapper(files))
+    wrapper = _wrapper(files)
+    for name in files:
+        _check_name(name, most=MAX_PATH_BYTES)
+    files = {name[len(wrapper) :].removeprefix("/"): files[name] for name in sorted(files)}
+    manifest = manifest_of(files)
+    files = without_unused(files, manifest)
+    _check_count(files)
+    return within_package(files, posixpath.basename(wrapper) or own_name, manifest)
+
+
+def _wrapper(names: Iterable[str]) -> str:
+    return posixpath.commonpath([posixpath.dirname(name) for name in names] or [""])
+
+
+def _check_name(name: str, most: int) -> None:
+    if not name or not name.isprintable() or len(name.encode()) > most:
+        raise BadBot(
+            f"The name {printable(name[:80])} is not printable UTF-8 of 1 to "
+            f"{MAX_PATH_BYTES} bytes."
+        )
+
+
+def _check_count(files: dict[str, Member]) -> None:
+    _check_unpacked(sum(member.size for member in files.values()))
+    if len(files) > MAX_FILES:
+        raise BadBot(f"The bot is over the limit of {MAX_FILES:,} files.")
+
+
+def _admit(files: dict[str, Member]) -> dict[str, Member]:
+    for name, member in files.items():
+        _check_name(name, most=MAX_PATH_BYTES)
         if member.open is None:
             raise BadBot(f"{name} is a link or a special file. Put a plain copy in its place.")
-        if name in files:
-            raise BadBot(f"The archive holds {name} twice.")
-        files[name] = member
-        size += member.size
-        _check_unpacked(size)
-        if len(files) > MAX_FILES:
-            raise BadBot(f"The bot is over the limit of {MAX_FILES:,} files.")
+    _check_count(files)
     if not files:
         raise BadBot("The bot has no files.")
     folders = {name[: slash.start()] for name in files for slash in re.finditer("/", name)}
@@ -235,9 +249,3 @@ def _safe_parts(written: str) -> list[str]:
     if path.startswith("/") or any(re.match(r"\.\.$|[A-Za-z]:", part) for part in parts):
         raise BadBot(f"The path {printable(written[:200])} leads outside the bot's folder.")
     return parts
-
-
-def _unwrap(files: dict[str, Member]) -> dict[str, Member]:
-    wrapper = posixpath.commonpath([posixpath.dirname(name) for name in files])
-    skip = len(wrapper) + 1 if wrapper else 0
-    return {name[skip:]: files[name] for name in sorted(files)}

@@ -24,9 +24,17 @@ FAREWELL_SECONDS = 1.0
 # A bot's own children can hold its pipes open after it has died, so we also look this often.
 _LOOK_SECONDS = 0.2
 _QUOTED_BYTES = 200
+_EXCUSE_CHARACTERS = 1000
+_READY = b'{"type":"ready"}'
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Ready | Choice).decode
+
+
+class _Excuse(msgspec.Struct):
+    """What the SDK adds to an answer when `choose` gave it no move."""
+
+    error: str
 
 
 class _Silent(Exception):
@@ -38,10 +46,16 @@ class _Gone(Exception):
 
 
 class ProcessSeat(Seat):
-    def __init__(self, launch: Callable[[Limits], Child], *, hosted: bool = False) -> None:
-        """A `hosted` bot runs on our machine, so it is our fault if something there kills it."""
+    def __init__(
+        self, launch: Callable[[Limits], Child], *, hosted: bool = False, buffers: bool = True
+    ) -> None:
+        """A `hosted` bot runs on our machine, so it is our fault if something there kills it.
+
+        Only one whose language `buffers` its output can have forgotten to flush it.
+        """
         self._launch = launch
         self._hosted = hosted
+        self._may_not_flush = buffers
         self._watch: Stopwatch
         self._child: Child
         self._pipes: Pipes
@@ -88,11 +102,8 @@ class ProcessSeat(Seat):
         charged = self._watch.stop()
         self._child.end_turn()
         if not 0 <= index < len(message.moves):
-            raise BotFault(
-                Cause.ILLEGAL_MOVE,
-                f"The bot answered {_quote(line)}, but the index must be from 0 to "
-                f"{len(message.moves) - 1}.",
-            )
+            raise _illegal(line, len(message.moves))
+        self._may_not_flush = False
         if self._pipes.unsent() > MAX_UNREAD_BYTES:
             raise BotFault(Cause.OVER_LIMIT, "The bot answers without reading its input.")
         return Answer(index, charged)
@@ -138,6 +149,8 @@ class ProcessSeat(Seat):
         while True:
             while self._lines:
                 line = self._lines.popleft()
+                if decision is None:
+                    line = self._unglue(line)
                 reply = self._parse(line)
                 if isinstance(reply, Choice) and reply.id == decision:
                     return reply.index, line
@@ -155,6 +168,14 @@ class ProcessSeat(Seat):
                 next_look = now + _LOOK_SECONDS
                 alive = self._child.process.poll() is None
             alive &= self._receive(pause)
+
+    def _unglue(self, line: bytes) -> bytes:
+        """A print with no newline, from before the SDK took over stdout, runs into `ready`."""
+        before, ready, after = line.rpartition(_READY)
+        if not (ready and before.removeprefix(BOM_UTF8)) or after.strip():
+            return line
+        self._log.add(before + b"\n")
+        return ready
 
     def _receive(self, seconds: float) -> bool:
         """Take in what the bot printed. False once its stdout has ended."""
@@ -200,14 +221,24 @@ class ProcessSeat(Seat):
         self._hung = True
         self._child.end_turn()
         detail = f"The bot did not print {expected} within {seconds:.2f} s."
+        return f"{detail} {self._why_silent()}"
+
+    def _why_silent(self) -> str:
+        line, problem = self._near_miss or (b"", "")
         if _resembles_answer(self._unfinished_line):
-            detail += f" It printed {_quote(self._unfinished_line)} with no newline after it."
-        elif self._near_miss:
-            line, problem = self._near_miss
-            detail += f" It printed {_quote(line)}, which {problem}."
-        elif self._pipes.unsent():
-            detail += " It is not reading its input."
-        return f"{detail} End each answer with a newline, and flush stdout."
+            return f"It printed {_quote(self._unfinished_line)} with no newline after it."
+        if _resembles_answer(line):
+            return f"It printed {_quote(line)}, which {problem}."
+        if self._watch.was_busy:
+            if self._cpu_when_ready is None:
+                return "It was still computing: it takes too long to load."
+            return "It was still thinking when its time ran out. Keep within `time_left_ms`."
+        if self._pipes.unsent():
+            return "It is not reading its input."
+        idle = "It was asleep or waiting when its time ran out."
+        if line:
+            idle += f" It printed {_quote(line)}, which {problem}."
+        return idle + " If it did answer, it must flush stdout." * self._may_not_flush
 
     def _death(self, cause: Cause, when: str) -> BotFault | PlatformFault:
         self._drain_briefly()
@@ -223,6 +254,14 @@ class ProcessSeat(Seat):
         if self._hosted and self._child.killed_from_outside():
             return PlatformFault(f"A bot {how} {when}, apparently from outside.")
         return BotFault(cause, f"The bot {how} {when}.", quoting=self._log.last_lines())
+
+
+def _illegal(line: bytes, moves: int) -> BotFault:
+    with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        error = printable(msgspec.json.decode(line, type=_Excuse).error[:_EXCUSE_CHARACTERS])
+        return BotFault(Cause.ILLEGAL_MOVE, "The bot chose none of the moves.", quoting=error)
+    detail = f"The bot answered {_quote(line)}, but the index must be from 0 to {moves - 1}."
+    return BotFault(Cause.ILLEGAL_MOVE, detail)
 
 
 def _resembles_answer(line: bytes) -> bool:

@@ -70,6 +70,11 @@ class Stopwatch:
         self.look()
         return self._charge()
 
+    @property
+    def was_busy(self) -> bool:
+        """Whether the program has spent most of this turn computing."""
+        return self._turn_cpu > self._turn_sleep
+
     def look(self) -> None:
         activity, now = self._family.read(), perf_counter()
         passed = now - self._looked_at

@@ -160,6 +160,8 @@ def upload(request: HttpRequest, name: str) -> HttpResponse:
             go_live="hold" not in request.POST,
         )
         messages.success(request, f"Version {version.number} is submitted.")
+        for warning in version.warnings:
+            messages.warning(request, warning)
     return redirect("bot", name)
 
 

@@ -1,0 +1,109 @@
+"""A bot's files as a project to be read, and what each language makes of them."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from workers.hosting.languages import Method
+from workers.hosting.manifest import ENTRY_STEMS, Manifest
+from workers.hosting.members import Member
+
+# Where a build keeps what it makes, apart from the author's folders.
+WORK = ".ladder"
+NO_NETWORK = "Builds have no network."
+
+_SETTINGS = re.compile(
+    r"(.*\.(config|conf|d)\.\w+|\..*|(gulp|grunt|jake)file\..*|build\.rs"
+    r"|(setup|conftest|noxfile|conanfile|conf)\.py)",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(
+    r"(^|/)(tests?|__tests__|bench|benches|benchmarks?|examples?|third_?party|external|vendor)/"
+    r"|(^|/)tests?[_.][^/]*$|[_.](tests?|spec)\.\w+$",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+
+
+class Project:
+    def __init__(self, files: Mapping[str, Member], manifest: Manifest) -> None:
+        self.files = files
+        self.manifest = manifest
+
+    def text(self, name: str) -> str:
+        """Empty if there is no such file."""
+        return self.files[name].text() if name in self.files else ""
+
+    def code(self, name: str) -> str:
+        """The text of a file in a language like C, less its comments and strings."""
+        return _COMMENT.sub(" ", self.text(name))
+
+    def called(self, *base_names: str) -> list[str]:
+        return [name for name in self.files if name.rpartition("/")[2] in base_names]
+
+    def within(self, folder: str) -> list[str]:
+        """The files under it, by their paths from there."""
+        return [name[len(folder) + 1 :] for name in self.files if name.startswith(f"{folder}/")]
+
+    def ending(self, *suffixes: str) -> list[str]:
+        """The author's own files of that kind: no tool's settings, and no installed package."""
+        return [
+            name
+            for name in self.files
+            if name.lower().endswith(suffixes)
+            and "node_modules/" not in name
+            and not name.startswith(self._installed)
+            and not (is_settings(name) and len(self.files) > 1)
+        ]
+
+    @cached_property
+    def _installed(self) -> tuple[str, ...]:
+        """The folders that `pip install --target` has filled."""
+        records = (PurePosixPath(name).parent for name in self.called("METADATA"))
+        return tuple({f"{each.parent}/" for each in records if each.suffix == ".dist-info"})
+
+
+class Layout:
+    # Of the files that can be an entry.
+    suffixes: tuple[str, ...]
+
+    def starts(self, project: Project) -> list[str]:
+        """The files at which the program could start."""
+        return project.ending(*self.suffixes)
+
+    def declared(self, project: Project) -> list[str]:
+        """The entry that the project's own file gives; several, if it leaves the choice open."""
+        return []
+
+    def method(self, project: Project, entry: str) -> Method | None:
+        """None if the language's plain commands will do."""
+        raise NotImplementedError
+
+
+def is_settings(name: str) -> bool:
+    return bool(_SETTINGS.fullmatch(name.rpartition("/")[2]))
+
+
+def is_aside(name: str) -> bool:
+    """Tests, examples and others' code, which have a `main` of their own."""
+    return bool(_ASIDE.search(name))
+
+
+def stem(name: str) -> str:
+    return PurePosixPath(name).stem.lower()
+
+
+def narrowed(names: Iterable[str], *preferences: Callable[[str], object]) -> list[str]:
+    """Applies each preference in turn, unless it would leave nothing."""
+    left = list(names)
+    for preferred in preferences:
+        left = list(filter(preferred, left)) or left
+    return left
+
+
+def nearest_named(names: Iterable[str], stems: tuple[str, ...] = ENTRY_STEMS) -> list[str]:
+    """The bot.* and main.* that are nearest the top."""
+    named = [name for name in names if stem(name) in stems]
+    depth = min((name.count("/") for name in named), default=0)
+    return [name for name in named if name.count("/") == depth]

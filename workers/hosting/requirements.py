@@ -1,0 +1,104 @@
+"""A Python bot's requirements.txt, held against the packages that it will have."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import InvalidVersion
+
+from workers.hosting.errors import BadBot, listing
+from workers.hosting.members import Member
+
+REQUIREMENTS = "requirements.txt"
+MAX_REQUIREMENTS = 1_000
+MAX_LINE_CHARACTERS = 300
+
+# Only an import at the margin is sure to run.
+_IMPORT = re.compile(r"^(?:from +([\w.]+) +import +\(?([\w, ]*)|import +([\w., ]+))", re.MULTILINE)
+_IMPORTED_AS = {
+    "beautifulsoup4": "bs4",
+    "opencv-python": "cv2",
+    "pillow": "pil",
+    "pyyaml": "yaml",
+    "scikit-learn": "sklearn",
+}
+_REMEDY = "Copy a package into the bot's folder with `pip install --target . NAME`."
+
+
+def check_requirements(
+    files: Mapping[str, Member], entry: str | None, offered: Mapping[str, str]
+) -> list[str]:
+    """Raises BadBot for a package that the bot cannot start without, and warns of the rest.
+
+    The file often lists tools for tests and training too, which do no harm.
+    """
+    if REQUIREMENTS not in files:
+        return []
+    records = (re.search(r"(?:^|/)([^/-]++)-[^/]*\.dist-info/METADATA$", name) for name in files)
+    vendored = {canonicalize_name(found[1]) for found in records if found}
+    lacking, differing = [], []
+    for wanted in _requirements(files[REQUIREMENTS].text()):
+        if (name := canonicalize_name(wanted.name)) in vendored:
+            continue
+        if name not in offered:
+            lacking.append(name)
+        else:
+            with suppress(InvalidVersion):
+                if not wanted.specifier.contains(offered[name], prereleases=True):
+                    differing.append(f"{name}{wanted.specifier} (it has {offered[name]})")
+    imported = _imported(files, entry) if lacking and entry else set()
+    has = f"It has {listing(offered, 30)}. {_REMEDY}"
+    if fatal := [name for name in lacking if _IMPORTED_AS.get(name, name) in imported]:
+        raise BadBot(
+            f"The bot imports {listing(fatal)} of {REQUIREMENTS}. The site lacks it. {has}"
+        )
+    warnings = [f"{REQUIREMENTS} lists what the site lacks: {listing(lacking)}. {has}"] * bool(
+        lacking
+    )
+    if differing:
+        warnings.append(f"{REQUIREMENTS} asks the site for other versions: {listing(differing)}.")
+    return warnings
+
+
+def _requirements(text: str) -> Iterator[Requirement]:
+    """Options, paths and addresses name no package, and are passed over."""
+    for line in text.splitlines()[:MAX_REQUIREMENTS]:
+        written = re.split(r"#| --|\\", line[:MAX_LINE_CHARACTERS])[0].strip()
+        with suppress(InvalidRequirement, ValueError, KeyError, RecursionError):
+            wanted = Requirement(written)
+            if not wanted.marker or wanted.marker.evaluate(
+                {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
+            ):
+                yield wanted
+
+
+def _imported(files: Mapping[str, Member], entry: str) -> set[str]:
+    """The packages from outside that the entry imports, itself or through the bot's modules."""
+    outside, pending, seen = set(), [entry], {entry}
+    homes = {"", "src", posixpath.dirname(entry)}
+    while pending:
+        name = pending.pop()
+        for module in _modules(files[name].text()):
+            places = {posixpath.dirname(name)} if module.startswith(".") else homes
+            paths = [posixpath.join(each, module.strip(".").replace(".", "/")) for each in places]
+            own = {p + end for p in paths for end in (".py", "/__init__.py") if p + end in files}
+            pending += own - seen
+            seen |= own
+            top = module.partition(".")[0]
+            stems = [posixpath.join(home, top) for home in homes]
+            if not own and not any(
+                f"{s}.py" in files or f"{s}/__init__.py" in files for s in stems
+            ):
+                outside.add(str(canonicalize_name(top)))
+    return outside
+
+
+def _modules(source: str) -> set[str]:
+    found = set()
+    for package, parts, plain in _IMPORT.findall(source)[:MAX_REQUIREMENTS]:
+        names = [each.split()[0] for each in (parts or plain).split(",")[:50] if each.strip()]
+        found |= {package, *(f"{package}.{name}" for name in names)} if package else set(names)
+    return found
