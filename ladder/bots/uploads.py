@@ -151,10 +151,10 @@ def _store(bot: Bot, upload: File, keep: Keep, any_game: bool) -> dict[str, obje
                 {"file": f"This bot is in {packed.language}, and this site runs only {offered}."}
             )
         if packed.game not in (None, bot.game) and not any_game:
-            whose = f"Its bot.toml is for {printable(packed.game or '')[:40]}"
             raise ValidationError(
                 {
-                    "file": f"{whose}, and {bot} plays {bot.game}. Send other files, or change `game`."
+                    "file": f"Its bot.toml is for {printable(packed.game or '')[:40]}, and {bot} "
+                    f"plays {bot.game}. Send other files, or change `game`."
                 }
             )
         if bot.team:

@@ -58,7 +58,8 @@ def require_tools(language: Language | None, builder: str) -> None:
             f"This bot is in {language.title}, and {language.tools[0]} is not on the PATH."
         )
     if builder and builder not in installed_builders():
-        raise BadBot(f"This bot is built by {builder}, which is not on the PATH. Install it.")
+        remedy = "Run `npm install -g esbuild`." if builder == "esbuild" else "Install it."
+        raise BadBot(f"This bot is built by {builder}, which is not on the PATH. {remedy}")
 
 
 def local_seat(program: Program) -> Seat:

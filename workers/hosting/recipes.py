@@ -59,8 +59,8 @@ def recipe_of(files: Mapping[str, Member], builders: Collection[str] | None = No
     if recipe == plain:
         return recipe
     builder = recipe.method.builder if recipe.method else PROJECTS
-    if builders is not None and builder not in builders and plain and plain.entry == recipe.entry:
-        lack = f"It is not built as its layout asks, which takes {builder_title(builder)}."
+    if builders is not None and builder not in builders and plain and _start_alike(plain, recipe):
+        lack = f"For want of {builder_title(builder)}, it is not built as its layout asks."
         return plain._replace(warning=lack if recipe.method else "")
     return recipe._replace(builder=builder)
 
@@ -91,6 +91,13 @@ def entry_of(recipe: Recipe) -> str:
 def warnings_of(recipe: Recipe) -> list[str]:
     warning = recipe.method.warning if recipe.method else recipe.warning
     return [warning] if warning else []
+
+
+def _start_alike(plain: Recipe, recipe: Recipe) -> bool:
+    """At one file, or at a script and the TypeScript that it was compiled from."""
+    if (recipe.entry or "").endswith(node.TYPESCRIPT) and plain.language == recipe.language:
+        return stem(plain.entry or "") == stem(recipe.entry or "")
+    return plain.entry == recipe.entry
 
 
 def _suits_first_release(files: Mapping[str, Member], manifest: Manifest) -> bool:

@@ -18,6 +18,7 @@ MAX_LINE_CHARACTERS = 300
 
 # Only an import at the margin is sure to run.
 _IMPORT = re.compile(r"^(?:from +([\w.]+) +import +\(?([\w, ]*)|import +([\w., ]+))", re.MULTILINE)
+_MODULE_ENDS = (".py", "/__init__.py")
 _IMPORTED_AS = {
     "beautifulsoup4": "bs4",
     "opencv-python": "cv2",
@@ -52,12 +53,10 @@ def check_requirements(
     imported = _imported(files, entry) if lacking and entry else set()
     has = f"It has {listing(offered, 30)}. {_REMEDY}"
     if fatal := [name for name in lacking if _IMPORTED_AS.get(name, name) in imported]:
-        raise BadBot(
-            f"The bot imports {listing(fatal)} of {REQUIREMENTS}. The site lacks it. {has}"
-        )
-    warnings = [f"{REQUIREMENTS} lists what the site lacks: {listing(lacking)}. {has}"] * bool(
-        lacking
-    )
+        raise BadBot(f"The bot imports {listing(fatal)}, which the site lacks. {has}")
+    warnings = []
+    if lacking:
+        warnings.append(f"{REQUIREMENTS} lists what the site lacks: {listing(lacking)}. {has}")
     if differing:
         warnings.append(f"{REQUIREMENTS} asks the site for other versions: {listing(differing)}.")
     return warnings
@@ -84,14 +83,12 @@ def _imported(files: Mapping[str, Member], entry: str) -> set[str]:
         for module in _modules(files[name].text()):
             places = {posixpath.dirname(name)} if module.startswith(".") else homes
             paths = [posixpath.join(each, module.strip(".").replace(".", "/")) for each in places]
-            own = {p + end for p in paths for end in (".py", "/__init__.py") if p + end in files}
+            own = {p + end for p in paths for end in _MODULE_ENDS if p + end in files}
             pending += own - seen
             seen |= own
             top = module.partition(".")[0]
-            stems = [posixpath.join(home, top) for home in homes]
-            if not own and not any(
-                f"{s}.py" in files or f"{s}/__init__.py" in files for s in stems
-            ):
+            tops = (posixpath.join(home, top + end) for home in homes for end in _MODULE_ENDS)
+            if not own and not any(each in files for each in tops):
                 outside.add(str(canonicalize_name(top)))
     return outside
 

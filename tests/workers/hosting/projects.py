@@ -116,6 +116,7 @@ EXAMPLES = {
         {
             "bot.py": python("from build.plan import INDEX"),
             "pyproject.toml": "",
+            "build/__init__.py": "",
             "build/plan.py": "from target.plan import INDEX",
             "target/plan.py": "from venv.plan import INDEX",
             "venv/__init__.py": "",

@@ -61,10 +61,8 @@ def test_a_project_plays_in_the_sandbox(name, pack, host, tmp_path):
     packed = pack(files, packages=OFFERED)
     assert (packed.entry, packed.builder, packed.warnings) == (entry, builder, [])
     # The site packs again what `ladder submit` sends, and a browser sends the folder zipped.
-    for upload in (
-        tmp_path / "out.zip",
-        shutil.make_archive(tmp_path / "p", "zip", tmp_path, "project"),
-    ):
+    zipped = shutil.make_archive(tmp_path / "zipped", "zip", tmp_path, "project")
+    for upload in ("out.zip", zipped):
         assert repack(tmp_path / upload, tmp_path / "again.zip", packages=OFFERED) == packed
     require_tools(packed)
     assert answer_of(host.seat(build(host, tmp_path / "project"))) == 2
@@ -151,10 +149,11 @@ def test_without_the_build_tool_plain_commands_stand_in_where_they_can(pack, tmp
     files = {"CMakeLists.txt": CMAKE + "add_executable(demo main.cpp)", "main.cpp": CPP}
     packed = pack(files, builders=["projects"])
     assert (packed.builder, packed.how) == ("", "built by g++ with the sources beside it")
-    assert "takes cmake" in packed.warnings[0]
+    assert "For want of cmake" in packed.warnings[0]
     shutil.rmtree(tmp_path / "project")
     with pytest.raises(BadBot, match="needs a worker with esbuild"):
         pack({"bot.ts": ""}, builders=["projects"])
+    assert pack({"dist/bot.js": ""}, builders=["projects"]).entry == "dist/bot.js"
 
 
 def test_an_upload_of_the_first_release_is_built_by_its_names_as_then(host, tmp_path):

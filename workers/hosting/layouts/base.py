@@ -54,7 +54,7 @@ class Project:
             if name.lower().endswith(suffixes)
             and "node_modules/" not in name
             and not name.startswith(self._installed)
-            and not (is_settings(name) and len(self.files) > 1)
+            and not is_settings(name)
         ]
 
     @cached_property

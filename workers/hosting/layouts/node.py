@@ -42,11 +42,11 @@ class Node(Layout):
         # The command itself is not run: it may call tools that the site lacks.
         start = str(package.scripts.get("start", "")).rpartition("&&")[2].split()[1:20]
         bins = list(package.bin.values())[:20] if isinstance(package.bin, dict) else [package.bin]
-        if started := _resolve(start, sources):
+        if started := _resolve(project, start):
             return started[-1:]
-        if programs := _resolve(bins, sources):
+        if programs := _resolve(project, bins):
             return narrowed(programs, lambda name: "bot" in stem(name))
-        main = _resolve([package.main], sources)
+        main = _resolve(project, [package.main])
         # `main` may be a library's face, beside a bot.js that does the talking.
         talking = [name for name in sources if stem(name) == "bot"] if main else []
         talking = [name for name in talking if "process.stdin" in project.text(name)]
@@ -80,19 +80,28 @@ def _package(project: Project) -> _Package:
         raise BadBot(f"{PACKAGE} cannot be read: {printable(str(error)[:200])}.") from None
 
 
-def _resolve(written: list[Any], sources: list[str]) -> list[str]:
+def _resolve(project: Project, written: list[Any]) -> list[str]:
     """The sources that these paths mean. What a compiler would write means its TypeScript."""
-    found = []
+    found, sources = [], project.ending(*Node.suffixes)
+    output, root = _compiler_folder(project, "outDir"), _compiler_folder(project, "rootDir")
     for word in written:
         if not isinstance(word, str) or word.startswith("-"):
             continue
         path = posixpath.normpath(word.strip("\"'").replace("\\", "/"))
         bare = re.sub(r"\.[cm]?[jt]s$", "", path)
-        inner = bare.partition("/")[2] if re.match(r"(dist|build|out|lib)/", bare) else bare
-        typed = [each + suffix for each in (bare, f"src/{inner}", inner) for suffix in TYPESCRIPT]
+        inner = re.sub(rf"^({re.escape(output)}|dist|build|out|lib)/", "", bare)
+        places = (bare, posixpath.join(root, inner), f"src/{inner}", inner)
+        typed = [each + suffix for each in places for suffix in TYPESCRIPT]
         tried = [*typed, path, f"{path}.js", posixpath.normpath(f"{path}/index.js")]
         found += [name for name in tried if name in sources][:1]
     return list(dict.fromkeys(found))
+
+
+def _compiler_folder(project: Project, option: str) -> str:
+    """tsconfig.json is not JSON: it may have comments, and commas at the ends of lists."""
+    settings = re.sub(r"(?m)^[ \t]*+/[/*].*", "", project.text("tsconfig.json"))
+    found = re.search(rf'"{option}"\s*+:\s*+"([^"]{{1,240}})"', settings)
+    return posixpath.normpath(found[1]) if found else ""
 
 
 def _has(project: Project, package: str) -> bool:
