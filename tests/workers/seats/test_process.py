@@ -81,10 +81,27 @@ def test_a_flood_with_no_newline_is_capped_and_the_log_keeps_the_end(seated, str
     "body",
     ["while True: os.write(1, b'junk\\n' * 999)", "while True: os.write(2, b'x' * 9999)", "pass"],
 )
-def test_a_bot_that_floods_or_hangs_times_out_with_a_hint(seated, body):
-    fault = fault_of(seated(bot_that(body)).decide, decision(), 0.1)
-    assert fault.cause is Cause.TIMED_OUT
-    assert "flush" in fault.detail
+def test_a_bot_that_floods_or_hangs_times_out(seated, body):
+    assert fault_of(seated(bot_that(body)).decide, decision(), 0.1).cause is Cause.TIMED_OUT
+
+
+def test_a_bot_that_thinks_too_long_is_not_told_to_flush(seated):
+    detail = fault_of(seated(bot_that("while True: pass")).decide, decision(), 0.3).detail
+    assert "still thinking" in detail
+    assert "flush" not in detail
+
+
+def test_only_a_bot_that_has_never_answered_may_have_forgotten_to_flush(seated):
+    assert "flush" in fault_of(seated(bot_that("pass")).decide, decision(), 0.2).detail
+    seat = seated(bot_that("if message['id'] == 1: answer()"))
+    seat.decide(decision(1), PATIENCE)
+    assert "flush" not in fault_of(seat.decide, decision(2), 0.2).detail
+
+
+def test_a_print_that_runs_into_ready_goes_to_the_log(seated):
+    seat = seated(f"print('loading', end='')\n{bot_that('answer(1)')}")
+    assert seat.decide(decision(), PATIENCE).move_index == 1
+    assert seat.log() == "loading\n"
 
 
 @pytest.mark.parametrize(
