@@ -74,8 +74,11 @@ def _may_hold_manifest(path: Path) -> bool:
     return path.is_dir() or is_archive(path)
 
 
-def register(site: "Site", identity: Identity, kind: str) -> dict[str, Any]:
-    """The user's bot of that name and kind, made if need be. Only a new one comes with a `key`."""
+def register(site: "Site", identity: Identity, kind: str, dry_run: bool = False) -> dict[str, Any]:
+    """The user's bot of that name and kind, made if need be. Only a new one comes with a `key`.
+
+    A dry run makes none, and gives what it would be, with no `owner`.
+    """
     from ladder.cli.site import route
 
     user, (typed, game, insisted, slug) = site.user(), identity
@@ -94,6 +97,8 @@ def register(site: "Site", identity: Identity, kind: str) -> dict[str, Any]:
         if not (game := game or competition.get("game")):
             raise WrongCall("Say which game the bot plays: --game, or `game` in bot.toml.")
         home = {"competition": competition["slug"]} if competition else {}
+        if dry_run:
+            return {"name": name + suffix, "game": game, "reference": owner == "hosts", **home}
         return site.post("bots/", json={"name": name, "game": game, "kind": kind, **home})
     if bot["owner"] != owner:
         raise Refusal(f"The name {name} is taken. Choose another with --name.")

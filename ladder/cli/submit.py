@@ -13,7 +13,7 @@ from rich.text import Text
 
 from ladder.cli import registration
 from ladder.cli.errors import Refusal, WrongCall
-from ladder.cli.local_play import JsonOption, console, printable
+from ladder.cli.local_play import JsonOption, console, printable, tell
 from ladder.cli.registration import (
     CompetitionOption,
     EnterOption,
@@ -24,6 +24,7 @@ from ladder.cli.registration import (
 
 if TYPE_CHECKING:
     from ladder.cli.site import Site
+    from workers.hosting.archive import Packed
 
 POLL_SECONDS = 0.5
 
@@ -42,8 +43,12 @@ def submit(
     competition: CompetitionOption = None,
     note: Annotated[str, typer.Option(help="What changed. Rivals do not see it.")] = "",
     live: Annotated[bool, typer.Option(help="Whether it takes over once it has validated.")] = True,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Send nothing: try it here, as the site would.")
+    ] = False,
 ) -> None:
     """Upload a new version of a bot, to be built and run by the site."""
+    from ladder.cli.rehearsal import Offer
     from ladder.cli.site import current_site, route
 
     bot = bot.expanduser()
@@ -55,14 +60,22 @@ def submit(
     identity = registration.identify(bot, name, game, competition)
     with tempfile.TemporaryDirectory() as scratch:
         archive = Path(scratch, "bot.zip")
-        _pack(bot, archive, site.get("site/"))
-        registered = registration.register(site, identity, "hosted")
+        offered = site.get("site/")
+        packed = _pack(bot, archive, offered)
+        registered = registration.register(site, identity, "hosted", dry_run)
         slug = registration.choose_ladder(site, registered, ladder) if enter and live else None
+        if dry_run:
+            from ladder.cli import dry_run as trial
+
+            return trial.dry_run(site, Offer.of(offered), registered, slug, archive, packed, as_json)
         # First, so that it is validated under that ladder's rules.
         not_entered = _try_to_enter(site, registered["name"], slug) if slug else None
         with archive.open("rb") as file:
-            sent = {"files": {"file": file}, "data": {"note": note, "go_live": live}}
-            version = site.post(route("bots", registered["name"], "versions"), **sent)
+            # --game overrules bot.toml.
+            data = {"note": note, "go_live": live, "any_game": bool(game)}
+            versions = route("bots", registered["name"], "versions")
+            version = site.post(versions, files={"file": file}, data=data)
+    _say_how_it_was_read(version)
     if not_entered:
         raise Refusal(f"{_title(version)} is uploaded, but not entered. {not_entered}")
     version = _await_verdict(site, version, wait)
@@ -74,6 +87,7 @@ def submit(
             _report_next_milestone(site, registered["competition"])
     if version["status"] == "rejected":
         raise typer.Exit(1)
+    return None
 
 
 def _try_to_enter(site: "Site", bot: str, slug: str) -> Refusal | None:
@@ -84,25 +98,28 @@ def _try_to_enter(site: "Site", bot: str, slug: str) -> Refusal | None:
     return None
 
 
-def _pack(bot: Path, archive: Path, offered: dict[str, Any]) -> None:
+def _pack(bot: Path, archive: Path, offered: dict[str, Any]) -> "Packed":
     """Refuse here what the site would refuse, before a name is taken or a byte is sent."""
-    from workers.hosting.archive import repack
+    from ladder.cli.rehearsal import Offer
     from workers.hosting.errors import BadBot
 
     if offered["uploads_refused"]:
         raise Refusal(printable(f"The site takes no uploads now. {offered['uploads_refused']}"))
     try:
-        packed = repack(registration.whole_bot(bot), archive)
+        packed = Offer.of(offered).pack(bot, archive)
     except BadBot as error:
         raise Refusal(printable(f"{bot}: {error}")) from None
-    if packed.language not in offered["languages"]:
-        languages = printable(", ".join(offered["languages"]))
-        raise Refusal(
-            f"This bot is in {packed.language}, and the site runs only {languages}. "
-            "`ladder connect` plays it from this machine."
-        )
     if packed.size > (limit := offered["quotas"]["upload_mb"]) * 2**20:
         raise Refusal(f"Packed, it is {packed.size / 2**20:.1f} MB. The site takes {limit} MB.")
+    return packed
+
+
+def _say_how_it_was_read(version: dict[str, Any]) -> None:
+    from workers.hosting.recipes import summary
+
+    # A site of 1.0.0 does not say.
+    if version.get("entry"):
+        tell(summary(version["entry"], version["built"]), *version["warnings"])
 
 
 def _await_verdict(site: "Site", version: dict[str, Any], seconds: float) -> dict[str, Any]:

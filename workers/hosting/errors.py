@@ -16,6 +16,9 @@ class BuildFailed(Exception):
         super().__init__(message)
         self.log = log
 
+    def after(self, notes: Iterable[str]) -> "BuildFailed":
+        return BuildFailed(" ".join([*notes, str(self)]), self.log)
+
 
 def listing(names: Iterable[str], most: int = 12) -> str:
     """File names for a message."""

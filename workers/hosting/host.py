@@ -62,7 +62,7 @@ class Host:
     def seat(self, program: Program, game_id: str | None = None) -> Seat:
         """A Python bot can import our own games and this one; if none is named, any."""
         return ProcessSeat(
-            lambda limits: self.launch(program, limits, game_id),
+            lambda limits: self._launch(program, limits, game_id),
             hosted=True,
             buffers=may_buffer(program),
         )
@@ -83,7 +83,7 @@ class Host:
             except BadBot as error:
                 raise BuildFailed(str(error)) from None
 
-    def launch(self, program: Program, limits: Limits, game_id: str | None) -> Child:
+    def _launch(self, program: Program, limits: Limits, game_id: str | None) -> Child:
         language = _require(LANGUAGES.get(program.language or ""))
         if not self._cache.find(program.folder.parents[1].name):
             raise PlatformFault("The bot's build has left the worker's cache.")

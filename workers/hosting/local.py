@@ -49,7 +49,11 @@ def local_program(path: Path) -> Program:
         try:
             return _prepare(path, files, recipe)._replace(notes=_notes(recipe))
         except BuildFailed as failure:
-            raise BuildFailed(" ".join([*_notes(recipe), str(failure)]), failure.log) from None
+            raise failure.after(_notes(recipe)) from None
+
+
+def cache_folder() -> Path:
+    return user_cache_path("tabletop-ladder")
 
 
 def require_tools(language: Language | None, builder: str) -> None:
@@ -80,7 +84,7 @@ def _prepare(path: Path, files: Mapping[str, Member], recipe: Recipe) -> Program
         if all(each.name.endswith(clean) for clean, each in files.items()) or not recipe.method:
             folder = path / member.name.removesuffix(name) if path.is_dir() else path.parent
             return program_in(folder if folder.is_dir() else path, recipe)
-    builds = Builds(Cache(user_cache_path("tabletop-ladder") / "builds"), _compile)
+    builds = Builds(Cache(cache_folder() / "builds"), _compile)
     key = fingerprint(files) + recipe.builder
     return builds.find(key) or builds.add(key, files, recipe)
 

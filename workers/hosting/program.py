@@ -13,6 +13,7 @@ from engines import registry
 from workers.hosting.errors import BadBot
 from workers.hosting.languages import LANGUAGES, Command
 from workers.hosting.manifest import MANIFEST, Recipe
+from workers.seats.capped import Capped
 from workers.seats.child import Child
 
 # A Python bot that forgets to flush, or prints an accent on Windows, still plays.
@@ -67,7 +68,7 @@ def _parse_command(written: str | list[str]) -> Command:
         raise BadBot(f"{MANIFEST} has a command that cannot be read: {error}.") from None
 
 
-def run_bare(command: Command, folder: Path, environment: Mapping[str, str]) -> Child:
+def run_bare(command: Command, folder: Path, environment: Mapping[str, str], memory_mb: int | None = None) -> Child:
     """With no sandbox. `python` means our own, which has the SDK."""
     path = os.pathsep.join([str(Path(sys.executable).parent), environment.get("PATH", os.defpath)])
     tool, *arguments = command
@@ -79,4 +80,5 @@ def run_bare(command: Command, folder: Path, environment: Mapping[str, str]) -> 
     else:
         tool = shutil.which(tool, path=path) or tool
     ours = {**PYTHON_SETTINGS, **registry.environment(), "PATH": path}
-    return Child([tool, *arguments], folder, {**environment, **ours})
+    launch = [tool, *arguments], folder, {**environment, **ours}
+    return Capped(*launch, memory_mb) if memory_mb else Child(*launch)

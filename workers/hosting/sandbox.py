@@ -18,7 +18,7 @@ from workers.hosting.bubblewrap import BOT_FOLDER, INIT_NOTES, SYSTEM_PATH, Cell
 from workers.hosting.seccomp import MACHINES, compile_filter
 from workers.hosting.tree import Tree
 from workers.seats.base import PlatformFault
-from workers.seats.child import ENDING_SIGNALS, Child
+from workers.seats.child import ENDING_SIGNALS, Child, over_memory
 
 POLL_SECONDS = 0.025
 LAUNCH_SECONDS = 30
@@ -159,7 +159,7 @@ class Sandboxed(Child):
                     self._suspended = True
                     self._tree.send(signal.SIGSTOP)
             if memory_kb > limit_kb:
-                return f"used more than {self._cell.memory_mb} MB of memory"
+                return over_memory(self._cell.memory_mb)
             if stolen > MAX_STOLEN_CPU_SECONDS:
                 return "kept using the CPU out of turn"
             if self._scratch_files() > MAX_SCRATCH_FILES:

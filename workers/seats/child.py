@@ -71,6 +71,10 @@ class Child:
         self.process.wait()
 
 
+def over_memory(limit_mb: int) -> str:
+    return f"used more than {limit_mb} MB of memory"
+
+
 def describe_exit(code: int) -> str:
     # A shell reports a command's death by signal N as 128 + N.
     number = -code if code < 0 else code - 128
