@@ -8,6 +8,7 @@ import msgspec
 import typer
 
 from engines import get_game
+from engines.faults import Cause
 from engines.messages import Clock, Limits
 from ladder.cli import local_play as local
 from ladder.cli.errors import Refusal
@@ -31,7 +32,11 @@ def dry_run(
     home = site.get(route("competitions", bot["competition"])) if bot.get("competition") else {}
     if home.get("languages") and not bot["reference"] and packed.language not in home["languages"]:
         only = ", ".join(home["languages"])
-        raise Refusal(local.printable(f"This bot is in {packed.language}, and {home['title']} takes only {only}."))
+        raise Refusal(
+            local.printable(
+                f"This bot is in {packed.language}, and {home['title']} takes only {only}."
+            )
+        )
     packed = packed._replace(warnings=[*packed.warnings, *_if_unchanged(site, bot, packed)])
     if problem := sandbox_problem():
         local.tell(f"There is no sandbox here, so files and the network stay in reach. {problem}")
@@ -41,7 +46,7 @@ def dry_run(
         try:
             program = rehearsal.build(archive, packed)
         except BuildFailed as failure:
-            cause, log = "build-failed", f"{failure}\n{failure.log}"
+            cause, log = str(Cause.COULD_NOT_START), f"{failure}\n{failure.log}"
         else:
             local.tell(*program.notes)
             tried = local.Contender(bot["name"], program, rehearsal=rehearsal)

@@ -67,7 +67,9 @@ def submit(
         if dry_run:
             from ladder.cli import dry_run as trial
 
-            return trial.dry_run(site, Offer.of(offered), registered, slug, archive, packed, as_json)
+            return trial.dry_run(
+                site, Offer.of(offered), registered, slug, archive, packed, as_json
+            )
         # First, so that it is validated under that ladder's rules.
         not_entered = _try_to_enter(site, registered["name"], slug) if slug else None
         with archive.open("rb") as file:

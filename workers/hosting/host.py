@@ -16,7 +16,7 @@ from workers.hosting.build import Builds, compile_bare, finish_build
 from workers.hosting.cache import MAX_CACHE_BYTES, Cache, open_to_all
 from workers.hosting.errors import BadBot, BuildFailed
 from workers.hosting.languages import BUILD_TOOLS, LANGUAGES, Command, Language, build_tool
-from workers.hosting.program import PYTHON_SETTINGS, Program, may_buffer, run_bare
+from workers.hosting.program import ONE_THREAD, PYTHON_SETTINGS, Program, may_buffer, run_bare
 from workers.hosting.sandbox import MAX_SCRATCH_FILES, Sandboxed
 from workers.hosting.sources import open_stored
 from workers.hosting.staging import Staging
@@ -30,8 +30,6 @@ BUILD_FOLDER_MB = 512
 BUILD_TMP_MB = 256
 _MAX_BUILT_DEPTH = 128
 
-# Numerical libraries would start a thread per core of the machine, past the process limit.
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 # All that a trusted bot gets of the worker's environment, which holds its token.
 _PASSED_ON = ("PATH", "HOME", "LANG", "TMPDIR", "JAVA_HOME", "RUSTUP_HOME", "CARGO_HOME")
 
@@ -63,6 +61,7 @@ class Host:
         """A Python bot can import our own games and this one; if none is named, any."""
         return ProcessSeat(
             lambda limits: self._launch(program, limits, game_id),
+            program.params,
             hosted=True,
             buffers=may_buffer(program),
         )
@@ -122,7 +121,7 @@ class Host:
         assert language.executable
         folders = toolchain_folders(language.executable) | folders
         path = f"{language.executable.parent}:{SYSTEM_PATH}"
-        environment = {"PATH": path, **_ONE_THREAD, **language.environment(memory_mb)}
+        environment = {"PATH": path, **ONE_THREAD, **language.environment(memory_mb)}
         if language.id == "python":
             folders["/python/sdk"], folders["/python/packages"] = self._staging.folders()
             folders["/python/bin"] = self._python_links(language.executable)

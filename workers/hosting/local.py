@@ -6,14 +6,28 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from engines.messages import Limits
 from workers.hosting.archive import read_manifest
 from workers.hosting.build import Builds, compile_bare, fingerprint
 from workers.hosting.cache import Cache
 from workers.hosting.errors import BadBot, BuildFailed
-from workers.hosting.languages import Command, Language, installed_builders, language_of_file
+from workers.hosting.languages import (
+    LANGUAGES,
+    Command,
+    Language,
+    installed_builders,
+    language_of_file,
+)
 from workers.hosting.manifest import MANIFEST, Recipe, find_recipe
 from workers.hosting.members import Member
-from workers.hosting.program import Program, build_command, may_buffer, program_in, run_bare
+from workers.hosting.program import (
+    ONE_THREAD,
+    Program,
+    build_command,
+    may_buffer,
+    program_in,
+    run_bare,
+)
 from workers.hosting.recipes import (
     ENTRY_SUFFIXES,
     entry_of,
@@ -24,6 +38,7 @@ from workers.hosting.recipes import (
 )
 from workers.hosting.sources import is_archive, open_bot
 from workers.seats.base import Seat
+from workers.seats.child import Child
 from workers.seats.process import ProcessSeat
 
 # These have a say in where a bot starts.
@@ -38,8 +53,11 @@ def local_program(path: Path) -> Program:
     elif path.is_file() and not is_archive(path):
         language = language_of_file(path.name)
         if not path.name.lower().endswith(ENTRY_SUFFIXES) and os.access(path, os.X_OK):
-            return Program(path.parent, (str(path),), None, (summary(path.name, "run as it is"),))
-        if language and language.compiled and _is_entry_of_folder(path):
+            return Program(
+                path.parent, (str(path),), None, notes=(summary(path.name, "run as it is"),)
+            )
+        in_folder = language and _is_entry_of_folder(path)
+        if language and in_folder and (language.compiled or read_manifest(path.parent).params):
             path = path.parent
     if path.is_dir() and (recipe := _run_in_place(path)):
         return program_in(path, recipe)._replace(notes=_notes(recipe))
@@ -66,11 +84,24 @@ def require_tools(language: Language | None, builder: str) -> None:
         raise BadBot(f"This bot is built by {builder}, which is not on the PATH. {remedy}")
 
 
-def local_seat(program: Program) -> Seat:
-    return ProcessSeat(
-        lambda limits: run_bare(program.command, program.folder, os.environ),
-        buffers=may_buffer(program),
-    )
+def local_seat(
+    program: Program,
+    *,
+    one_thread: bool = False,
+    capped: bool = False,
+    settings: Mapping[str, str] = {},
+) -> Seat:
+    """If `capped`, the bot is held to the memory limit that it is told."""
+    environment = {**os.environ, **(ONE_THREAD if one_thread else {}), **settings}
+
+    def launch(limits: Limits) -> Child:
+        if not capped:
+            return run_bare(program.command, program.folder, environment)
+        language = LANGUAGES.get(program.language or "")
+        fitted = environment | (language.environment(limits.memory_mb) if language else {})
+        return run_bare(program.command, program.folder, fitted, limits.memory_mb)
+
+    return ProcessSeat(launch, program.params, buffers=may_buffer(program))
 
 
 def _notes(recipe: Recipe) -> tuple[str, ...]:
