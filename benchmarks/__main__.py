@@ -19,7 +19,7 @@ from rich.table import Column, Table
 from benchmarks.speed.figures import Figure, Scale
 
 # Each is a module of `benchmarks.speed` with a function `measure`.
-LOCAL = ("games", "replays", "stdio", "contests", "fair_clock")
+LOCAL = ("games", "replays", "stdio", "simulator", "contests", "fair_clock")
 ON_A_SITE = ("remote", "crowd", "backlog", "ladder_age", "class_size", "uploads")
 NAMES = LOCAL + ON_A_SITE
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from engines.records import Outcome
 
@@ -66,6 +66,15 @@ class Decide(Message, Generic[ViewT, MoveT, EventT], tag="decide"):
 class Choice(Message, tag="move"):
     id: int
     index: int
+
+
+class Simulate(Message, tag="simulate"):
+    # Left undecoded, so that a wrong one spoils no other.
+    requests: list[Raw]
+
+
+class Simulated(Message, tag="simulated"):
+    results: list[Raw]
 
 
 class End(Message, Generic[EventT], tag="end"):

@@ -19,6 +19,7 @@ LOCAL = [
     "compare",
     "tune",
     "replay",
+    "sim",
     "game",
 ]
 ON_A_SITE = [

@@ -1,4 +1,6 @@
+import re
 from collections import Counter
+from pathlib import Path
 
 from engines.chance import Chance
 
@@ -23,3 +25,17 @@ def test_every_order_of_a_shuffle_is_about_as_likely():
     counts = Counter("".join(chance.shuffled("abc")) for _ in range(6000))
     assert len(counts) == 6
     assert all(900 < count < 1100 for count in counts.values())
+
+
+def test_the_manuals_vectors_hold():
+    manual = (Path(__file__).parents[2] / "docs/simulator.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(.+)` \| `(.+)` \| (.+) \| `(.+)` \|$", manual, re.MULTILINE)
+    values = {
+        "The key": lambda chance: [chance._key.hex()],
+        "Two draws": lambda chance: [chance.below(2**64) for _ in range(2)],
+        "Eight of `below(6)`": lambda chance: [chance.below(6) for _ in range(8)],
+        "0 to 7, shuffled": lambda chance: chance.shuffled(range(8)),
+    }
+    assert len(rows) == 8
+    for seed, purpose, what, value in rows:
+        assert " ".join(map(str, values[what](Chance(seed, purpose)))) == value

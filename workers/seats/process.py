@@ -10,6 +10,7 @@ import msgspec
 
 from engines.faults import Cause
 from engines.messages import Choice, Decide, End, Limits, Message, Params, Ready, Start
+from engines.simulator import MAX_LINE_BYTES, OutOfTime, SeatSimulator, is_for_simulator
 from workers.seats.activity import system_tells
 from workers.seats.base import Answer, BotFault, Overloaded, PlatformFault, Seat
 from workers.seats.child import Child, describe_exit
@@ -17,7 +18,6 @@ from workers.seats.pipes import STDERR, Pipes, open_pipes
 from workers.seats.stopwatch import Stopwatch
 from workers.seats.tail import Tail, printable
 
-MAX_LINE_BYTES = 64 * 1024
 MAX_UNREAD_BYTES = 16 * 1024 * 1024
 # How long a bot has to tidy up after `end`.
 FAREWELL_SECONDS = 1.0
@@ -65,6 +65,7 @@ class ProcessSeat(Seat):
         self._watch: Stopwatch
         self._child: Child
         self._pipes: Pipes
+        self._simulator: SeatSimulator
         self._running = False
         self._log = Tail()
         self._lines: deque[bytes] = deque()
@@ -83,6 +84,7 @@ class ProcessSeat(Seat):
         self._pipes = open_pipes(self._child.process)
         self._running = True
         self._watch = Stopwatch(self._child.process.pid)
+        self._simulator = SeatSimulator(message.game, message.rules_version)
         # Runtimes start up on several threads, and that much is free.
         self._begin_turn(msgspec.structs.replace(message, params=self._params), chore=True)
         try:
@@ -97,6 +99,7 @@ class ProcessSeat(Seat):
         self._child.end_turn()
 
     def decide(self, message: Decide, seconds: float) -> Answer:
+        self._simulator.begin_decision(message.view)
         self._begin_turn(message)
         try:
             index, line = self._await(message.id, seconds)
@@ -105,13 +108,15 @@ class ProcessSeat(Seat):
             raise BotFault(Cause.TIMED_OUT, detail) from None
         except _Gone:
             raise self._death(Cause.CRASHED, f"before it answered decision {message.id}") from None
-        charged = self._watch.stop()
+        else:
+            charged = self._watch.stop()
+        finally:
+            self._simulator.end_decision()
         self._child.end_turn()
         if not 0 <= index < len(message.moves):
             raise _illegal(line, len(message.moves))
         self._may_not_flush = False
-        if self._pipes.unsent() > MAX_UNREAD_BYTES:
-            raise BotFault(Cause.OVER_LIMIT, "The bot answers without reading its input.")
+        self._check_reading()
         return Answer(index, charged)
 
     def end(self, message: End) -> None:
@@ -157,6 +162,9 @@ class ProcessSeat(Seat):
         while True:
             while self._lines:
                 line = self._lines.popleft()
+                if is_for_simulator(line):
+                    self._simulate(line, seconds)
+                    continue
                 if decision is None:
                     line = self._unglue(line)
                 reply = self._parse(line)
@@ -177,6 +185,22 @@ class ProcessSeat(Seat):
                 alive = self._child.process.poll() is None
             alive &= self._receive(pause)
 
+    def _simulate(self, line: bytes, seconds: float) -> None:
+        try:
+            with self._watch.working_for_it(seconds) as has_time:
+                answer = self._simulator.answer(line, has_time)
+        except OutOfTime:
+            self._hung = True
+            self._child.end_turn()
+            detail = f"Its {seconds:.2f} s ran out in the simulator. Ask for less at a time."
+            raise BotFault(Cause.TIMED_OUT, detail) from None
+        self._pipes.send(answer)
+        self._check_reading()
+
+    def _check_reading(self) -> None:
+        if self._pipes.unsent() > MAX_UNREAD_BYTES:
+            raise BotFault(Cause.OVER_LIMIT, "The bot answers without reading its input.")
+
     def _unglue(self, line: bytes) -> bytes:
         """A print with no newline, from before the SDK took over stdout, runs into `ready`."""
         before, ready, after = line.rpartition(_READY)
@@ -196,11 +220,17 @@ class ProcessSeat(Seat):
             *lines, self._unfinished_line = (self._unfinished_line + data).split(b"\n")
             self._lines.extend(lines)
             if len(self._unfinished_line) > MAX_LINE_BYTES:
-                self._near_miss = self._unfinished_line, f"is over {MAX_LINE_BYTES:,} bytes long"
-                self._log.add(self._unfinished_line)
-                # What is left of the line must not pass for a message.
-                self._unfinished_line = b"..."
+                self._cut_line()
         return stdout_open
+
+    def _cut_line(self) -> None:
+        # What is left of the line must not pass for a message.
+        line, self._unfinished_line = self._unfinished_line, b"..."
+        if is_for_simulator(line):
+            self._lines.append(line)
+        else:
+            self._near_miss = line, f"is over {MAX_LINE_BYTES:,} bytes long"
+            self._log.add(line)
 
     def _parse(self, line: bytes) -> Ready | Choice | None:
         """The message on a line. Anything else goes to the log."""

@@ -5,6 +5,8 @@ Crowding itself gains a program nothing, since the crowd's CPU time is its own.
 """
 
 import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from time import perf_counter, thread_time
 
 from workers.seats.activity import Family
@@ -44,6 +46,8 @@ class Stopwatch:
         self._chore = chore
         self._asleep = False
         self._turn_cpu = self._turn_sleep = 0.0
+        # How long we have worked for it since the last look.
+        self._worked = 0.0
         self._spare += SPARE_SECONDS_PER_TURN
 
     def pause_for(self, allowed: float) -> float:
@@ -60,12 +64,39 @@ class Stopwatch:
         left = allowed - self._charge()
         return max(min(self._look_in, left) - since, QUICK_SECONDS) if left > 0 else 0.0
 
+    @contextmanager
+    def working_for_it(self, allowed: float) -> Iterator[Callable[[], bool]]:
+        """Charge this thread's CPU time to the program, in place of its wait for the work.
+
+        The function that is given says, cheaply, whether any of the turn is left.
+        """
+        began = sure_until = perf_counter()
+        cpu_before = thread_time()
+
+        def has_time() -> bool:
+            nonlocal sure_until
+            if (now := perf_counter()) < sure_until:
+                return True
+            sure_until = now + allowed - self._charge() - (thread_time() - cpu_before)
+            return now < sure_until
+
+        try:
+            yield has_time
+        finally:
+            cpu = thread_time() - cpu_before
+            self.cpu_seconds += cpu
+            self._turn_cpu += cpu
+            self._spare += (1 + MAX_WAIT_RATIO) * cpu
+            self._worked += perf_counter() - began
+            # If the last look found it asleep, it was waiting for us.
+            self._asleep = False
+
     def stop(self) -> float:
         """End the turn, and say what it costs. That includes CPU time used since the last one."""
         now = perf_counter()
         wall = now - self._began
         if wall < QUICK_SECONDS and now - self._read_at < MAX_LOOK_SECONDS:
-            self._prepaid += wall
+            self._prepaid += wall - self._worked
             return wall
         self.look()
         return self._charge()
@@ -77,7 +108,7 @@ class Stopwatch:
 
     def look(self) -> None:
         activity, now = self._family.read(), perf_counter()
-        passed = now - self._looked_at
+        passed = now - self._looked_at - self._worked
         cpu = max(0.0, activity.cpu_seconds - self._prepaid)
         if not (activity.complete and self._forgiving):
             sleep = max(0.0, passed - cpu)
@@ -89,8 +120,8 @@ class Stopwatch:
         self.cpu_seconds += activity.cpu_seconds
         self._turn_cpu += cpu
         self._turn_sleep += sleep
-        self._spare += (1 + MAX_WAIT_RATIO) * (cpu + sleep) - passed
-        self._asleep, self._prepaid = not activity.runnable, 0.0
+        self._spare += (1 + MAX_WAIT_RATIO) * (cpu + sleep) - passed - self._worked
+        self._asleep, self._prepaid, self._worked = not activity.runnable, 0.0, 0.0
         self._looked_at = self._read_at = now
         # At random, so that a program cannot be awake for just the looks.
         gap = min(max((now - self._began) / 4, self._least_gap), MAX_LOOK_SECONDS)

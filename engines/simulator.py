@@ -1,0 +1,308 @@
+"""Lets a program in any language try moves. `docs/simulator.md` specifies the requests."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from engines.chance import Chance
+from engines.contract import Game, SetupError, State
+from engines.messages import Simulate, Simulated
+from engines.records import Move
+from engines.registry import get_game
+
+MAX_LINE_BYTES = 1024 * 1024
+MAX_BATCH = 5_000
+MAX_STATES = 20_000
+MAX_ANSWER_BYTES = 8 * 1024 * 1024
+# At the clock. A look for each would slow random playouts by a few percent.
+_DECISIONS_PER_LOOK = 16
+_ERROR_CHARACTERS = 500
+_UNREADABLE = msgspec.DecodeError, UnicodeDecodeError, RecursionError
+
+Seed = int | float | str
+Result = dict[str, Any]
+
+
+class OutOfTime(Exception):
+    """The asker's clock has run out, so no answer is of use."""
+
+
+class WrongRequest(ValueError):
+    pass
+
+
+class Request(Struct, tag_field="op", tag=str.lower, kw_only=True):
+    pass
+
+
+class Making(Request, kw_only=True):
+    """A request that makes a state."""
+
+    moves: bool = False
+    values: bool = False
+
+
+class Start(Making, kw_only=True):
+    game: str
+    players: int
+    seed: Seed = 0
+    options: dict[str, Any] = {}
+    rules_version: int | None = None
+
+
+class Imagine(Making, kw_only=True):
+    seed: Seed = 0
+    game: str | None = None
+    view: dict[str, Any] | None = None
+
+
+class Apply(Making, kw_only=True):
+    state: int
+    index: int
+
+
+class View(Request, kw_only=True):
+    state: int
+    # Null is a spectator.
+    seat: int | None
+    events: bool = False
+    moves: bool = False
+
+
+class Evaluate(Request, kw_only=True):
+    state: int
+
+
+class Suggest(Request, kw_only=True):
+    state: int
+    seed: Seed = 0
+
+
+class Playout(Request, kw_only=True):
+    state: int
+    policy: Literal["random", "greedy"] = "random"
+    turns: Annotated[int, Meta(ge=0)] | None = None
+    seed: Seed = 0
+    # A move to play first.
+    index: int | None = None
+
+
+class Drop(Request, kw_only=True):
+    state: int
+
+
+# Some languages sort their keys, and a line may be cut before its type.
+_MEANT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{(?:\s*"requests"\s*:\s*\[|.*"type"\s*:\s*"simulate")')
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(
+    Start | Imagine | Apply | View | Evaluate | Suggest | Playout | Drop
+).decode
+
+
+def is_for_simulator(line: bytes) -> bool:
+    """Whether a bot's line is meant as a `simulate`, even if it is faulty or cut short."""
+    return _MEANT.match(line) is not None
+
+
+def _requests(line: bytes) -> list[Raw]:
+    if len(line) > MAX_LINE_BYTES:
+        raise WrongRequest(f"The line is over {MAX_LINE_BYTES:,} bytes long.")
+    try:
+        requests = msgspec.json.decode(line.removeprefix(BOM_UTF8), type=Simulate).requests
+    except _UNREADABLE as error:
+        expected = '{"type":"simulate","requests":[...]}'
+        raise WrongRequest(f"The line is not {expected}: {error}.") from None
+    if len(requests) > MAX_BATCH:
+        raise WrongRequest(f"The batch has over {MAX_BATCH:,} requests.")
+    return requests
+
+
+def _error(why: str) -> Raw:
+    return Raw(_encode({"error": why[:_ERROR_CHARACTERS]}))
+
+
+class Simulator:
+    """Holds numbered states of any game, for `ladder sim`."""
+
+    def __init__(self) -> None:
+        self._states: dict[int, tuple[Game, State]] = {}
+        # No number is used twice, so that a stale one is an error and never another state.
+        self._made = 0
+
+    def answer(self, line: bytes, has_time: Callable[[], bool] = lambda: True) -> bytes:
+        """The `simulated` line for a `simulate` line. Raises OutOfTime once `has_time` says no."""
+        try:
+            results = self._results(_requests(line), has_time)
+        except WrongRequest as error:
+            results = [_error(f"{error} None of it was carried out.")]
+        return _encode(Simulated(results)) + b"\n"
+
+    def _results(self, requests: list[Raw], has_time: Callable[[], bool]) -> list[Raw]:
+        results, size = [], 0
+        for request in requests:
+            if not has_time():
+                raise OutOfTime
+            if size > MAX_ANSWER_BYTES:
+                results.append(_error("The answer is full. Send this request in another batch."))
+            else:
+                results.append(self._result(request, has_time))
+                size += len(results[-1])
+        return results
+
+    def _result(self, request: Raw, has_time: Callable[[], bool]) -> Raw:
+        try:
+            return Raw(_encode(self._carry_out(_decode(request), has_time)))
+        except OutOfTime:
+            raise
+        except (WrongRequest, SetupError, *_UNREADABLE) as error:
+            return _error(str(error))
+        except Exception as error:
+            # An imagined state is not the match's, so a game's bug in one must not end the match.
+            return _error(f"The game failed on this request: {error!r}")
+
+    def _carry_out(self, request: Any, has_time: Callable[[], bool]) -> Result:
+        if isinstance(request, Making):
+            return self._make(request)
+        game, state = self._held(request.state)
+        if isinstance(request, Playout):
+            return _play_out(game, state.clone(), request, has_time)
+        if isinstance(request, Evaluate):
+            return _worth(game, state)
+        if isinstance(request, View):
+            return _view(state, request)
+        if isinstance(request, Suggest):
+            return _suggest(game, state, request)
+        del self._states[request.state]
+        return {}
+
+    def _make(self, request: Any) -> Result:
+        if len(self._states) >= MAX_STATES:
+            raise WrongRequest(f"{MAX_STATES:,} states are held, which is the most. Drop some.")
+        if isinstance(request, Apply):
+            game, before = self._held(request.state)
+            move, state = _move(before, request.index), before.clone()
+            state.apply(move)
+        elif isinstance(request, Imagine):
+            game, view = self._view_to_imagine(request)
+            game, state = game.as_in(view), game.imagine(view, str(request.seed))
+        else:
+            game, state = self._start(request)
+        number, moves = self._made + 1, state.legal_moves()
+        result: Result = {"state": number, "to_act": state.to_act, "move_count": len(moves)}
+        result["turn"] = state.turn
+        if request.moves:
+            result["moves"] = moves
+        result |= _worth(game, state) if request.values else _ending(state)
+        self._made, self._states[number] = number, (game, state)
+        return result
+
+    def _held(self, number: int) -> tuple[Game, State]:
+        if number in self._states:
+            return self._states[number]
+        if 0 < number <= self._made:
+            raise WrongRequest(f"State {number} was dropped, or ended with its decision.")
+        raise WrongRequest(f"There is no state {number}.")
+
+    def _start(self, request: Start) -> tuple[Game, State]:
+        game = get_game(request.game, request.rules_version)
+        return game, game.start(request.players, str(request.seed), request.options)
+
+    def _view_to_imagine(self, request: Imagine) -> tuple[Game, Any]:
+        if request.game is None or request.view is None:
+            raise WrongRequest("No decision is pending here, so give `game` and `view`.")
+        game = get_game(request.game)
+        return game, msgspec.convert(request.view, game.view_type)
+
+
+class SeatSimulator(Simulator):
+    """For a bot in a match. It is given the views that the bot is sent, and nothing else."""
+
+    def __init__(self, game_id: str, rules_version: int) -> None:
+        super().__init__()
+        self._game_id, self._rules_version = game_id, rules_version
+        self._pending: Any = None
+
+    def begin_decision(self, view: Any) -> None:
+        """The view is the game's own type, or its JSON as a `Raw`."""
+        self._pending = view
+
+    def end_decision(self) -> None:
+        self._pending = None
+        self._states.clear()
+
+    def _start(self, request: Start) -> tuple[Game, State]:
+        raise WrongRequest("Only `ladder sim` can start a game. In a match, use `imagine`.")
+
+    def _view_to_imagine(self, request: Imagine) -> tuple[Game, Any]:
+        if request.game is not None or request.view is not None:
+            raise WrongRequest("In a match, `imagine` uses the pending view, and takes no other.")
+        if self._pending is None:
+            raise WrongRequest("No decision is pending.")
+        game = get_game(self._game_id, self._rules_version)
+        if isinstance(self._pending, Raw):
+            self._pending = msgspec.json.decode(self._pending, type=game.view_type)
+        return game, self._pending
+
+
+def _move(state: State, index: int) -> Move:
+    moves = _moves_of(state)
+    if not 0 <= index < len(moves):
+        raise WrongRequest(f"The index must be from 0 to {len(moves) - 1}, not {index}.")
+    return moves[index]
+
+
+def _moves_of(state: State) -> list[Move]:
+    if state.to_act is None:
+        raise WrongRequest("The game is over in that state.")
+    return list(state.legal_moves())
+
+
+def _ending(state: State) -> Result:
+    return {"outcome": state.outcome()} if state.to_act is None else {}
+
+
+def _worth(game: Game, state: State) -> Result:
+    return {"values": game.evaluate(state)} | _ending(state)
+
+
+def _view(state: State, request: View) -> Result:
+    if request.seat is not None and not 0 <= request.seat < state.players:
+        raise WrongRequest(f"The seat must be from 0 to {state.players - 1}, not {request.seat}.")
+    result: Result = {"view": state.view(request.seat)}
+    if request.events:
+        result["events"] = state.events(request.seat)
+    if request.moves:
+        result["moves"] = state.legal_moves() if request.seat == state.to_act else []
+    return result
+
+
+def _suggest(game: Game, state: State, request: Suggest) -> Result:
+    moves, view = _moves_of(state), state.view(state.to_act)
+    chance = Chance(str(request.seed), "suggest")
+    favourite = game.greedy(view, moves, chance)
+    # Shuffled, so that a long list is not always cut at the same end.
+    shortlist = game.shortlist(view, chance.shuffled(moves))
+    return {"index": moves.index(favourite), "shortlist": list(map(moves.index, shortlist))}
+
+
+def _play_out(game: Game, state: State, request: Playout, has_time: Callable[[], bool]) -> Result:
+    end = float("inf") if request.turns is None else state.turn + request.turns
+    chance, greedy, made = Chance(str(request.seed), "playout"), request.policy == "greedy", 0
+    if request.index is not None:
+        state.apply(_move(state, request.index))
+    while state.to_act is not None and state.turn < end:
+        if made % _DECISIONS_PER_LOOK == 0 and not has_time():
+            raise OutOfTime
+        moves = state.legal_moves()
+        if len(moves) == 1:
+            state.apply(moves[0])
+        elif greedy:
+            state.apply(game.greedy(state.view(state.to_act), moves, chance))
+        else:
+            state.apply(chance.choice(moves))
+        made += 1
+    return _worth(game, state) | {"decisions": made}
