@@ -47,7 +47,7 @@ class Start(Message, tag="start", kw_only=True):
     clock: Clock
     limits: Limits
     seed_hash: str
-    # The bot's own. Its seat fills them in, so no rival and no replay has them.
+    # The bot's own. Its seat fills them in, so no rival is sent them.
     params: Params = {}
 
 

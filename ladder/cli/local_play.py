@@ -34,7 +34,7 @@ LOG_LINES_SHOWN = 15
 MAX_CLOCK_SECONDS = 86_400
 BOT_HELP = (
     f"{', '.join(HOUSE_BOTS)}, or the path of a source file, folder or archive, "
-    'with any parameters after it: "mybot depth=3".'
+    'with any parameters inside the same quotes: "mybot depth=3".'
 )
 
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="The game's id.")]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engines.chance import nth_seed
 from engines.messages import Params
 from ladder.cli.comparison import PlayedSet, SetJob
+from ladder.cli.errors import Refusal
 from ladder.cli.local_play import Contender, Terms
 from ladder.cli.tune_space import Space, batches
 from ladder.rating.sprt import Estimate, empty_counts, estimate
@@ -70,13 +71,19 @@ class Tuning:
 
     def run(self, space: Space, budget: Budget) -> tuple[Params, Confirmation | None]:
         """The winner, and its gain over the defaults unless it is they."""
-        # Some values may well crash the bot, but the defaults must not.
-        list(self._play(self._jobs(self._bot, self._opponent, "check", 1)))
+        self._check()
         self._search(space, budget)
         winner = self._play_off(budget.sets).params
         if winner.items() <= self._bot.params.items():
             return winner, None
         return winner, self._confirm(winner, budget.confirming_sets)
+
+    def _check(self) -> None:
+        """Some values may well crash the bot, but the defaults must not."""
+        [played] = self._play(self._jobs(self._bot, self._opponent, "check", 1))
+        # The last seat left never forfeits, so a broken bot that plays itself loses only some.
+        if len(played.forfeits) >= self._players * (self._players - 1):
+            raise Refusal("Forfeits ended every game of the first set, so nothing can be measured.")
 
     def _search(self, space: Space, budget: Budget) -> None:
         def score(params: Params) -> float:

@@ -73,6 +73,9 @@ def parse_manifest(data: bytes) -> Manifest:
     if len(settings) < len(table):
         raise BadBot(f"{MANIFEST} gives a key twice, in different letter case.")
     check_defaults(settings.pop("params", {}))
+    for key, value in manifest.params.items():
+        if key.lower() in Manifest.__struct_fields__ and isinstance(value, str):
+            raise BadBot(f"{MANIFEST}: move `{key}` above [params], which takes all below it.")
     for key, value in settings.items():
         if not _text(value).strip():
             raise BadBot(f"{MANIFEST}: `{key}` is empty. Fill it in, or leave the line out.")

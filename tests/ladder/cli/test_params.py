@@ -73,6 +73,7 @@ def test_a_path_may_hold_spaces_and_equals_signs(tmp_path, monkeypatch, path):
         pytest.param(f"mybot style={'a' * 5000}", "up to 200 characters", id="long"),
         ("mybot depth=1 depth=2", "given twice"),
         ("mybo depth=1", "no bot 'mybo'"),
+        ("depth=1", "inside the same quotes"),
         ("greedy depth=1", "takes no parameters"),
         ("mine.py depth=1", "Give `depth` a default under [params]"),
     ],

@@ -50,10 +50,11 @@ def test_values_that_do_nothing_are_not_called_stronger(stoppable):
     assert report["trials"] == [{"params": {"depth": n}, "score": 0.5} for n in (3, 4)]
 
 
-def test_a_bot_that_fails_with_its_defaults_stops_it(stoppable):
-    done = stoppable("tune", GAME, "mybot crash=true", "depth=1..9", "--jobs", 1)
+@pytest.mark.parametrize("flags", [[], ["--players=3"], ["--opponent=random"]])
+def test_a_bot_that_fails_with_its_defaults_stops_it(stoppable, flags):
+    done = stoppable("tune", GAME, "mybot crash=true", "depth=1..9", *flags, stop_after=2)
     assert (done.returncode, done.stdout) == (1, "")
-    assert "forfeited every game" in done.stderr
+    assert "every game of the first set" in done.stderr
 
 
 def test_without_optuna_it_says_how_to_get_it(tiny_cli, tmp_path, monkeypatch):

@@ -31,6 +31,7 @@ print('{"type":"ready"}')"""
         ("a = inf", "a finite number"),
         (f"a = {2**53}", "a whole number"),
         ('a = "\\n"', "printable text"),
+        ('a = 1\ngame = "manila"', "move `game` above"),
         ('"a b" = 1', "A name is up to 40"),
         (f"{'a' * 41} = 1", "A name is up to 40"),
         pytest.param("\n".join(f"a{n} = 1" for n in range(101)), "limit of 100", id="many"),

@@ -19,10 +19,21 @@ impl Json {
         read(&mut line.chars().peekable())
     }
 
-    pub fn integer(&self) -> i64 {
+    pub fn number(&self) -> f64 {
         match self {
-            Json::Number(number) => *number as i64,
+            Json::Number(number) => *number,
             _ => panic!("not a number: {self:?}"),
+        }
+    }
+
+    pub fn integer(&self) -> i64 {
+        self.number() as i64
+    }
+
+    pub fn bool(&self) -> bool {
+        match self {
+            Json::Bool(value) => *value,
+            _ => panic!("not true or false: {self:?}"),
         }
     }
 
