@@ -1,6 +1,8 @@
 """The values that `ladder tune` may try, and which of them Optuna would try next."""
 
 import math
+import shlex
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
@@ -16,7 +18,6 @@ MAX_CHOICES = 100
 MAX_WIDTH = 1e18
 # Chosen together, to keep the cores busy. It is fixed, so that their number changes no result.
 TRIALS_AT_ONCE = 4
-NO_OPTUNA = "Tuning needs Optuna. Install it beside `ladder` with: pip install optuna"
 
 
 class Interval(NamedTuple):
@@ -72,7 +73,8 @@ def require_optuna() -> None:
     try:
         import optuna
     except ImportError:
-        raise Refusal(NO_OPTUNA) from None
+        install = shlex.join([sys.executable, "-m", "pip", "install", "optuna"])
+        raise Refusal(f"Tuning needs Optuna. Install it with: {install}") from None
     optuna.logging.set_verbosity(optuna.logging.ERROR)
 
 

@@ -14,8 +14,10 @@ from tests.support.gateways import in_background, wait_until_held
 from tests.support.site import DEADLINE_SECONDS
 
 
-def run_client(rig, gateway, bot, key, choose, **options):
-    client = Client(lambda: ChoosePlayer(choose), address=gateway.address, key=key, **options)
+def run_client(rig, gateway, bot, key, choose, params=None, **options):
+    client = Client(
+        lambda: ChoosePlayer(choose, params), address=gateway.address, key=key, **options
+    )
     rig.callback(client.stop)
     running = in_background(client.run)
     wait_until_held(bot, gateway)
@@ -31,12 +33,12 @@ def test_killing_the_gateway_mid_decision_changes_nothing_in_the_match(rig, gate
         if turn.start.match == "broken" and turn.id == 8 and not restarted:
             restarted.append(gateway.kill())
             gateway.start()
-        return turn.moves[turn.id % len(turn.moves)]
+        return turn.moves[turn.id * turn.params["stride"] % len(turn.moves)]
 
-    run_client(rig, gateway, bot, key, choose)
+    run_client(rig, gateway, bot, key, choose, {"stride": 1})
     calm, broken = rig.play(bot, "calm"), rig.play(bot, "broken")
     assert restarted
-    assert broken.faults == [None, None]
+    assert calm.faults == broken.faults == [None, None]
     assert (broken.outcome, broken.decisions) == (calm.outcome, calm.decisions)
     assert events["broken"][8] == [event for id in range(1, 9) for event in events["calm"][id]]
     assert events["broken"][9] == events["calm"][9]
