@@ -162,8 +162,9 @@ class Tally:
         out = local.console()
         out.print(table)
         out.print(self._extremes())
-        for each in self.bots:
-            if (each.peak_memory_mb or 0) > (limit := terms.limits.memory_mb):
+        for bot, each in enumerate(self.bots):
+            stopped = any(game.faults[bot] == Cause.OVER_LIMIT for game in self.games)
+            if (each.peak_memory_mb or 0) > (limit := terms.limits.memory_mb) and not stopped:
                 out.print(f"{each.name} held over {limit} MB, for which a hosted bot forfeits.")
         played = f"{len(self.games)} game{'s' * (len(self.games) != 1)}"
         endings = _counted(Counter(game.reason for game in self.games))

@@ -3,7 +3,7 @@
 import reprlib
 import sys
 from collections.abc import Callable
-from numbers import Integral
+from numbers import Integral, Number
 from typing import Any
 
 import msgspec
@@ -104,26 +104,38 @@ class Session:
         time_left_ms, game, start = message.time_left_ms, self._game, self._start
         turn = Turn(message.view, moves, message.events, time_left_ms, game, start, message.id)
         chosen, self.mistake = self._choose(turn), ""
+        if _is_index(chosen, moves):
+            chosen = moves[chosen]
         try:
             return message.moves.index(chosen)
         except ValueError:
             self.mistake = _not_a_move(chosen, message)
-            print(self.mistake, file=sys.stderr, flush=True)
+            offered = f"The moves of decision {message.id} were {_brief(list(message.moves))}."
+            print(self.mistake, offered, file=sys.stderr, flush=True)
             # One past the end, so that the forfeit's cause is an illegal move.
             return len(message.moves)
+
+
+def _is_index(chosen: Any, moves: list[Any]) -> bool:
+    """NumPy's integers count, as argmax gives. Where moves are numbers, a number is a move."""
+    return (
+        isinstance(chosen, Integral)
+        and not isinstance(chosen, bool)
+        and 0 <= int(chosen) < len(moves)
+        and not any(isinstance(move, Number) for move in moves)
+    )
 
 
 def _not_a_move(chosen: Any, message: Decide) -> str:
     hint = ""
     if chosen is None:
         hint = " Is a `return` missing?"
-    elif isinstance(chosen, Integral):
-        # NumPy's integers too, as argmax gives.
-        chosen = chosen if isinstance(chosen, int) else int(chosen)
-        hint = " Return the move itself, not its index: turn.moves[index]."
+    elif isinstance(chosen, Number):
+        hint = f" There are {len(message.moves)}: return one of them."
+    return f"choose() returned {_brief(chosen)}, which is not one of turn.moves.{hint}"
+
+
+def _brief(value: Any) -> str:
     brief = reprlib.Repr()
     brief.maxother = 200
-    return (
-        f"choose() returned {brief.repr(chosen)}, which is not one of turn.moves.{hint} "
-        f"The moves of decision {message.id} were {brief.repr(list(message.moves))}."
-    )
+    return brief.repr(value)

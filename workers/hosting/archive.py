@@ -61,7 +61,7 @@ def repack(
             )
         warnings = warnings_of(recipe)
         if recipe.language.id == "python" and packages:
-            warnings += check_requirements(files, recipe.entry, packages)
+            warnings += check_requirements(files, entry_of(recipe), packages)
         try:
             _write_zip(files, target, recipe.builder)
         except BaseException:

@@ -84,8 +84,10 @@ def how_built(recipe: Recipe) -> str:
 
 
 def entry_of(recipe: Recipe) -> str:
-    """With only a `run` command, the file that gives it."""
-    return recipe.entry or MANIFEST
+    """With only a `run` command, the file that it names, or else the file that gives it."""
+    words = printable(command_text(recipe.manifest.run)).split()
+    named = (word.removeprefix("./") for word in words if word.endswith(ENTRY_SUFFIXES))
+    return recipe.entry or next(named, MANIFEST)
 
 
 def warnings_of(recipe: Recipe) -> list[str]:

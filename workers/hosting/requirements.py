@@ -30,7 +30,7 @@ _REMEDY = "Copy a package into the bot's folder with `pip install --target . NAM
 
 
 def check_requirements(
-    files: Mapping[str, Member], entry: str | None, offered: Mapping[str, str]
+    files: Mapping[str, Member], entry: str, offered: Mapping[str, str]
 ) -> list[str]:
     """Raises BadBot for a package that the bot cannot start without, and warns of the rest.
 
@@ -50,7 +50,7 @@ def check_requirements(
             with suppress(InvalidVersion):
                 if not wanted.specifier.contains(offered[name], prereleases=True):
                     differing.append(f"{name}{wanted.specifier} (it has {offered[name]})")
-    imported = _imported(files, entry) if lacking and entry else set()
+    imported = _imported(files, entry) if lacking and entry in files else set()
     has = f"It has {listing(offered, 30)}. {_REMEDY}"
     if fatal := [name for name in lacking if _IMPORTED_AS.get(name, name) in imported]:
         raise BadBot(f"The bot imports {listing(fatal)}, which the site lacks. {has}")

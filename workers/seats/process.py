@@ -24,7 +24,7 @@ FAREWELL_SECONDS = 1.0
 # A bot's own children can hold its pipes open after it has died, so we also look this often.
 _LOOK_SECONDS = 0.2
 _QUOTED_BYTES = 200
-_EXCUSE_CHARACTERS = 1000
+_EXCUSE_CHARACTERS = 400
 _READY = b'{"type":"ready"}'
 
 _encode = msgspec.json.Encoder().encode
@@ -267,7 +267,7 @@ class ProcessSeat(Seat):
 def _illegal(line: bytes, moves: int) -> BotFault:
     with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         error = printable(msgspec.json.decode(line, type=_Excuse).error[:_EXCUSE_CHARACTERS])
-        return BotFault(Cause.ILLEGAL_MOVE, "The bot chose none of the moves.", quoting=error)
+        return BotFault(Cause.ILLEGAL_MOVE, error)
     detail = f"The bot answered {_quote(line)}, but the index must be from 0 to {moves - 1}."
     return BotFault(Cause.ILLEGAL_MOVE, detail)
 

@@ -11,7 +11,8 @@ from engines.faults import Cause
 from engines.records import Outcome
 from ladder.access import SITE
 from ladder.bots import services
-from ladder.matches import attempts, recovery, validation
+from ladder.bots.models import Worker
+from ladder.matches import attempts, dispatch, recovery, validation
 from ladder.matches import services as matches
 from ladder.matches.models import Match
 from tests.support.rows import GAME, add_workers, begin, client_of, finish, hello, remote_bot
@@ -143,3 +144,46 @@ def test_a_remote_bot_declares_a_version_without_a_file(ada):
     declared = client_of(ada).post(VERSIONS).json()
     assert (declared["number"], declared["status"]) == (2, "active")
     assert upload(ada).status_code == 409
+
+
+def zip_of(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return buffer.getvalue()
+
+
+def test_an_upload_says_how_it_was_read_and_that_it_is_unchanged_to_its_owner_alone(ada, bob, bot):
+    first, second = upload(ada).json(), upload(ada).json()
+    assert (first["entry"], first["built"], first["warnings"]) == ("bot.py", "run with Python", [])
+    assert second["warnings"] == ["Nothing has changed: these are the same files as version 1."]
+    seen = client_of(bob).get(f"{VERSIONS}2/").json()
+    assert (seen["entry"], seen["built"], seen["warnings"]) == (None, None, None)
+
+
+def test_a_bot_toml_of_another_game_is_refused_unless_overruled(ada, bot):
+    content = zip_of({"bot.py": "", "bot.toml": 'game = "Chess"'})
+    refused = upload(ada, "bot.zip", content)
+    assert refused.status_code == 400
+    assert f"is for chess, and mine plays {GAME}" in str(refused.json())
+    sent = {"file": SimpleUploadedFile("bot.zip", content), "any_game": True}
+    assert client_of(ada).post(VERSIONS, sent, format="multipart").json()["number"] == 1
+
+
+def test_a_package_that_the_site_lacks_is_refused_before_any_build(ada, bot):
+    refused = upload(ada, "b.zip", zip_of({"bot.py": "import torch", "requirements.txt": "torch"}))
+    assert "imports torch, which the site lacks. It has numpy." in str(refused.json())
+    assert not bot.versions.exists()
+
+
+def test_a_project_goes_only_to_a_worker_that_has_its_builder(ada, bot):
+    upload(ada, "b.zip", zip_of({"ai/__main__.py": "from . import x", "ai/x.py": ""}))
+    match, released = validation_of(1), []
+    for builders in ([], ["projects"]):
+        recovery.greet(hello(builders=builders))
+        lack = attempts.what_it_lacks(
+            Worker.objects.get(name=hello().name), match, match.seats.all()
+        )
+        dispatch.release(timezone.now(), lambda match, queue, priority: released.append(match))
+        assert (released, bool(lack)) == (([match.pk], False) if builders else ([], True))

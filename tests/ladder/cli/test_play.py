@@ -125,9 +125,10 @@ def test_the_slowest_move_and_the_lowest_bank_are_over_all_games(tiny_game):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It needs Linux")
-def test_the_peak_of_memory_counts_what_was_freed(tiny_cli, tmp_path):
+def test_the_peak_of_memory_counts_what_was_freed(monkeypatch, tiny_cli, tmp_path):
     bot = write_bot(tmp_path, "b'1' * (turn.id == 1 and 60 << 20)\nreturn turn.moves[0]")
     mine, house = json.loads(tiny_cli("play", GAME, bot, "random", "--json").stdout)["bots"]
     assert 60 <= mine["peak_memory_mb"] < 120
     assert house["peak_memory_mb"] is None
-    assert "held over 50 MB" in tiny_cli("play", GAME, bot, "random", "--memory", 50).stdout
+    monkeypatch.setattr("ladder.cli.local_play.DEFAULT_MEMORY", 50)
+    assert "held over 50 MB" in tiny_cli("play", GAME, bot, "random").stdout

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import msgspec
+import numpy
 import pytest
 from ladder_high_bid.records import Bid, Dealt, View
 
@@ -66,12 +67,27 @@ def test_each_imagining_deals_anew_and_a_rerun_deals_the_same(messages):
 
 @pytest.mark.parametrize(
     ("chosen", "words"),
-    [(None, "`return` missing"), (0, "not its index"), (Bid(77), "returned Bid(card=77), which")],
+    [
+        (None, "`return` missing"),
+        (99, "returned 99"),
+        (-1, "returned -1"),
+        (True, "returned True"),
+        (Bid(77), "returned Bid(card=77), which"),
+    ],
 )
 def test_returning_something_else_is_explained_and_illegal(messages, chosen, words, capsys):
     reply = started(lambda turn: chosen, messages).receive(encode(messages[1]))
     assert reply.index not in range(len(messages[1].moves))
     assert words in capsys.readouterr().err
+
+
+def test_an_index_means_that_move_of_the_list_as_the_bot_left_it(messages):
+    def choose(turn):
+        turn.moves.reverse()
+        return numpy.argmax([1.0 for _ in turn.moves])
+
+    reply = started(choose, messages).receive(encode(messages[1]))
+    assert reply.index == len(messages[1].moves) - 1 > 0
 
 
 def test_another_rules_version_is_pointed_out(messages, capsys):

@@ -59,3 +59,11 @@ def test_what_cannot_run_says_why(tmp_path, monkeypatch):
     monkeypatch.setattr(LANGUAGES["rust"], "version", None)
     with pytest.raises(BadBot, match="rustc is not on the PATH"):
         local_program(write_files(tmp_path / "b", {"main.rs": ""}))
+
+
+def test_a_python_bot_that_returns_no_move_is_not_blamed_for_an_index(tmp_path, tiny_cli):
+    source = "from ladder.sdk import run\nrun(lambda turn: 'pass')"
+    folder = write_files(tmp_path / "mine", {"bot.py": source})
+    said = tiny_cli("play", "manila", folder, "random", "random").stderr
+    assert "choose() returned 'pass'" in said
+    assert "The bot answered" not in said
