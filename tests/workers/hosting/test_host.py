@@ -191,7 +191,8 @@ def test_hosts_that_share_a_cache_may_build_one_bot_at_once(tmp_path):
         return host.build(packed.sha256, lambda path: shutil.copy(tmp_path / "z", path))
 
     with ThreadPoolExecutor(3) as pool:
-        (program,) = set(pool.map(build_it, range(3)))
+        program, *others = pool.map(build_it, range(3))
+    assert others == [program] * 2
     assert (program.folder / "bot.py").is_file()
 
 
