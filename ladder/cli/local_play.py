@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
@@ -28,7 +28,6 @@ from workers.seats.base import PlatformFault, Seat
 from workers.seats.house import HouseSeat
 
 if TYPE_CHECKING:
-    from ladder.cli.rehearsal import Sandbox
     from workers.hosting.program import Program
     from workers.hosting.rehearsal import Rehearsal
 
@@ -171,7 +170,7 @@ def parse_clock(text: str) -> Clock:
     return Clock(bank_ms=bank, increment_ms=increment, total_ms=round(usual.total_ms * scale))
 
 
-def load_contender(argument: str, sandbox: "Sandbox | None" = None) -> Contender:
+def load_contender(argument: str, build: "Callable[[Path], Program] | None" = None) -> Contender:
     """A house bot by its name, or else the bot at that path, built, with its parameters."""
     bot, parts = split_bot(argument)
     if bot in HOUSE_BOTS:
@@ -184,9 +183,8 @@ def load_contender(argument: str, sandbox: "Sandbox | None" = None) -> Contender
     from workers.hosting.local import local_program
 
     with loading(bot):
-        program = sandbox.build(path) if sandbox else local_program(path)
-        contender = Contender(bot, program, path, rehearsal=sandbox.rehearsal if sandbox else None)
-        contender = contender.with_params(parse_params(program.params, parts))
+        program = (build or local_program)(path)
+        contender = Contender(bot, program, path).with_params(parse_params(program.params, parts))
     tell(*(f"{bot}: {note}" for note in program.notes))
     return contender
 

@@ -110,13 +110,14 @@ def play(
 
 
 def _load(bots: list[str], game: str, sandboxed: bool) -> list[local.Contender]:
-    sandbox = None
+    build = rehearsal = None
     if sandboxed:
         from ladder.cli.rehearsal import Sandbox
 
         sandbox = Sandbox(game)
-    loaded = {bot: local.load_contender(bot, sandbox) for bot in dict.fromkeys(bots)}
-    return [loaded[bot] for bot in bots]
+        build, rehearsal = sandbox.build, sandbox.rehearsal
+    loaded = {bot: local.load_contender(bot, build) for bot in dict.fromkeys(bots)}
+    return [loaded[bot]._replace(rehearsal=rehearsal) for bot in bots]
 
 
 class Tally:

@@ -27,7 +27,7 @@ def within_package(files: dict[str, Member], name: str, manifest: Manifest) -> d
     """`name` is that of the folder that the files were taken out of."""
     if manifest.run or manifest.build or manifest.entry:
         return files
-    starts = [each for each in ("bot.py", "main.py", "__main__.py") if each in files]
+    starts: list[str] = [each for each in ("bot.py", "main.py", "__main__.py") if each in files]
     if not starts and "__init__.py" in files:
         starts = [each for each in files if each.endswith(".py") and "/" not in each]
     sources = (files[each].text() for each in starts)
