@@ -96,6 +96,13 @@ class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generi
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
         return queryset.filter(bot=self.bot())
 
+    def get_object(self) -> BotVersion:
+        bot = self.bot()
+        try:
+            return super().get_object()
+        except Http404:
+            raise Http404(f"{bot} has no version {self.kwargs['number']}.") from None
+
     @extend_schema(request={"multipart/form-data": UploadSerializer})
     def create(self, request: Request, name: str) -> Response:
         """Submit a version. A hosted bot's replaces the active one once it has validated."""

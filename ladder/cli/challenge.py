@@ -8,9 +8,8 @@ import msgspec
 import typer
 from rich.text import Text
 
-from engines.house import HOUSE_BOTS
 from ladder.cli import local_play as local
-from ladder.cli import tables
+from ladder.cli import own_bot, tables
 from ladder.cli.errors import Refusal
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ def challenge(
         list[str],
         typer.Argument(
             metavar="BOT...",
-            help="By seat: names on the site, `mybot@3` for a version, or a house bot's kind.",
+            help="By seat: a name on the site or a folder, `mybot@3`, or a house bot's kind.",
         ),
     ],
     games: Annotated[int, typer.Option(min=1, help="Seats rotate from game to game.")] = 1,
@@ -45,10 +44,11 @@ def challenge(
 
     site = current_site()
     site.user()
-    game = _game_of(site, bots)
+    names = {bot: own_bot.name_of(bot) for bot in bots if not own_bot.is_a_kind(bot)}
+    game = _game_of(site, next(iter(names.values()), None))
     asked = {
         "game": game,
-        "bots": [f"{game}-{bot}" if bot in HOUSE_BOTS else bot for bot in bots],
+        "bots": [names.get(bot, own_bot.house_bot(game, bot)) for bot in bots],
         "games": games,
         "seed": seed or "",
         "options": local.parse_pairs(options or []),
@@ -56,7 +56,13 @@ def challenge(
     first = site.post("matches/", json=asked | ({} if rules is None else {"rules_version": rules}))
     played = []
     for number in first["series"]:
-        played.append(_fetch(site, number, wait))
+        try:
+            played.append(_fetch(site, number, wait))
+        except KeyboardInterrupt:
+            typer.echo(
+                f"The site plays on. See or cancel it at {site.url}/matches/{number}/", err=True
+            )
+            raise typer.Exit(local.INTERRUPTED) from None
         if not as_json:
             typer.echo(local.printable(f"{_in_words(played[-1])}\n  {site.url}/matches/{number}/"))
     if as_json:
@@ -65,10 +71,9 @@ def challenge(
         raise typer.Exit(1)
 
 
-def _game_of(site: "Site", bots: list[str]) -> str:
+def _game_of(site: "Site", named: str | None) -> str:
     from ladder.cli.site import route
 
-    named = next((bot for bot in bots if bot not in HOUSE_BOTS), None)
     if named is None:
         raise Refusal("Name one of the bots in full, such as manila-greedy, to say which game.")
     for name in filter(None, (named, named.rpartition("@")[0])):

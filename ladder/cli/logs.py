@@ -24,10 +24,14 @@ def logs(
 
     site = current_site()
     site.user()
-    if (status := site.get(route("matches", match))["status"]) != "finished":
+    played = site.get(route("matches", match))
+    if (status := played["status"]) != "finished":
         raise Refusal(printable(f"Match {match} is {status}, and only a finished one has logs."))
     own = site.get(route("matches", match, "logs"))["seats"]
-    seats = [each for each in own if seat in (None, each["seat"])]
+    versions = {each["seat"]: each["version"] for each in played["seats"]}
+    seats = [
+        each | {"version": versions[each["seat"]]} for each in own if seat in (None, each["seat"])
+    ]
     if not seats:
         yours = ", ".join(str(each["seat"]) for each in own)
         raise Refusal(f"Seat {seat} of match {match} is not among yours: {yours}.")
@@ -42,7 +46,7 @@ def _in_words(seat: dict[str, Any]) -> str:
     used = [f"{seat[key] / 1000:.2f} s {what}" for key, what in times.items() if seat.get(key)]
     if seat.get("peak_memory_mb"):
         used.append(f"{seat['peak_memory_mb']} MB at its peak")
-    lines = [", ".join([f"Seat {seat['seat']}: {seat['bot']}", *used])]
+    lines = [", ".join([f"Seat {seat['seat']}: {seat['bot']} v{seat['version']}", *used])]
     if seat["fault"]:
         lines.append(f"It forfeited: {seat['fault']}. {seat['fault_detail']}")
     if seat["log"]:

@@ -22,7 +22,7 @@ Query = dict[str, list[str]]
 # The site's filters, under their own names. Each may be repeated.
 FILTERS = {
     "bot": "This bot's matches. Repeated: all sat.",
-    "opponent": "The bot's, against this one.",
+    "opponent": "The bot's, against this one, or this kind of house bot.",
     "result": "It won, lost, tied or forfeited.",
     "version": "It played this version.",
     "ladder": "This ladder's matches.",
@@ -79,12 +79,28 @@ def given(flags: dict[str, Any]) -> Query:
 def queries(site: "Site", asked: Query, needs_a_bot: bool = False) -> list[Query]:
     """What to ask the site. A bot that is needed and unnamed is this folder's, or each own one."""
     from ladder.cli.site import route
-    from workers.hosting.manifest import MANIFEST
 
+    house_kinds = set()
     for flag, kind in NAMED.items():
         for name in asked.get(flag, []):
-            if site.find(route(f"{kind}s", name)) is None:
+            if site.find(route(f"{kind}s", name)) is not None:
+                continue
+            if not (flag == "opponent" and own_bot.is_a_kind(name)):
                 raise Refusal(f"{site.url} has no {kind} called {name!r}.")
+            house_kinds.add(name)
+    found = _for_each_bot(site, asked, needs_a_bot)
+    for query in found if house_kinds else []:
+        game = site.get(route("bots", query["bot"][0]))["game"]
+        query["opponent"] = [
+            own_bot.house_bot(game, name) if name in house_kinds else name
+            for name in query["opponent"]
+        ]
+    return found
+
+
+def _for_each_bot(site: "Site", asked: Query, needs_a_bot: bool) -> list[Query]:
+    from workers.hosting.manifest import MANIFEST
+
     query = {name: values for name, values in asked.items() if name != "mine"}
     needs_a_bot = needs_a_bot or not query or bool(ABOUT_A_BOT & query.keys())
     if "mine" not in asked and ("bot" in query or not needs_a_bot):

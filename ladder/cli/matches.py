@@ -95,10 +95,14 @@ def _show_match(site: "Site", match: dict[str, Any]) -> None:
     tables.show("", [*map(str.capitalize, columns)], ([s[c] for c in columns] for s in seats))
     if points := match.get("points"):
         rows = [[row["cause"], *(row["points"][s["seat"]] for s in seats)] for row in points]
+        heads = ("{bot}\nv{version}, seat {seat}".format_map(seat) for seat in seats)
         typer.echo()
         tables.show(
             "",
-            ["Points by cause", *(f"{seat['bot']}\nseat {seat['seat']}" for seat in seats)],
+            [
+                "Points by cause",
+                *(f"{seat['bot']}\nv{seat['version']}, seat {seat['seat']}" for seat in seats),
+            ],
             [*rows, ["Score", *(seat["score"] for seat in seats)]],
         )
     elif match["withheld"]:

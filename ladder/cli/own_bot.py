@@ -1,12 +1,14 @@
 """Which of the site's bots a command is about: the one named, or the one in this folder."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from engines.house import HOUSE_BOTS
 from ladder.cli import registration
-from ladder.cli.errors import Refusal
+from ladder.cli.errors import Refusal, WrongCall
 from ladder.cli.local_play import printable
 
 if TYPE_CHECKING:
@@ -19,12 +21,32 @@ BotArgument = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]
 def find(site: "Site", typed: str) -> dict[str, Any]:
     from ladder.cli.site import route
 
-    name, path = typed.strip(), Path(typed).expanduser()
-    if name and path.is_dir():
-        identity = registration.identify(path, None, None)
-        name = identity.name
-        if identity.competition and "@" not in name:
-            name += f"@{identity.competition}"
+    name = name_of(typed)
     if found := name and site.find(route("bots", name)):
         return found
     raise Refusal(printable(f"{site.url} has no bot called {name!r}."))
+
+
+def name_of(typed: str) -> str:
+    """A folder goes by the name that `submit` gives it, and anything else is a name already."""
+    from workers.hosting.manifest import MANIFEST
+
+    # Not every text is a path: it may be too long, or name a home that nobody has.
+    with suppress(OSError, RuntimeError):
+        if typed and ((folder := Path(typed).expanduser()) / MANIFEST).is_file():
+            found = registration.identify(folder, None, None)
+            within = found.competition and "@" not in found.name
+            return f"{found.name}@{found.competition}" if within else found.name
+    if typed == ".":
+        raise WrongCall(f"This folder has no {MANIFEST}, so name the bot.")
+    # A shell completes a folder's name with a slash.
+    return typed.strip().removesuffix("/")
+
+
+def is_a_kind(typed: str) -> bool:
+    """A house bot may go by its kind, as it does under `ladder play`."""
+    return typed.lower() in HOUSE_BOTS
+
+
+def house_bot(game: str, kind: str) -> str:
+    return f"{game}-{kind.lower()}"

@@ -2,22 +2,20 @@
 
 import time
 from contextlib import suppress
-from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 import typer
-from rich.table import Table
 from rich.text import Text
 
-from ladder.cli import own_bot
-from ladder.cli.local_play import JsonOption, console, printable
+from ladder.cli import own_bot, tables
+from ladder.cli.errors import WrongCall
+from ladder.cli.local_play import INTERRUPTED, JsonOption, console, printable
 
 if TYPE_CHECKING:
     from ladder.cli.site import Site
 
 POLL_SECONDS = 2.0
-INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False)
 
@@ -29,7 +27,9 @@ def versions(
         tuple[int, int] | None,
         typer.Option(metavar="NEW OLD", help="Have the site find out whether NEW is stronger."),
     ] = None,
-    elo1: Annotated[int, typer.Option(help="With --compare: a gain that should pass.")] = 20,
+    elo1: Annotated[
+        int | None, typer.Option(help="With --compare: a gain that should pass.", show_default="20")
+    ] = None,
     max_games: Annotated[
         int | None, typer.Option(help="With --compare: stop here, even if undecided.")
     ] = None,
@@ -38,32 +38,28 @@ def versions(
     """List a bot's versions, or compare two of them on the site."""
     from ladder.cli.site import current_site, route
 
+    given = {"elo1": elo1, "max_games": max_games}
+    terms = {name: value for name, value in given.items() if value is not None}
+    if terms and not compare:
+        raise WrongCall("--elo1 and --max-games go with --compare NEW OLD.")
     site = current_site()
     name = own_bot.find(site, bot)["name"]
     if compare:
-        asked = {"new": compare[0], "old": compare[1], "elo1": elo1}
-        _compare(
-            site, name, asked | ({} if max_games is None else {"max_games": max_games}), as_json
-        )
+        _compare(site, name, {"new": compare[0], "old": compare[1], **terms}, as_json)
         return
     rows = list(site.each(route("bots", name, "versions")))
     if as_json:
         typer.echo(msgspec.json.encode({"bot": name, "versions": rows}))
     elif rows:
-        console().print(_table(name, rows))
+        tables.show(name, ["Version", "Status", "Uploaded", "Language", "Note"], map(_cells, rows))
     else:
         typer.echo(printable(f"{name} has no versions yet. `ladder submit` uploads one."))
 
 
-def _table(name: str, rows: list[dict[str, Any]]) -> Table:
-    columns = "Version", "Status", "Uploaded", "Language", "Note"
-    table = Table(*columns, title=printable(name), title_justify="left", box=None)
-    for row in rows:
-        status = f"{row['status']}: {row['cause']}" if row["cause"] else row["status"]
-        uploaded = f"{datetime.fromisoformat(row['created_at']).astimezone():%d %b %H:%M}"
-        cells = str(row["number"]), status, uploaded, row["language"], row.get("note") or ""
-        table.add_row(*map(printable, cells))
-    return table
+def _cells(row: dict[str, Any]) -> list[object]:
+    status = f"{row['status']}: {row['cause']}" if row["cause"] else row["status"]
+    uploaded = tables.moment(row["created_at"])
+    return [row["number"], status, uploaded, row["language"], row.get("note") or ""]
 
 
 def _compare(site: "Site", name: str, asked: dict[str, int], as_json: bool) -> None:
@@ -73,7 +69,7 @@ def _compare(site: "Site", name: str, asked: dict[str, int], as_json: bool) -> N
     site.user()
     home = route("bots", name, "comparisons")
     running = (row for row in site.get(home)["results"] if not row["finished_at"])
-    same = (row for row in running if (row["new"], row["old"]) == (asked["new"], asked["old"]))
+    same = (row for row in running if all(row[term] == value for term, value in asked.items()))
     comparison = next(same, None) or site.post(home, json=asked)
     try:
         with console(stderr=True).status("") as spinner:
