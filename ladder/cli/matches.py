@@ -99,10 +99,7 @@ def _show_match(site: "Site", match: dict[str, Any]) -> None:
         typer.echo()
         tables.show(
             "",
-            [
-                "Points by cause",
-                *(f"{seat['bot']}\nv{seat['version']}, seat {seat['seat']}" for seat in seats),
-            ],
+            ["Points by cause", *heads],
             [*rows, ["Score", *(seat["score"] for seat in seats)]],
         )
     elif match["withheld"]:

@@ -256,3 +256,35 @@ def test_a_site_that_is_away_or_damaged_credentials_get_one_line():
 )
 def test_a_site_is_one_address_however_it_is_typed(typed, url):
     assert site_url(typed) == url
+
+
+def test_a_version_is_tried_before_it_goes_live(api, playing, tmp_path, monkeypatch):
+    def answer(*arguments):
+        return json.loads(ladder(*arguments, "--json").stdout)
+
+    def listed():
+        return [(row["status"], row["note"]) for row in answer("versions")["versions"]]
+
+    folder = write_bot(tmp_path / "trier")
+    monkeypatch.chdir(folder)
+    ladder("submit", "--no-enter")
+    write_bot(folder, f"{BOT}# Another.\n")
+    assert "ladder rollback trier 2" in ladder("submit", "--no-live", "--note", "[b]Deeper").stdout
+    assert listed() == [("ready", "[b]Deeper"), ("active", "")]
+    assert "[b]Deeper" in ladder("versions").stdout
+
+    terms = "--games", 2, "--seed", "monday", "--option", "round_cap=2"
+    played = answer("challenge", "trier@2", ".", "Random", *terms)["matches"]
+    assert [[(seat["bot"], seat["version"]) for seat in match["seats"]] for match in played] == [
+        [("trier", 2), ("trier", 1), (f"{GAME}-random", 1)],
+        [(f"{GAME}-random", 1), ("trier", 2), ("trier", 1)],
+    ]
+    replay = api.get(f"matches/{played[0]['id']}/replay/").content
+    assert verify(io.BytesIO(replay)).header.seed == "monday"
+
+    compared = ladder("versions", "--compare", 2, 1, "--max-games", 2).stdout
+    assert "whether v2 is stronger than v1" in compared and "2 games" in compared
+
+    for words, live in [(["2"], 2), (["trier@v1"], 1), ([folder, 2], 2)]:
+        assert answer("rollback", *words)["number"] == live
+    assert [status for status, _ in listed()] == ["active", "retired"]

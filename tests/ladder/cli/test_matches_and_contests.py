@@ -1,6 +1,7 @@
-"""matches, logs, enter, withdraw and tournament, against a live site."""
+"""The commands for matches, versions and contests, against a live site where nothing plays."""
 
 import json
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -8,9 +9,11 @@ from django.db import connection
 from typer.testing import CliRunner
 
 from ladder.accounts.services import issue_token
-from ladder.cli import match_filters, site
+from ladder.cli import challenge as challenge_command
+from ladder.cli import match_filters, site, versions
 from ladder.cli.errors import Refusal
 from ladder.cli.main import app
+from ladder.comparisons.models import Comparison
 from ladder.ladders.models import Season
 from ladder.ladders.services import ensure_default_ladders
 from ladder.matches.challenges import challenge
@@ -61,6 +64,7 @@ def test_an_author_finds_a_loss_and_its_cause(log_in, ada, bob, tmp_path):
     assert listed("--lost", "--opponent", "theirs") == listed("one", "--forfeited") == [lost.pk]
     assert listed("--game", GAME, "--limit", 1) == [other.pk]
     assert listed("--version", 2) == []
+    assert listed("theirs", "--opponent", "random") == [other.pk]
     assert len(answer("replay", "download", "--mine", "--lost")["files"]) == 2
     assert "2. one v1 (crashed)" in ladder("matches")
     assert "Bombs loaded" in ladder("matches", lost.pk)
@@ -151,3 +155,38 @@ def test_a_download_waits_out_a_429_but_not_for_ever(monkeypatch, tmp_path):
     refusals += [{}] * (site.MOST_WAITS + 1)
     with pytest.raises(Refusal, match="Match 3: Slow down"):
         ladder("replay", "download", 3, "--to", tmp_path)
+
+
+def test_a_slip_in_naming_a_bot_or_a_version_is_named(log_in, ada):
+    hosted_bot(ada, "mine")
+    log_in(ada)
+    for words, cause in {
+        "versions": "no bot.toml, so name the bot",
+        "versions ~nobody": "no bot called '~nobody'",
+        "versions mine --elo1 50": "go with --compare",
+        "versions mine --compare 2 1": "mine has no version 2",
+        "rollback mine": "Give the version's number",
+        "rollback mine/ 9": "mine has no version 9",
+        "challenge greedy random": "to say which game",
+        "challenge mine@9 mine": "mine has no version 9",
+    }.items():
+        with pytest.raises(Refusal, match=cause):
+            ladder(*words.split())
+
+
+def test_after_ctrl_c_the_site_plays_on(log_in, ada, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    first = hosted_bot(ada, "mine").active_version
+    first.bot.versions.create(number=2, status="ready", language=first.language, file=first.file)
+    log_in(ada)
+    for command in (challenge_command, versions):
+        monkeypatch.setattr(command, "time", SimpleNamespace(sleep=interrupt))
+    comparing = "versions mine --compare 2 1"
+    for words in ("challenge mine@2 mine", comparing, comparing):
+        done = CliRunner().invoke(app, words.split())
+        assert done.exit_code == 130 and " on. " in done.stderr
+    assert Match.objects.open().count() == Comparison.objects.count() == 1
+    with pytest.raises(Refusal, match="still running"):
+        ladder(*comparing.split(), "--elo1", 100)
