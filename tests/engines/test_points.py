@@ -1,10 +1,13 @@
 """That points go to the right cause. The conformance suite checks that they add up."""
 
+from pathlib import Path
+
 import pytest
 
 from engines import get_game, points
 from engines.manifest.events import ContractCompleted
 from engines.playing import decisions
+from engines.verify import Rerun
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -36,3 +39,12 @@ def test_a_bomb_that_is_revealed_and_not_yet_built_has_no_points():
         half_built += bool(site and site.action == "build_bomb")
         points.checked(game, state, [])
     assert half_built
+
+
+@pytest.mark.parametrize("game_id", ["manila", "manifest", "manhattan-project"])
+def test_a_replay_of_the_first_release_gives_its_points(game_id):
+    rerun = Rerun(Path(__file__).parents[1] / "promises/released/1.0.0" / f"{game_id}.jsonl.gz")
+    for _ in rerun.questions():
+        pass
+    found = points.checked(rerun.match.game, rerun.match.state, rerun.events)
+    assert [*map(sum, zip(*found.values(), strict=True))] == rerun.match.outcome().scores

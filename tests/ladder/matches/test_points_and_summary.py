@@ -1,6 +1,7 @@
 import pytest
 
 from engines import get_game
+from engines.contract import Game
 from ladder.competitions.models import Competition
 from ladder.matches import summary
 from ladder.matches.challenges import challenge
@@ -55,11 +56,17 @@ def test_points_are_only_for_those_who_may_watch(played, ada, bob):
     assert get("summary/?bot=mine")["matches"] == 1
 
 
-def test_a_game_whose_points_fail_still_gets_its_result(ada, monkeypatch):
-    monkeypatch.setattr(type(get_game(GAME)), "points_by_cause", lambda *_: {"Luck": [99, 99]})
+@pytest.mark.parametrize(
+    "account", [Game.points_by_cause, lambda *_: {"Luck": [99, 99]}], ids=["none", "wrong"]
+)
+def test_a_game_without_true_points_still_gets_its_results(account, ada, monkeypatch):
+    monkeypatch.setattr(type(get_game(GAME)), "points_by_cause", account)
     match = challenge(ada, GAME, [house_bot("random")] * 2, {"round_cap": 2})
     assert Caller().play(match).status == "finished"
     assert get(f"{match.pk}/")["points"] is None
+    assert "Points by cause" not in words(visitor().get(f"/matches/{match.pk}/"))
+    page = words(visitor().get(f"/bots/{GAME}-random/"))
+    assert "Its losses" in page and "Where its points come from" not in page
 
 
 @pytest.fixture
