@@ -155,7 +155,7 @@ CALLS = [
     *(inside(f"GET {LADDER}{rest}") for rest in ["seasons/", "rulings/", "entries/red@cs101/"]),
     *(
         inside(f"GET {CUP}{rest}")
-        for rest in ["standings/", "standings.csv", "rounds/", "entries/"]
+        for rest in ["standings/", "standings.csv", "matches.zip", "rounds/", "entries/"]
     ),
     arena_route(call, f"GET {BOT}versions/1/source/", 403, 200, 200, 200),
     arena_route(staff, "GET bots/ref@cs101/versions/1/source/"),

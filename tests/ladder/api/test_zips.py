@@ -4,10 +4,11 @@ import io
 import re
 from zipfile import ZipFile
 
+from ladder.competitions.models import Competition
 from ladder.matches import downloads
 from ladder.matches.models import Match
 from ladder.tournaments.models import Tournament
-from tests.support.rows import client_of
+from tests.support.rows import GAME, client_of
 
 
 def opened(response):
@@ -64,3 +65,19 @@ def test_zips_are_rationed_by_caller(world, client, monkeypatch):
     refused = client.get("/api/v1/tournaments/cup/matches.zip")
     assert refused.status_code == 429 and refused["Retry-After"].isdecimal()
     assert client_of(world.users["owner"]).get("/api/v1/matches.zip").status_code == 200
+
+
+def test_a_competition_keeps_its_matches_out_of_an_outsiders_zip(world, client):
+    club = Competition.objects.create(
+        slug="club", game=GAME, rules_version=1, team_size=1, visibility="public", replays="players"
+    )
+    finished = world.names["finished"]
+    Match.objects.filter(pk=finished).update(competition=club)
+
+    def row(reader):
+        return opened(reader.get("/api/v1/matches.zip"))[1].get(finished)
+
+    assert "only those who played" in row(client)["left_out"]
+    assert row(client_of(world.users["owner"]))["file"]
+    Competition.objects.filter(pk=club.pk).update(visibility="private")
+    assert row(client) is None
