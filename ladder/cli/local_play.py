@@ -2,7 +2,8 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
@@ -28,6 +29,7 @@ from workers.seats.house import HouseSeat
 
 if TYPE_CHECKING:
     from workers.hosting.program import Program
+    from workers.hosting.rehearsal import Rehearsal
 
 INTERRUPTED = 130
 LOG_LINES_SHOWN = 15
@@ -74,6 +76,9 @@ class Contender(NamedTuple):
     path: Path | None = None
     # The parameters that take the place of its defaults.
     given: Params = {}
+    # Whether it is held to the memory limit. In a rehearsal it is, and to the site's others.
+    capped: bool = False
+    rehearsal: "Rehearsal | None" = None
 
     @property
     def params(self) -> Params:
@@ -90,9 +95,11 @@ class Contender(NamedTuple):
         if self.program is None:
             # Bots are told the hash anyway, so this gives nothing away and repeats with the seed.
             return HouseSeat(self.name, luck=seed_hash(seed))
+        if self.rehearsal:
+            return self.rehearsal.seat(self.program)
         from workers.hosting.local import local_seat
 
-        return local_seat(self.program, one_thread=True)
+        return local_seat(self.program, one_thread=True, capped=self.capped)
 
 
 class Terms(NamedTuple):
@@ -163,7 +170,7 @@ def parse_clock(text: str) -> Clock:
     return Clock(bank_ms=bank, increment_ms=increment, total_ms=round(usual.total_ms * scale))
 
 
-def load_contender(argument: str) -> Contender:
+def load_contender(argument: str, build: "Callable[[Path], Program] | None" = None) -> Contender:
     """A house bot by its name, or else the bot at that path, built, with its parameters."""
     bot, parts = split_bot(argument)
     if bot in HOUSE_BOTS:
@@ -173,12 +180,21 @@ def load_contender(argument: str) -> Contender:
     if not exists(bot):
         raise WrongCall(f"There is no bot {bot!r}. A bot is {BOT_HELP}")
     path = Path(bot).expanduser()
-    from workers.hosting.errors import BadBot, BuildFailed
     from workers.hosting.local import local_program
 
+    with loading(bot):
+        program = (build or local_program)(path)
+        contender = Contender(bot, program, path).with_params(parse_params(program.params, parts))
+    tell(*(f"{bot}: {note}" for note in program.notes))
+    return contender
+
+
+@contextmanager
+def loading(bot: str) -> Iterator[None]:
+    from workers.hosting.errors import BadBot, BuildFailed
+
     try:
-        program = local_program(path)
-        return Contender(bot, program, path).with_params(parse_params(program.params, parts))
+        yield
     except BadBot as error:
         raise WrongCall(printable(f"{bot}: {error}")) from None
     except BuildFailed as error:
@@ -190,6 +206,12 @@ def load_contender(argument: str) -> Contender:
 def printable(text: str) -> str:
     """A bot's output, less anything that a terminal would obey."""
     return "\n".join(tail.printable(line.expandtabs(4)) for line in text.splitlines())
+
+
+def tell(*lines: str) -> None:
+    """On stderr, apart from the results."""
+    for line in lines:
+        typer.echo(printable(line), err=True)
 
 
 def console(stderr: bool = False) -> Console:
