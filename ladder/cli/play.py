@@ -110,13 +110,14 @@ def play(
 
 
 def _load(bots: list[str], game: str, sandboxed: bool) -> list[local.Contender]:
-    sandbox = None
+    build = rehearsal = None
     if sandboxed:
         from ladder.cli.rehearsal import Sandbox
 
         sandbox = Sandbox(game)
-    loaded = {bot: local.load_contender(bot, sandbox) for bot in dict.fromkeys(bots)}
-    return [loaded[bot] for bot in bots]
+        build, rehearsal = sandbox.build, sandbox.rehearsal
+    loaded = {bot: local.load_contender(bot, build) for bot in dict.fromkeys(bots)}
+    return [loaded[bot]._replace(rehearsal=rehearsal) for bot in bots]
 
 
 class Tally:
@@ -162,8 +163,9 @@ class Tally:
         out = local.console()
         out.print(table)
         out.print(self._extremes())
-        for each in self.bots:
-            if (each.peak_memory_mb or 0) > (limit := terms.limits.memory_mb):
+        for bot, each in enumerate(self.bots):
+            stopped = any(game.faults[bot] == Cause.OVER_LIMIT for game in self.games)
+            if (each.peak_memory_mb or 0) > (limit := terms.limits.memory_mb) and not stopped:
                 out.print(f"{each.name} held over {limit} MB, for which a hosted bot forfeits.")
         played = f"{len(self.games)} game{'s' * (len(self.games) != 1)}"
         endings = _counted(Counter(game.reason for game in self.games))
