@@ -47,10 +47,10 @@ class Cell(NamedTuple):
     private: Sequence[Path] = ()
 
 
-def toolchain_folders(executable: Path) -> dict[str, Path]:
+def toolchain_folders(executable: Path, home: Path | None = None) -> dict[str, Path]:
     """What a toolchain needs beyond the system's folders. It keeps its usual place."""
     root = executable.parent.parent
-    parts = {executable.parent, *(root / part for part in _TOOLCHAIN_PARTS)}
+    parts = {home} if home else {executable.parent, *(root / part for part in _TOOLCHAIN_PARTS)}
     return {
         str(part): part.resolve()
         for part in sorted(parts)

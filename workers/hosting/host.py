@@ -97,7 +97,8 @@ class Host:
 
     def _compile(self, command: Command, folder: Path, language: Language | None) -> None:
         if not self._sandboxed:
-            return compile_bare(command, folder, _bare_environment())
+            fitted = language.environment(BUILD_MEMORY_MB) if language else {}
+            return compile_bare(command, folder, _bare_environment() | fitted)
         open_to_all(folder)
         scratch = {BOT_FOLDER: BUILD_FOLDER_MB, "/tmp": BUILD_TMP_MB}
         cell = self._cell(_require(language), BUILD_MEMORY_MB, scratch, {"/source": folder})
@@ -119,7 +120,7 @@ class Host:
         self, language: Language, memory_mb: int, scratch: dict[str, int], folders: dict[str, Path]
     ) -> Cell:
         assert language.executable
-        folders = toolchain_folders(language.executable) | folders
+        folders = toolchain_folders(language.executable, language.home()) | folders
         path = f"{language.executable.parent}:{SYSTEM_PATH}"
         environment = {"PATH": path, **ONE_THREAD, **language.environment(memory_mb)}
         if language.id == "python":
@@ -189,7 +190,7 @@ def _prove(language: Language, cell: Cell) -> None:
     """A toolchain that does not work within the sandbox must not pass for a broken bot."""
     roomy = cell._replace(memory_mb=BUILD_MEMORY_MB)
     try:
-        finish_build(Sandboxed(roomy, [str(language.executable), "--version"]))
+        finish_build(Sandboxed(roomy, [str(language.executable), language.version_argument]))
     except BuildFailed as failure:
         raise PlatformFault(
             f"This worker's {language.title} does not run in the sandbox: {failure.log or failure}"

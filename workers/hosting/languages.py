@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -17,6 +17,8 @@ JAVA = ("java", "-XX:+UseSerialGC")
 # The builder that needs no tool, only a release that reads projects' layouts.
 PROJECTS = "projects"
 BUILD_TOOLS = ("cargo", "cmake", "esbuild")
+# It is hosted as JavaScript that esbuild builds.
+TYPESCRIPT_NAMES = ("typescript", "ts")
 
 
 class Method(NamedTuple):
@@ -50,6 +52,7 @@ class Language:
     how: str
     # Whether an answer can sit in a buffer, though its line is complete.
     buffers = True
+    version_argument = "--version"
 
     def build_command(self, entry: str, files: Sequence[str]) -> Command:
         return ()
@@ -61,6 +64,10 @@ class Language:
         """What makes the runtime fit a memory limit that it cannot see."""
         return {}
 
+    def home(self) -> Path | None:
+        """A folder that is all the toolchain's own, if it needs the whole of one."""
+        return None
+
     @cached_property
     def executable(self) -> Path | None:
         """The real program, behind any link or version manager."""
@@ -70,8 +77,8 @@ class Language:
     @cached_property
     def version(self) -> str | None:
         """None if the language is not installed."""
-        banner = _ask(str(self.executable), "--version") if self.executable else ""
-        match = re.search(r"(?<![\w+.-])v?(\d+(\.\d+)*)", re.sub(r"\(.*?\)", "", banner))
+        banner = _ask(str(self.executable), self.version_argument) if self.executable else ""
+        match = re.search(r"(?<![\w+.-])(?:v|go)?(\d+(\.\d+)*)", re.sub(r"\(.*?\)", "", banner))
         return match[1] if match else None
 
 
@@ -158,9 +165,33 @@ class Rust(Language):
         return Path(sysroot, "bin", "rustc") if sysroot else None
 
 
+class Go(Language):
+    """Its commands always come from its layout."""
+
+    id, title, suffixes, tools = "go", "Go", (".go",), ("go", "golang")
+    how = "built by Go"
+    compiled = True
+    version_argument = "version"
+
+    def environment(self, memory_mb: int) -> dict[str, str]:
+        # A thread for each core of a large machine would pass the limit on processes.
+        fitted = {"GOMEMLIMIT": f"{memory_mb * 3 // 4}MiB", "GOMAXPROCS": "1"}
+        return fitted | {"GOPROXY": "off", "GOTOOLCHAIN": "local"}
+
+    def home(self) -> Path | None:
+        return self.executable.parents[1] if self.executable else None
+
+    @cached_property
+    def executable(self) -> Path | None:
+        root = _ask("go", "env", "GOROOT")
+        return Path(root).resolve() / "bin" / "go" if root else None
+
+
 LANGUAGES: dict[str, Language] = {
-    language.id: language for language in (Python(), JavaScript(), Cpp(), Java(), Rust())
+    language.id: language for language in (Python(), JavaScript(), Cpp(), Java(), Rust(), Go())
 }
+# Those of the first release, to which a file in any other is only data.
+FIRST_LANGUAGES = ("python", "javascript", "cpp", "java", "rust")
 
 
 def installed_languages() -> list[Toolchain]:
@@ -191,18 +222,23 @@ def java_class(name: str, source: str) -> str:
     return (f"{package[1]}." if package else "") + PurePosixPath(name).stem
 
 
-def language_of_file(name: str) -> Language | None:
+def language_of_file(name: str, among: Collection[str] = LANGUAGES) -> Language | None:
     suffix = PurePosixPath(name).suffix.lower()
-    return next((each for each in LANGUAGES.values() if suffix in each.suffixes), None)
+    return next((LANGUAGES[id] for id in among if suffix in LANGUAGES[id].suffixes), None)
 
 
-def language_named(name: str) -> Language | None:
+def language_named(name: str, among: Collection[str] = LANGUAGES) -> Language | None:
     """By id, title, tool or suffix, in any case: "C++", "node" and "js" all count."""
     word = name.strip().lower()
-    for language in LANGUAGES.values():
+    for language in (LANGUAGES[id] for id in among):
         if word in (language.id, language.title.lower(), *language.tools):
             return language
-    return language_of_file(f"bot.{word}")
+    return language_of_file(f"bot.{word}", among)
+
+
+def hosted_as(name: str) -> Language | None:
+    """The same, where TypeScript counts too."""
+    return language_named("javascript" if name.strip().lower() in TYPESCRIPT_NAMES else name)
 
 
 def sources_beside(entry: str, files: Sequence[str], suffixes: tuple[str, ...]) -> list[str]:

@@ -12,6 +12,7 @@ from workers.hosting.build import Builds, compile_bare, fingerprint
 from workers.hosting.cache import Cache
 from workers.hosting.errors import BadBot, BuildFailed
 from workers.hosting.languages import (
+    BINARY,
     LANGUAGES,
     Command,
     Language,
@@ -142,6 +143,9 @@ def _run_in_place(folder: Path) -> Recipe | None:
     except BadBot:
         return None
     needs_more = recipe.language and (recipe.language.compiled or not recipe.language.version)
+    # What `run` names is yet to be built, from a language that names alone do not tell.
+    if not recipe.language and BINARY in str(manifest.run) and BINARY not in names:
+        return None
     # With no `run`, a stray script at the top must not hide an entry further down.
     named = manifest.run or Path(recipe.entry or "").stem.lower() in ("bot", "main")
     return recipe if named and not needs_more else None

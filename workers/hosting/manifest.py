@@ -9,7 +9,14 @@ from typing import Any, NamedTuple
 import msgspec
 
 from workers.hosting.errors import BadBot, listing
-from workers.hosting.languages import LANGUAGES, Language, Method, language_named, language_of_file
+from workers.hosting.languages import (
+    FIRST_LANGUAGES,
+    LANGUAGES,
+    Language,
+    Method,
+    language_named,
+    language_of_file,
+)
 from workers.hosting.params import check_defaults
 from workers.seats.tail import printable
 
@@ -19,7 +26,6 @@ ENTRY_STEMS = ("bot", "main")
 _OTHER_LANGUAGES = {
     ".c": "C",
     ".cs": "C#",
-    ".go": "Go",
     ".hs": "Haskell",
     ".jl": "Julia",
     ".kt": "Kotlin",
@@ -89,7 +95,7 @@ def parse_manifest(data: bytes) -> Manifest:
 
 def find_recipe(manifest: Manifest, files: Sequence[str]) -> Recipe:
     """By names alone. Uploads of the first release are built by this, so it must not change."""
-    language = language_named(manifest.language or "")
+    language = language_named(manifest.language or "", FIRST_LANGUAGES)
     if manifest.run and not manifest.entry:
         if not manifest.language:
             language = language_of_run(manifest, files)
@@ -98,7 +104,7 @@ def find_recipe(manifest: Manifest, files: Sequence[str]) -> Recipe:
     if manifest.language and not language and not manifest.run:
         raise not_hosted(manifest.language)
     entry = named_entry(manifest.entry, files) if manifest.entry else _find_entry(files, language)
-    language = language or language_of_file(entry)
+    language = language or language_of_file(entry, FIRST_LANGUAGES)
     if not language and not manifest.run:
         raise not_hosted(other_language([entry]))
     return Recipe(manifest, language, entry)
@@ -127,12 +133,13 @@ def command_text(value: str | list[str] | None) -> str:
 
 def language_of_run(manifest: Manifest, files: Sequence[str]) -> Language | None:
     words = f"{command_text(manifest.run)} {command_text(manifest.build)}".split()
-    by_tool = (each for word in words for each in LANGUAGES.values() if word in each.tools)
+    known = [LANGUAGES[id] for id in FIRST_LANGUAGES]
+    by_tool = (each for word in words for each in known if word in each.tools)
     return next(by_tool, None) or _only_language(words) or _only_language(files)
 
 
 def _only_language(files: Sequence[str]) -> Language | None:
-    found = {language_of_file(name) for name in files} - {None}
+    found = {language_of_file(name, FIRST_LANGUAGES) for name in files} - {None}
     return found.pop() if len(found) == 1 else None
 
 
@@ -148,7 +155,7 @@ def _find_entry(files: Sequence[str], language: Language | None) -> str:
     sources = [
         name
         for name in files
-        if (found := language_of_file(name))
+        if (found := language_of_file(name, FIRST_LANGUAGES))
         and language in (None, found)
         and "node_modules/" not in name
     ]

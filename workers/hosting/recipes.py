@@ -9,8 +9,8 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from workers.hosting.errors import BadBot
-from workers.hosting.languages import LANGUAGES, PROJECTS, builder_title, language_named
-from workers.hosting.layouts import cpp, java, node, python, rust
+from workers.hosting.languages import BINARY, LANGUAGES, PROJECTS, builder_title, hosted_as
+from workers.hosting.layouts import cpp, go, java, node, python, rust
 from workers.hosting.layouts.base import (
     Layout,
     Project,
@@ -21,6 +21,7 @@ from workers.hosting.layouts.base import (
     stem,
 )
 from workers.hosting.manifest import (
+    ENTRY_STEMS,
     MANIFEST,
     Manifest,
     Recipe,
@@ -41,7 +42,10 @@ LAYOUTS: dict[str, Layout] = {
     "javascript": node.Node(),
     "python": python.Python(),
 }
-ENTRY_SUFFIXES = tuple(suffix for layout in LAYOUTS.values() for suffix in layout.suffixes)
+# Apart from the rest, since a bot in one of those may have Go files, as data.
+GO = go.Go()
+_OTHER_SUFFIXES = tuple(suffix for layout in LAYOUTS.values() for suffix in layout.suffixes)
+ENTRY_SUFFIXES = (*_OTHER_SUFFIXES, *GO.suffixes)
 MAX_SUMMARY_CHARACTERS = 500
 _FIRST_KEYS = {"name", "game", "language", "entry", "build", "run"}
 
@@ -114,7 +118,9 @@ def _suits_first_release(files: Mapping[str, Member], manifest: Manifest) -> boo
 
 def _read(project: Project) -> Recipe:
     manifest, names = project.manifest, list(project.files)
-    language = language_named(manifest.language or "")
+    if _is_go(project):
+        return _read_go(project)
+    language = hosted_as(manifest.language or "")
     if manifest.build or (manifest.language and not language):
         return _as_told(project)
     if manifest.run:
@@ -131,6 +137,30 @@ def _read(project: Project) -> Recipe:
         if entry.lower().endswith(layout.suffixes):
             return Recipe(manifest, LANGUAGES[id], entry, layout.method(project, entry))
     return _as_told(project)
+
+
+def _is_go(project: Project) -> bool:
+    manifest = project.manifest
+    if manifest.language:
+        return hosted_as(manifest.language) is LANGUAGES["go"]
+    if manifest.entry:
+        return manifest.entry.lower().endswith(GO.suffixes)
+    if not project.ending(*GO.suffixes):
+        return False
+    if manifest.run:
+        return language_of_run(manifest, list(project.files)) is None
+    others = project.ending(*_OTHER_SUFFIXES)
+    if go.MODULE in project.files:
+        return not any("/" not in name and stem(name) in ENTRY_STEMS for name in others)
+    return not others
+
+
+def _read_go(project: Project) -> Recipe:
+    manifest, names = project.manifest, list(project.files)
+    if manifest.run and (manifest.build or BINARY not in command_text(manifest.run)):
+        return Recipe(manifest, LANGUAGES["go"], None)
+    entry = named_entry(manifest.entry, names) if manifest.entry else _entry(project, {"go": GO})
+    return Recipe(manifest, LANGUAGES["go"], entry, GO.method(project, entry))
 
 
 def _as_told(project: Project) -> Recipe:

@@ -142,7 +142,7 @@ REFUSALS = {
     "no entry": (zipped({"a.py": "", "b.py": ""}), "Found: a.py, b.py. Expected a file named bot"),
     "two entries": (zipped({"bot.py": "", "main.js": ""}), "ambiguous. Found: bot.py, main.js"),
     "absent entry": (zipped({"a.py": "", "bot.toml": 'entry="b.py"'}), "b.py. Found: a.py"),
-    "go": (zipped({"main.go": ""}), "is in Go, and hosted bots must be in one of: Python"),
+    "zig": (zipped({"main.zig": ""}), "is in Zig, and hosted bots must be in one of: Python"),
     "ruby": (zipped({"b.rb": "", "bot.toml": 'run = "ruby b.rb"'}), "is in Ruby"),
 }
 
