@@ -29,6 +29,7 @@ class Turn(msgspec.Struct):
     # Counts this seat's decisions, from 1.
     id: int
     _imagined: int = 0
+    _simulator: Any = None
 
     @property
     def seat(self) -> int:
@@ -48,6 +49,20 @@ class Turn(msgspec.Struct):
             self._imagined += 1
             seed = f"{self.start.seed_hash} {self.seat} {self.id} {self._imagined}"
         return self.game.imagine(self.view, seed)
+
+    def simulate(self, op: str, **fields: Any) -> dict[str, Any]:
+        """One request of `docs/simulator.md`, answered here. A wrong one raises ValueError."""
+        if self._simulator is None:
+            # Not at the top, since a bot starts afresh for every match and few need it.
+            from engines.simulator import SeatSimulator
+
+            self._simulator = SeatSimulator(self.game.id, self.game.rules_version)
+            self._simulator.begin_decision(self.view)
+        line = msgspec.json.encode({"type": "simulate", "requests": [{"op": op, **fields}]})
+        (result,) = msgspec.json.decode(self._simulator.answer(line))["results"]
+        if "error" in result:
+            raise ValueError(result["error"])
+        return result
 
 
 Choose = Callable[[Turn], Any]

@@ -22,7 +22,7 @@ from tests.support.site import new_site, wait_for
 
 ROOT = Path(__file__).parents[2]
 GAME = "manifest"
-LANGUAGES = ["python", "javascript", "cpp", "java", "rust"]
+LANGUAGES = ["python", "javascript", "cpp", "java", "rust", "go", "typescript"]
 
 pytestmark = pytest.mark.timeout(900)
 

@@ -1,6 +1,8 @@
 // Just enough JSON to read the referee's messages, which are compact and well formed.
 #pragma once
 #include <cstdlib>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -68,3 +70,33 @@ struct Json {
         return text;
     }
 };
+
+// From JSON to the types of game.hpp. What is missing, or of another shape, gives zero or empty.
+inline void decode(const Json& json, Json& into) { into = json; }
+inline void decode(const Json& json, bool& into) { into = json.number != 0; }
+inline void decode(const Json& json, long& into) { into = json.integer(); }
+inline void decode(const Json& json, double& into) { into = json.number; }
+inline void decode(const Json& json, std::string& into) { into = json.text; }
+
+template <class T> T decoded(const Json& json) {
+    T value{};
+    decode(json, value);
+    return value;
+}
+
+template <class T> std::optional<T> decode_if(bool wanted, const Json& json) {
+    return wanted ? std::optional<T>(decoded<T>(json)) : std::nullopt;
+}
+
+template <class T> void decode(const Json& json, std::optional<T>& into) {
+    if (!json.null) decode(json, into.emplace());
+}
+
+template <class T> void decode(const Json& json, std::vector<T>& into) {
+    into = std::vector<T>(json.items.size());
+    for (size_t i = 0; i < into.size(); i++) into[i] = decoded<T>(json.items[i]);
+}
+
+template <class T> void decode(const Json& json, std::map<std::string, T>& into) {
+    for (size_t i = 0; i < json.keys.size(); i++) decode(json.items[i], into[json.keys[i]]);
+}

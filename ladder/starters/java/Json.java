@@ -2,6 +2,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Just enough JSON to read the referee's messages, which are compact and well formed. */
 @SuppressWarnings("unchecked")
@@ -15,7 +16,26 @@ record Json(Object value) {
     Map<String, Json> fields() { return (Map<String, Json>) value; }
 
     /** A key that is not there gives a value that {@code isNull}. */
-    Json get(String key) { return fields().getOrDefault(key, new Json(null)); }
+    Json get(String key) {
+        return value instanceof Map && fields().containsKey(key) ? fields().get(key) : new Json(null);
+    }
+
+    // For the types of Game.java. What is missing, or of another shape, gives zero or empty.
+    <T> T or(T fallback) { return fallback.getClass().isInstance(value) ? (T) value : fallback; }
+
+    <T> T nullable(Function<Json, T> decode) { return isNull() ? null : decode.apply(this); }
+
+    <T> List<T> list(Function<Json, T> decode) {
+        var list = new ArrayList<T>();
+        if (value instanceof List) for (Json item : items()) list.add(decode.apply(item));
+        return list;
+    }
+
+    <T> Map<String, T> map(Function<Json, T> decode) {
+        var map = new LinkedHashMap<String, T>();
+        if (value instanceof Map) fields().forEach((key, item) -> map.put(key, decode.apply(item)));
+        return map;
+    }
 
     static Json parse(String line) { return new Reader(line).read(); }
 

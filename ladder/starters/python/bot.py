@@ -2,6 +2,7 @@
 
 import random
 
+from engines.contract import View
 from engines.records import Move
 from ladder.sdk import Turn, run
 
@@ -9,8 +10,11 @@ from ladder.sdk import Turn, run
 def choose(turn: Turn) -> Move:
     # turn.view is what you can see, turn.events what happened since your last move, and
     # turn.imagine() a full game to try moves on. What you print goes to your log.
+    # For `isinstance`, moves and events have their classes in
+    # the game's package.
+    view: View = turn.view
     if turn.id == 1:
-        print(f"Turn {turn.view.turn}: {len(turn.moves)} moves, such as {turn.moves[0]}")
+        print(f"Turn {view.turn}: {len(turn.moves)} moves, such as {turn.moves[0]}")
     # Seeded from the match, so that `ladder replay debug` sees the same choices.
     dice = random.Random(f"{turn.start.seed_hash} {turn.seat} {turn.id}")
     return dice.choice(turn.moves)

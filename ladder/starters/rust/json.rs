@@ -19,6 +19,12 @@ impl Json {
         read(&mut line.chars().peekable())
     }
 
+    // Inlined into every type of game.rs, it would slow the build.
+    #[inline(never)]
+    pub fn field<T: Decode>(&self, key: &str) -> T {
+        T::decode(&self[key])
+    }
+
     pub fn number(&self) -> f64 {
         match self {
             Json::Number(number) => *number,
@@ -59,8 +65,73 @@ impl std::ops::Index<&str> for Json {
     fn index(&self, key: &str) -> &Json {
         match self {
             Json::Object(fields) => fields.get(key).unwrap_or(&Json::Null),
-            _ => panic!("not an object: {self:?}"),
+            _ => &Json::Null,
         }
+    }
+}
+
+/// From JSON to the types of game.rs. What is missing, or of another shape, gives zero or empty.
+pub trait Decode {
+    fn decode(json: &Json) -> Self;
+}
+
+impl Decode for Json {
+    fn decode(json: &Json) -> Self {
+        json.clone()
+    }
+}
+
+impl Decode for bool {
+    fn decode(json: &Json) -> Self {
+        matches!(json, Json::Bool(true))
+    }
+}
+
+impl Decode for f64 {
+    fn decode(json: &Json) -> Self {
+        if let Json::Number(number) = json { *number } else { 0.0 }
+    }
+}
+
+impl Decode for i64 {
+    fn decode(json: &Json) -> Self {
+        f64::decode(json) as i64
+    }
+}
+
+impl Decode for String {
+    fn decode(json: &Json) -> Self {
+        if let Json::Text(text) = json { text.clone() } else { String::new() }
+    }
+}
+
+impl<T: Decode> Decode for Option<T> {
+    fn decode(json: &Json) -> Self {
+        if let Json::Null = json { None } else { Some(T::decode(json)) }
+    }
+}
+
+impl<T: Decode> Decode for Vec<T> {
+    fn decode(json: &Json) -> Self {
+        let mut list = Vec::new();
+        if let Json::Array(items) = json {
+            for item in items {
+                list.push(T::decode(item));
+            }
+        }
+        list
+    }
+}
+
+impl<T: Decode> Decode for BTreeMap<String, T> {
+    fn decode(json: &Json) -> Self {
+        let mut map = BTreeMap::new();
+        if let Json::Object(fields) = json {
+            for (key, item) in fields {
+                map.insert(key.clone(), T::decode(item));
+            }
+        }
+        map
     }
 }
 

@@ -8,7 +8,6 @@ from ladder import starters
 from ladder.bots.models import Bot, BotVersion
 from ladder.web.forms.base import Prose, SiteForm, game_choices
 from ladder.web.wheels import zipped
-from workers.hosting.languages import LANGUAGES
 from workers.hosting.manifest import MANIFEST
 
 LONGEST_CODE = 100_000
@@ -18,7 +17,10 @@ _AS_TYPED = {"spellcheck": "false", "autocapitalize": "off", "autocomplete": "of
 
 class StarterForm(SiteForm, forms.Form):
     game = forms.ChoiceField(choices=game_choices)
-    language = forms.ChoiceField(choices=[(each.id, each.title) for each in LANGUAGES.values()])
+    language = forms.ChoiceField(
+        choices=[(each.id, each.title) for each in starters.STARTERS.values()]
+    )
+    template = forms.ChoiceField(choices=list(starters.TEMPLATES.items()))
     name = forms.RegexField(starters.NAME, error_messages={"invalid": starters.NAME_RULE})
 
 
@@ -48,7 +50,7 @@ class CodeForm(SiteForm, forms.Form):
 
 def starter_text(bot: Bot) -> dict[str, str]:
     """What a `CodeForm` starts with. The site knows the bot's name and game already."""
-    code = starters.files(bot.name, bot.game, LANGUAGES["python"])["bot.py"]
+    code = starters.files(bot.name, bot.game, starters.STARTERS["python"])["bot.py"]
     return {"file_name": "bot.py", "code": code.decode()}
 
 

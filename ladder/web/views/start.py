@@ -16,7 +16,6 @@ from ladder.web import authors_package, manual
 from ladder.web.forms.start import StarterForm
 from ladder.web.views.games import require_game
 from ladder.web.wheels import zipped
-from workers.hosting.languages import LANGUAGES
 
 TEXT = "text/plain; charset=utf-8"
 
@@ -26,11 +25,12 @@ def start(request: HttpRequest) -> HttpResponse:
 
 
 def starter(request: HttpRequest) -> HttpResponse:
-    form = StarterForm({"name": "mybot", "language": "python"} | request.GET.dict())
+    defaults = {"name": "mybot", "language": "python", "template": "random"}
+    form = StarterForm(defaults | request.GET.dict())
     if not form.is_valid():
         return _page(request, form)
     name, game, language = (form.cleaned_data[each] for each in ("name", "game", "language"))
-    files = starters.files(name, game, LANGUAGES[language])
+    files = starters.files(name, game, starters.STARTERS[language], form.cleaned_data["template"])
     return _download(f"{name}.zip", zipped({f"{name}/{n}": data for n, data in files.items()}))
 
 

@@ -24,6 +24,14 @@ def test_a_new_bot_plays_with_the_command_that_is_printed(tmp_path):
     assert '"faults":[null,null' in "".join(played.stdout.split())
 
 
+def test_a_search_in_typescript_comes_with_its_types_and_its_effort(tmp_path):
+    made = ladder(tmp_path, "new", "b", "--game=manila", "--language=TS", "--template=Search")
+    assert "Wrote a TypeScript bot" in made.stdout
+    assert read_manifest(tmp_path / "b").params == {"challengers": 4, "deals": 1, "rounds": 0}
+    assert "simulate(" in (tmp_path / "b/bot.ts").read_text()
+    assert "export interface SailTo {" in (tmp_path / "b/game.ts").read_text()
+
+
 def test_nothing_is_overwritten(tmp_path):
     (tmp_path / "bot.py").write_text("my work")
     refused = ladder(tmp_path, "new", ".")
@@ -36,7 +44,8 @@ def test_nothing_is_overwritten(tmp_path):
     ("arguments", "said"),
     [
         (["my bot"], "cannot be a bot's name"),
-        (["b", "--language", "cobol"], "python, javascript, cpp, java, rust"),
+        (["b", "--language", "cobol"], "python, javascript, cpp, java, rust, go, typescript"),
+        (["b", "--template", "mcts"], "random, search"),
         (["b", "--game", "chess"], "manhattan-project"),
     ],
 )

@@ -121,3 +121,14 @@ def test_a_replay_gives_what_each_bot_saw_and_chose():
     assert list(read_replay(io.BytesIO(result.replay), bot="bot-0")) == [
         (sent.view, sent.moves, sent.moves[1]) for sent in seats[0].messages[1:-1]
     ]
+
+
+def test_a_turn_answers_the_simulators_requests(messages):
+    turns = []
+    started(lambda turn: turns.append(turn) or 0, messages).receive(encode(messages[1]))
+    (turn,) = turns
+    made = turn.simulate("imagine", seed=1, moves=True)
+    assert made["moves"] == json.loads(encode(turn.moves))
+    assert "outcome" in turn.simulate("playout", state=made["state"])
+    with pytest.raises(ValueError, match="There is no state 9"):
+        turn.simulate("evaluate", state=9)

@@ -14,11 +14,11 @@ from packaging.utils import canonicalize_name
 from engines import game_ids
 from ladder.cli.main import LOCAL, ON_A_SITE
 from ladder.cli.new import write_starter
+from ladder.starters import STARTERS
 from ladder.web import authors_package, manual
 from tests.ladder.web.pages import post, visitor, words
 from tests.support.games import shelf  # noqa: F401
 from tests.support.rows import GAME
-from workers.hosting.languages import LANGUAGES
 
 pytestmark = pytest.mark.django_db
 
@@ -92,11 +92,12 @@ def test_some_games_are_not_served(client, shelf, game, needs, file):  # noqa: F
 
 
 def test_a_starter_is_what_ladder_new_writes(client, tmp_path):
-    for game in game_ids():
-        for language in LANGUAGES.values():
+    for game, template in zip(game_ids(), ["search", "random", "search"], strict=False):
+        for language in STARTERS.values():
             folder = tmp_path / game / language.id
-            write_starter(folder, "mine", game, language)
+            write_starter(folder, "mine", game, language, template)
             asked = {"game": game, "language": language.id, "name": "mine"}
+            asked |= {"template": template} if template == "search" else {}
             written = {f"mine/{path.name}": path.read_bytes() for path in folder.iterdir()}
             assert files_of(client.get("/start/starter.zip", asked)) == written
     refused = client.get("/start/starter.zip", {"game": GAME, "name": '../"'})

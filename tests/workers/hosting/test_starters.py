@@ -13,6 +13,7 @@ from engines.match import Plan
 from engines.messages import Clock, Limits
 from engines.replay import SeatInfo
 from ladder.cli.new import write_starter
+from ladder.starters import STARTERS
 from tests.workers.hosting.bots import (
     PATIENCE,
     build,
@@ -21,7 +22,7 @@ from tests.workers.hosting.bots import (
     start_message,
     write_files,
 )
-from workers.hosting.languages import LANGUAGES
+from workers.hosting.languages import LANGUAGES, hosted_as
 from workers.referee import play_match
 from workers.seats.house import HouseSeat
 
@@ -53,6 +54,7 @@ def installed_version(package):
         ("cpp", "g++", "g++-12"),
         ("java", "default-jdk-headless", "openjdk-17-jdk-headless"),
         ("rust", "rustc-web", "rustc-web"),
+        ("go", "golang-go", "golang-1.19-go"),
     ],
 )
 def test_the_compiler_here_is_the_one_in_the_image(language, listed, holding_it):
@@ -80,14 +82,16 @@ def test_cargo_builds_a_bot_with_a_crate_of_its_own_as_the_docs_say(host, tmp_pa
     assert "cargo-web" in PACKAGES
     installed_version("cargo-web")
     folder = tmp_path / "bot"
-    write_starter(folder, "starter", game_ids()[0], LANGUAGES["rust"])
+    write_starter(folder, "starter", game_ids()[0], STARTERS["rust"])
     guide = (DEPLOY.parent / "docs/writing-a-bot.md").read_text()
     command = re.search(r'`(build = "cargo .*?")`', guide)[1]
     package = '[package]\nname = "{}"\nversion = "1.0.0"\nedition = "2024"\n'.format
     files = {
         "bot.toml": f'{command}\nrun = "target/release/bot"',
         "Cargo.toml": package("bot") + '[dependencies]\njson = {path = "vendor/json"}',
-        "src/main.rs": (folder / "main.rs").read_text().replace("mod json;", ""),
+        "src/main.rs": (folder / "main.rs").read_text().replace("mod json;", "use ::json;"),
+        "src/game.rs": (folder / "game.rs").read_text(),
+        "src/protocol.rs": (folder / "protocol.rs").read_text(),
         "vendor/json/Cargo.toml": package("json"),
         "vendor/json/src/lib.rs": (folder / "json.rs").read_text(),
     }
@@ -99,10 +103,11 @@ def test_cargo_builds_a_bot_with_a_crate_of_its_own_as_the_docs_say(host, tmp_pa
         seat.close()
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", STARTERS)
 def test_a_starter_is_built_in_the_sandbox_and_plays_every_game(host, tmp_path, language):
-    require_language(language)
-    write_starter(tmp_path / "bot", "starter", game_ids()[0], LANGUAGES[language])
+    """With the types of the first, so that the others are all fields and moves that it lacks."""
+    require_language(hosted_as(language).id)
+    write_starter(tmp_path / "bot", "starter", game_ids()[0], STARTERS[language])
     program = build(host, tmp_path / "bot")
     for game in game_ids():
         rivals = [HouseSeat("greedy") for _ in range(get_game(game).player_counts[0] - 1)]

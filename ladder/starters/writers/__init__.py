@@ -1,0 +1,1 @@
+"""For each language, the source of the types in `shapes.py`."""
