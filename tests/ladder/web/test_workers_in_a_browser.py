@@ -67,7 +67,9 @@ def test_an_upload_validates_beside_endless_challenges_and_their_maker_cancels_t
         wait_for(lambda: api.get(f"bots/{name}/").json()["version"], "the validation")
 
     validated(api, "slow")
-    asked = {"game": GAME, "bots": ["slow"] * 2, "options": {"round_cap": 10_000}}
+    # Version 2 would end these matches as stalled.
+    endless = {"options": {"round_cap": 10_000}, "rules_version": 1}
+    asked = {"game": GAME, "bots": ["slow"] * 2} | endless
     first, *_, last = (
         api.post("matches/", json=asked).json()["id"] for _ in range(os.cpu_count() + 1)
     )
