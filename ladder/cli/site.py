@@ -1,13 +1,17 @@
 """A site's REST API, as the bot author's commands use it. Every failure becomes a Refusal."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
+from time import sleep
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 
+from ladder import release
 from ladder.cli import credentials
 from ladder.cli.errors import Refusal, WrongCall
 from ladder.cli.local_play import printable
@@ -15,6 +19,9 @@ from protos.proxies import is_loopback
 from workers.http_client import BadSetting, open_client
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+# How often a read is asked for again after a 429, and the longest wait before each time.
+MOST_WAITS = 10
+LONGEST_WAIT_SECONDS = 300
 
 
 class Missing(Refusal):
@@ -48,6 +55,14 @@ def current_site() -> "Site":
     return Site(url, os.environ.get("LADDER_TOKEN") or credentials.load().account(url).token)
 
 
+@cache
+def _advise_upgrade(url: str, theirs: str | None) -> None:
+    """Once. Whoever has the whole product did not get it from the site, and upgrades otherwise."""
+    if theirs and release.is_authors_package() and theirs != release.version().partition("+")[0]:
+        advice = f"{url} runs release {theirs:.40}. To match it: {release.install_command(url)}"
+        print(printable(f"ladder: {advice}"), file=sys.stderr)
+
+
 def route(*parts: object) -> str:
     """A route in which each part, whatever a user typed, stays one segment."""
     return "".join(f"{quote(str(part), safe='').replace('.', '%2E')}/" for part in parts)
@@ -65,11 +80,19 @@ class Site:
                 # An author's network may have no other way out.
                 proxy_may_read=True,
                 headers={"Authorization": f"Bearer {token}"} if token else {},
+                event_hooks={"response": [self._note_release]},
                 # The answer to a large upload comes only once it has been unpacked.
                 timeout=httpx.Timeout(180, connect=10),
             )
         except BadSetting as error:
             raise WrongCall(str(error)) from None
+
+    def _note_release(self, response: httpx.Response) -> None:
+        _advise_upgrade(self.url, response.headers.get(release.HEADER))
+
+    @property
+    def has_token(self) -> bool:
+        return bool(self._token)
 
     def user(self) -> str:
         if not self._token:
@@ -89,14 +112,24 @@ class Site:
     def post(self, route: str, **request: Any) -> Any:
         return self._json(self._request("POST", route, **request))
 
+    def patch(self, route: str, **request: Any) -> Any:
+        return self._json(self._request("PATCH", route, **request))
+
+    def delete(self, route: str) -> None:
+        self._request("DELETE", route)
+
     def fetch(self, route: str, **query: Any) -> bytes:
         return self._request("GET", route, params=query).content
 
     def each(self, route: str, **query: Any) -> Iterator[Any]:
         """Every row of a list, page after page."""
+        for page in self.pages(route, **query):
+            yield from page["results"]
+
+    def pages(self, route: str, **query: Any) -> Iterator[Any]:
         while True:
             page = self.get(route, **query)
-            yield from page["results"]
+            yield page
             if not page["next"]:
                 return
             following = httpx.URL(page["next"]).params
@@ -104,7 +137,7 @@ class Site:
 
     def _request(self, method: str, route: str, **request: Any) -> httpx.Response:
         try:
-            response = self._http.request(method, route, **request)
+            response = self._patiently(method, route, **request)
         except httpx.RequestError as error:
             raise Unreachable(
                 f"Cannot reach {self.url}: {error}. `ladder login URL` chooses the site."
@@ -125,6 +158,18 @@ class Site:
             raise Refusal(f"That is more than {self.url} takes in one upload.")
         refusal = Missing if response.status_code == httpx.codes.NOT_FOUND else Refusal
         raise refusal(printable(_sentences(self._json(response))))
+
+    def _patiently(self, method: str, route: str, **request: Any) -> httpx.Response:
+        """Only a read waits out a 429. To anything else, it may mean a quota that is used up."""
+        for waits in range(MOST_WAITS):
+            response = self._http.request(method, route, **request)
+            if method != "GET" or response.status_code != httpx.codes.TOO_MANY_REQUESTS:
+                return response
+            asked = response.headers.get("Retry-After", "")
+            seconds = min(float(asked) if asked.isdecimal() else 2**waits, LONGEST_WAIT_SECONDS)
+            print(f"{self.url} asks us to slow down. Waiting {seconds:g} s.", file=sys.stderr)
+            sleep(seconds)
+        return self._http.request(method, route, **request)
 
     def _json(self, response: httpx.Response) -> Any:
         try:
