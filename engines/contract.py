@@ -238,6 +238,11 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
         """This game under the rules of the match that a view comes from."""
         return self.under(view.rules_version or self.rules_versions[0])
 
+    @property
+    def ties_win(self) -> bool:
+        """Optional: whether seats that share first place have all won. If not, nobody has."""
+        return True
+
     def _components_under(self, rules_version: int) -> ComponentsT:
         """For a game whose versions differ in their cards or boards."""
         return self.components

@@ -25,6 +25,8 @@ LONGEST_ID = 40
 ID_RULE = f"up to {LONGEST_ID} lower-case letters, digits, - and _, starting with a letter or digit"
 # It is a ladder's title too.
 LONGEST_TITLE = 120
+# What the database's column holds.
+HIGHEST_RULES = 32_767
 # An error is never blamed on a line of these.
 _MACHINERY = (__file__, importlib.__file__, str(Path(__file__).with_name("conformance")))
 
@@ -62,6 +64,14 @@ def why_missing(game_id: str) -> str:
     except SetupError as error:
         return str(error)
     return ""
+
+
+def ties_win(game_id: str, rules_version: int) -> bool:
+    """For counting stored results, whose game may be missing."""
+    try:
+        return get_game(game_id, rules_version).ties_win
+    except SetupError:
+        return True
 
 
 def entry_of(game_id: str) -> Entry:
@@ -124,14 +134,20 @@ def _flaw(game: object, entry: Entry) -> str:
     counts = list(game.player_counts)
     if not counts or counts[0] < 2 or counts != list(range(counts[0], counts[-1] + 1)):
         return "its player_counts must be a range that starts at 2 or more."
+    if not all(type(each) is int and 0 < each <= HIGHEST_RULES for each in game.rules_versions):
+        return f"each version of its rules must be a whole number from 1 to {HIGHEST_RULES:,}."
     if game.rules_versions != sorted({*game.rules_versions}):
         return "its rulesets must be listed oldest first, each version once."
     if game.rules_version != game.rules_versions[-1]:
         return "its rules_version must be that of the last of its rulesets."
     # These take a while, and whoever handed the entry down has tried them.
     if entries.HANDED_DOWN not in os.environ:
+        import json
+
         for each in map(game.under, game.rules_versions):
-            msgspec.json.encode([each.parse_options({}), each.components])
+            # Databases and the API refuse `inf` and `nan`, which msgspec would write as null.
+            data = msgspec.to_builtins([each.parse_options({}), each.components], str_keys=True)
+            json.dumps(data, allow_nan=False)
         game.schemas()
     return ""
 

@@ -21,6 +21,7 @@ from workers.seats.relay import admits_bots
 from workers.seats.remote import RemoteSeat
 from workers.service import Refused, RefusedByService, Service, Unreachable
 from workers.tickets import Abort, Claim, Report, SeatReport, Ticket, TicketSeat
+from workers.watchdog import is_in_a_game, watchdog
 
 logger = logging.getLogger(__name__)
 
@@ -60,16 +61,15 @@ def attempt_match(claim: Claim, service: Service, host: Host) -> None:
         logger.warning(
             "Match %s dropped: %s", claim.match, error, exc_info=unforeseen, extra=context
         )
+        blameless = isinstance(error, GameFault)
         with suppress(PlatformFault):
-            service.abort(attempt, Abort(str(fault), excused, fault.seat))
+            service.abort(attempt, Abort(str(fault), excused, fault.seat, blameless))
         if not isinstance(error, RefusedByService | GameFault) and not _came_from_rules(error):
             time.sleep(REST_AFTER_FAULT_SECONDS)
 
 
 def _came_from_rules(error: Exception) -> bool:
-    """Every call of a game's code passes through `engines`."""
-    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
-    through = any(frame.f_globals.get("__package__") == "engines" for frame in frames)
+    through = is_in_a_game(traceback.walk_tb(error.__traceback__))
     return through and not isinstance(error, OSError | MemoryError)
 
 
@@ -83,7 +83,8 @@ def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
                 # Or every bot at the table would answer for one bot's build.
                 fault.seat = number
                 raise
-        result = play_match(ticket.plan, seats, lease.watch, needs_replay=True)
+        with watchdog(ticket.plan.clock, lambda: lease.decisions):
+            result = play_match(ticket.plan, seats, lease.watch, needs_replay=True)
         if lease.stalled and any(result.faults):
             raise PlatformFault("The worker stood still, which may have caused a forfeit.")
         by_seat = zip(

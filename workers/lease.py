@@ -26,7 +26,7 @@ class Lease:
         self._refusal: Refused | None = None
         self._live: Live | None = None
         self._events: deque[Event] = deque(maxlen=LIVE_EVENTS)
-        self._decisions = -1
+        self.decisions = -1
         self._last_pulse = time.monotonic()
         self._stalled = False
 
@@ -47,11 +47,11 @@ class Lease:
         """For the referee to call after each decision. It builds one view per heartbeat."""
         if self._refusal:
             raise self._refusal
-        self._decisions += 1
+        self.decisions += 1
         self._events.extend(state.events(None))
         if self._live is None:
             text = [event.text() for event in self._events]
-            self._live = Live(state.view(None), state.outcome().scores, self._decisions, text)
+            self._live = Live(state.view(None), state.outcome().scores, self.decisions, text)
 
     def _send_heartbeats(self) -> None:
         while not self._over.wait(self._heartbeat_seconds):

@@ -136,6 +136,8 @@ class Abort(Struct):
     excused: bool = False
     # The seat at which the fault arose, if it arose at one.
     seat: Count | None = None
+    # No bot can have caused it, so it costs no demerit, though it spends an attempt.
+    blameless: bool = False
 
 
 class Whereabouts(Struct):

@@ -37,6 +37,10 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
         super().__init__(components, rules_version)
         self.catalogue = Catalogue(components)
 
+    @property
+    def ties_win(self) -> bool:
+        return not self.ruleset.only_the_goal_wins
+
     def greedy(self, view: ManhattanView, moves: Sequence[Move], chance: Chance) -> Move:
         game = self.as_in(view)
         return greedy.choose(game.catalogue, view, game._narrowed(view, moves), chance)

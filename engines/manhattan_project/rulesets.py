@@ -8,7 +8,7 @@ class ManhattanRules(Ruleset, frozen=True, kw_only=True):
     draft_is_optional: bool
     # After this many Place turns in a row a seat must retrieve, so no block lasts for ever.
     longest_place_streak: int | None
-    # The game ends after this many rounds in which nobody adds fuel, drafts or scores.
+    # It ends after this many rounds in which nobody beats their fuel record, drafts or scores.
     rounds_to_stall: int | None
     # A game that ends short of the goal is drawn, whatever the scores.
     only_the_goal_wins: bool

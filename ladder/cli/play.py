@@ -10,6 +10,7 @@ import typer
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
+from engines import get_game
 from engines.faults import Cause
 from ladder.cli import local_play as local
 from ladder.cli import replay_files
@@ -71,7 +72,8 @@ def play(
     _prepare_for_replays(replay, replays, games)
     loaded = {bot: local.load_contender(bot) for bot in dict.fromkeys(bots)}
     contenders = [loaded[bot] for bot in bots]
-    tally = Tally([contender.name for contender in contenders], logs)
+    shared_wins = get_game(game, rules).ties_win
+    tally = Tally([contender.name for contender in contenders], logs, shared_wins)
     progress = Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
@@ -100,12 +102,13 @@ def play(
 
 
 class Tally:
-    def __init__(self, names: list[str], show_logs: bool) -> None:
+    def __init__(self, names: list[str], show_logs: bool, shared_wins: bool) -> None:
         self.games: list[GameResult] = []
         self.bots = [Extremes(name) for name in names]
         self.notes = local.console(stderr=True)
         self._names = names
         self._show_logs = show_logs
+        self._shared_wins = shared_wins
         self._time_ms = [0] * len(names)
 
     def add(self, result: Result, seed: str) -> None:
@@ -163,7 +166,8 @@ class Tally:
 
     def _row(self, bot: int) -> list[str]:
         games = self.games
-        wins = sum(game.places[bot] == 1 and not game.faults[bot] for game in games)
+        won = [game for game in games if self._shared_wins or game.places.count(1) == 1]
+        wins = sum(game.places[bot] == 1 and not game.faults[bot] for game in won)
         decisions = sum(game.decisions[bot] for game in games)
         return [
             self._names[bot],

@@ -11,6 +11,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import F, Model
 
+from engines.registry import ties_win
 from ladder.bots import services as bots
 from ladder.bots.models import Bot
 from ladder.ladders.models import Entry, HeadToHead, LedgerLine, Season
@@ -116,13 +117,15 @@ def count(season: Season, rated: Iterable[Lines], sign: int) -> None:
     """Add these matches to the running totals or, with a sign of -1, take them off."""
     totals: dict[int, Counter[str]] = defaultdict(Counter)
     records: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-    counted = 0
+    counted, shared_wins = 0, ties_win(season.terms["game"], season.terms["rules_version"])
     for lines in rated:
         counted += sign
+        won = shared_wins or sum(line.place == 1 for line in lines) == 1
         for entry_id in {line.entry_id for line in lines}:
             own = [line for line in lines if line.entry_id == entry_id]
             totals[entry_id]["games"] += sign
-            totals[entry_id]["wins"] += sign * any(s.place == 1 and not s.forfeit for s in own)
+            first = any(line.place == 1 and not line.forfeit for line in own)
+            totals[entry_id]["wins"] += sign * (won and first)
             totals[entry_id]["forfeits"] += sign * any(s.forfeit for s in own)
         for line, other in permutations(lines, 2):
             if line.entry_id != other.entry_id:

@@ -63,7 +63,8 @@ def ensure_default_ladders() -> None:
     for game in game_ids():
         if not Ladder.objects.called(game).exists():
             size = min(get_game(game).player_counts, key=lambda n: abs(n - DEFAULT_TABLE_SIZE))
-            create_ladder(access.SITE, game, game, size, title=get_game(game).title)
+            with isolated(f"Creating the ladder of {game}"), transaction.atomic():
+                create_ladder(access.SITE, game, game, size, title=get_game(game).title)
     for ladder in Ladder.objects.order_by("pk"):
         _enter_house_bots(ladder.locked().season)
 

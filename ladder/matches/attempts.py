@@ -255,11 +255,18 @@ def _text(printed: str) -> str:
 
 
 @transaction.atomic
-def abort(attempt_id: UUID, detail: str, *, excused: bool = False, seat: int | None = None) -> None:
+def abort(
+    attempt_id: UUID,
+    detail: str,
+    *,
+    excused: bool = False,
+    seat: int | None = None,
+    blameless: bool = False,
+) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.RUNNING:
         attempt.excused |= excused or _cut_off_from_bots(attempt.match)
-        drop(attempt, Attempt.Status.ABORTED, _text(detail[:LONGEST_DETAIL]), seat)
+        drop(attempt, Attempt.Status.ABORTED, _text(detail[:LONGEST_DETAIL]), seat, blameless)
 
 
 @transaction.atomic
@@ -278,7 +285,9 @@ def _cut_off_from_bots(match: Match) -> bool:
     return needs_gateway and presence.open_gateway(timezone.now()) is None
 
 
-def drop(attempt: Attempt, status: str, detail: str, seat: int | None = None) -> None:
+def drop(
+    attempt: Attempt, status: str, detail: str, seat: int | None = None, blameless: bool = False
+) -> None:
     """End a locked attempt with no result, and queue its match again while attempts remain."""
     match, now = attempt.match, timezone.now()
     if status != Attempt.Status.LAPSED and match.seats.filter(bot__erased=True).exists():
@@ -287,7 +296,7 @@ def drop(attempt: Attempt, status: str, detail: str, seat: int | None = None) ->
     attempt.save(update_fields=["status", "detail", "live", "excused"])
     logger.warning("%s %s: %s", attempt, status, detail, extra={"match": match.pk})
     # No bot can make a worker's report untrue.
-    if not attempt.excused and status != Attempt.Status.REJECTED:
+    if not (attempt.excused or blameless) and status != Attempt.Status.REJECTED:
         demerits.give(attempt, seat)
     if match.attempts.filter(excused=False).count() < settings.MAX_ATTEMPTS:
         match.status, match.queued_at, match.released_at = Match.Status.QUEUED, now, None

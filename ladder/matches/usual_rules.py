@@ -11,8 +11,8 @@ from ladder.competitions.models import Competition
 def usual_rules(game: str, bots: Sequence[Bot], competition: Competition | None) -> int | None:
     """The one that the bots compete under, as a bot need not know any later. None is the newest.
 
-    That is the oldest among the running contests that they are entered in; or else their
-    competition's, or that of the game's own ladder.
+    That is the oldest among the running contests that they are entered in, and the milestones
+    still to grade; or else their competition's, or that of the game's own ladder.
     """
     own = Bot.objects.filter(pk__in=[bot.pk for bot in bots if bot.kind != Bot.Kind.HOUSE])
     in_seasons = own.filter(
@@ -22,7 +22,8 @@ def usual_rules(game: str, bots: Sequence[Bot], competition: Competition | None)
         tournament_entries__status="active",
         tournament_entries__tournament__status__in=["scheduled", "running", "paused"],
     ).values_list("tournament_entries__tournament__rules_version", flat=True)
-    if entered := [*in_seasons, *in_tournaments]:
+    to_grade = competition.milestones.exclude(status="finished") if competition else []
+    if entered := [*in_seasons, *in_tournaments, *(each.rules_version for each in to_grade)]:
         return min(entered)
     if competition:
         return competition.rules_version

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from engines import get_game
+from engines.registry import why_missing
 from engines.replay import GZIP_MAGIC, Header, ReplayError
 from engines.verify import Rerun
 from ladder.accounts.services import notify_organisers
@@ -37,6 +38,9 @@ def receive(attempt: Attempt, report: File, replay: File) -> None:
     if attempt.status == Attempt.Status.REPORTED:
         return
     attempts.require_held(attempt)
+    if missing := why_missing(attempt.match.game):
+        attempts.take_back(attempt.pk, f"Its report could not be verified. {missing}")
+        raise Conflict(missing)
     try:
         result = _read(report)
         rerun = _check(attempt, result, replay)

@@ -95,7 +95,8 @@ def report(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> None:
 @for_workers
 def abort(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> None:
     given = msgspec.json.decode(request.body, type=Abort)
-    attempts.abort(_own(key, attempt).pk, given.detail, excused=given.excused, seat=given.seat)
+    blame = {"excused": given.excused, "blameless": given.blameless}
+    attempts.abort(_own(key, attempt).pk, given.detail, seat=given.seat, **blame)
 
 
 @for_workers

@@ -6,6 +6,7 @@ from hashlib import sha256
 from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
+from engines.registry import ties_win
 from ladder.bots.models import holder_key
 from ladder.competitions import notices
 from ladder.matches import services as matches
@@ -99,7 +100,7 @@ def queue_game(milestone: Milestone, run: Run, opponent: int, number: int) -> Ma
 def take_up(milestone: Milestone, now: datetime) -> None:
     ended = {match.pk: match for match in matches.take_up(milestone.matches, AT_ONCE)}
     games = list(Game.objects.filter(match__in=ended))
-    void = []
+    void, shared_wins = [], ties_win(milestone.game, milestone.rules_version)
     for game in games:
         seats = list(ended[game.match_id].seats.all())
         own = seats.pop(game.number % len(seats))
@@ -109,7 +110,7 @@ def take_up(milestone: Milestone, now: datetime) -> None:
             void.append(game.match_id)
         else:
             theirs = [seat.place or 0 for seat in seats]
-            game.score = 0.0 if own.fault else scoring.score(own.place, theirs)
+            game.score = 0.0 if own.fault else scoring.score(own.place, theirs, shared_wins)
     Game.objects.bulk_update(games, ["score"])
     matches.annul(Match.objects.filter(pk__in=void), VOID)
     for run in milestone.runs.filter(pk__in={game.run_id for game in games}).order_by("pk"):

@@ -65,9 +65,9 @@ class Tally(NamedTuple):
         return max(reached, default=0.0)
 
 
-def score(own_place: int, their_places: Sequence[int]) -> float:
+def score(own_place: int, their_places: Sequence[int], ties_win: bool = True) -> float:
     best = min(their_places)
-    return 1.0 if own_place < best else 0.5 if own_place == best else 0.0
+    return 1.0 if own_place < best else 0.5 if own_place == best and ties_win else 0.0
 
 
 class Odds(NamedTuple):

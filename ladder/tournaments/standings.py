@@ -7,6 +7,7 @@ from itertools import groupby
 
 from django.db.models import F
 
+from engines.registry import ties_win
 from ladder.matches.models import Seat
 from ladder.pairing import formats
 from ladder.pairing.rounds import PlayedRound, Result
@@ -136,10 +137,16 @@ def _match_counts(tournament: Tournament) -> tuple[Counter[int], Counter[int], C
     cheats = set(
         disqualified.exclude(place__lte=F("table__advance")).values_list("table", "entry__bot")
     )
-    best: dict[int, int] = {}
+    places: dict[int, list[int]] = defaultdict(list)
     for table, match, bot, place, _ in seats:
         if place and (table, bot) not in cheats:
-            best[match] = min(place, best.get(match, place))
+            places[match].append(place)
+    shared_wins = ties_win(tournament.game, tournament.rules_version)
+    best = {
+        match: min(each)
+        for match, each in places.items()
+        if shared_wins or each.count(min(each)) == 1
+    }
     games, wins, forfeits = Counter[int](), Counter[int](), Counter[int]()
     for table, match, bot, place, fault in seats:
         if (table, bot) in entered:

@@ -17,9 +17,26 @@ from ladder.matches.models import Match
 from ladder.milestones import services as milestones
 from ladder.tournaments import editions
 from ladder.tournaments import services as tournaments
-from tests.ladder.ladders.running import URL, entrants, new_ladder, tick, unfinished
+from tests.ladder.access.test_missing_game import take_away
+from tests.ladder.competitions.course import class_of_two_teams, time_passes
+from tests.ladder.ladders.running import (
+    URL,
+    entrants,
+    entry_of,
+    new_ladder,
+    played,
+    tick,
+    unfinished,
+)
 from tests.support.playing import play_ticket
-from tests.support.rows import GAME, add_workers, client_of, hosted_bot, house_bot, make_user
+from tests.support.rows import (
+    GAME,
+    add_workers,
+    client_of,
+    hosted_bot,
+    house_bot,
+    make_user,
+)
 from tests.support.workers import Caller
 
 pytestmark = pytest.mark.django_db
@@ -123,6 +140,40 @@ def test_validations_and_challenges_follow_the_rules_that_the_bots_compete_under
     assert challenges.challenge(user, GAME, [bot, bot], rules_version=2).rules_version == 2
     ladders.close_season(SITE, own)
     assert versions() == (2, 2)
+
+
+def test_an_upload_is_validated_under_the_rules_that_it_will_be_graded_under():
+    course = class_of_two_teams()
+    course.milestone(rules_version=1)
+    course.upload("ann", "new", validated=False)
+    validation.tick(timezone.now())
+    assert Match.objects.filter(purpose="validation").latest("pk").rules_version == 1
+
+
+@pytest.mark.parametrize(("version", "wins"), [(1, 1), (2, 0)])
+def test_a_draw_that_nobody_wins_is_no_win_on_a_ladder(version, wins):
+    ladder = new_ladder(rules_version=version)
+    bots = entrants(ladder, ["one", "two"])
+    played(ladder, bots, [1, 1]), played(ladder, bots, [1, 2])
+    tick()
+    assert [entry_of(bot).wins for bot in bots] == [wins + 1, wins]
+
+
+@pytest.mark.parametrize(("version", "won"), [(1, "1"), (2, "0")])
+def test_nor_does_it_earn_marks(version, won):
+    course = class_of_two_teams()
+    course.milestone(rules_version=version, opponents=["random"], games=2)
+    time_passes(hours=1)
+    course.play(lambda match: [1, 1])
+    assert course.marks()["ann"]["m1_won"] == won
+
+
+def test_a_report_of_a_game_that_the_site_has_lost_is_not_called_untrue(monkeypatch):
+    worker, match = Caller("lab"), queue(2)
+    result = play_ticket(worker.claim(match))
+    take_away(monkeypatch)
+    assert worker.report(*result).status_code == 409
+    assert list(match.attempts.values_list("status", "excused")) == [("aborted", True)]
 
 
 def test_a_worker_is_sent_only_what_it_has_and_is_not_refused_over_the_rest():

@@ -17,9 +17,9 @@ from ladder.operations import worker_keys
 from tests.support.gateways import Rig, start_message
 from tests.support.rows import GAME, hello, hosted_bot, house_bot, remote_bot
 from tests.support.site import wait_for
-from workers import attempt, service
+from workers import attempt, service, watchdog
 from workers.hosting.host import Host
-from workers.seats.base import Overloaded, PlatformFault
+from workers.seats.base import GameFault, Overloaded, PlatformFault
 from workers.seats.remote import RemoteSeat
 from workers.tickets import Claim
 
@@ -57,8 +57,12 @@ def test_a_workers_full_disk_spends_no_attempt(play, web, ada, settings, monkeyp
     assert Bot.objects.get(name="mine").demerits == 0
 
 
-@pytest.mark.parametrize(("fault", "demerits"), [(Overloaded, 0), (PlatformFault, 4)])
-def test_only_an_excused_fault_costs_no_demerits(play, web, ada, monkeypatch, fault, demerits):
+@pytest.mark.parametrize(
+    ("fault", "demerits"), [(Overloaded, 0), (GameFault, 0), (PlatformFault, 4)]
+)
+def test_a_fault_that_no_bot_can_cause_costs_no_demerits(
+    play, web, ada, monkeypatch, fault, demerits
+):
     def fail(*_):
         raise fault("It went wrong.")
 
@@ -92,6 +96,20 @@ def test_a_slot_rests_after_a_fault_of_its_own_and_not_after_a_games(play, monke
     match = play(house_bot("greedy"))
     assert match.status == "queued" and "It went wrong." in match.attempts.get().detail
     assert len(rests) == (broken == "the worker")
+
+
+@pytest.mark.parametrize("endless", ["greedy", "_set_up"])
+def test_a_game_that_never_returns_gives_its_slot_back(play, monkeypatch, endless):
+    def loop(*_):
+        while True:
+            pass
+
+    monkeypatch.setattr(watchdog, "LOOK_SECONDS", 0.05)
+    # The default bank alone allows a minute.
+    monkeypatch.setattr(watchdog, "SPARE_SECONDS", -59.5)
+    monkeypatch.setattr(type(get_game(GAME)), endless, loop)
+    match = play(house_bot("greedy"))
+    assert match.status == "queued" and "endless loop" in match.attempts.get().detail
 
 
 def test_a_result_waits_however_long_the_services_disk_is_full(play, monkeypatch):

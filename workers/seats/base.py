@@ -30,7 +30,7 @@ class PlatformFault(Exception):
 
 
 class GameFault(PlatformFault):
-    """The game's package is to blame, so this worker is as fit for other games as any."""
+    """The game's package is to blame, and neither a bot nor this worker."""
 
 
 class Overloaded(PlatformFault):

@@ -109,7 +109,9 @@ def test_a_challenge_is_watched_live_and_then_becomes_a_replay(site, olive, brow
         register_and_upload(page, "ponder", tmp_path)
         (tmp_path / "hold").touch()
         follow(page, "Challenge")
-        press(page, "Play")
+        page.locator("[name$=rules_version]").select_option("1")
+        with page.expect_response(f"**/api/v1/games/{GAME}/?rules_version=1"):
+            press(page, "Play")
         expect(page.locator(".viewer")).to_contain_text("Live, after")
         (tmp_path / "hold").unlink()
         expect(page.get_by_role("link", name="Download")).to_be_visible()

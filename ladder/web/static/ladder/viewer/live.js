@@ -9,7 +9,8 @@ const getJson = async (address) => (await fetch(address)).json();
 
 export async function watchLive(root) {
   const match = await getJson(root.dataset.live);
-  const { components } = await getJson(new URL(`../../games/${match.game}/`, new URL(root.dataset.live, location)));
+  const game = `../../games/${match.game}/?rules_version=${match.rules_version}`;
+  const { components } = await getJson(new URL(game, new URL(root.dataset.live, location)));
   const table = await createTable(root, components, match.seats.map((seat) => seat.bot));
   root.replaceChildren(html("p", { class: "muted" }, "Waiting for the first moves…"));
 
