@@ -95,7 +95,9 @@ def test_stopping_leaves_no_process_even_while_a_bot_hangs(tmp_path, how):
             if how == "ctrl-c":
                 os.killpg(command.pid, signal.SIGINT)
                 out, errors = command.communicate(timeout=120)
-                assert (command.returncode, errors) == (130, b"")
+                assert command.returncode == 130
+                [note] = errors.splitlines()
+                assert b"The entry is mine.py" in note
                 assert json.loads(out)["verdict"] == "undecided"
         finally:
             command.kill()

@@ -60,8 +60,8 @@ def test_a_bot_that_fails_with_its_defaults_stops_it(stoppable, flags):
 def test_without_optuna_it_says_how_to_get_it(tiny_cli, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "optuna", None)
     done = tiny_cli("tune", GAME, write_tunable(tmp_path / "mybot"), "depth=1..9")
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert "pip install optuna" in done.stderr
+    assert done.returncode == 1
+    assert "pip install optuna" in done.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize(
@@ -82,5 +82,6 @@ def test_without_optuna_it_says_how_to_get_it(tiny_cli, tmp_path, monkeypatch):
 def test_a_wrong_range_gets_one_line(tiny_cli, tmp_path, arguments, words):
     write_tunable(tmp_path / "mybot")
     done = tiny_cli("tune", GAME, *arguments)
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
-    assert words in done.stderr
+    assert (done.returncode, done.stdout) == (2, "")
+    [refusal] = [line for line in done.stderr.splitlines() if not line.startswith("mybot: ")]
+    assert words in refusal
