@@ -22,9 +22,8 @@ def standings(bot_ids: Collection[int]) -> dict[int, Notice]:
         bot=OuterRef("pk"), status=Entry.Status.ACTIVE, season__closed_at=None
     )
     bots = Bot.objects.filter(pk__in=bot_ids).annotate(entered=Exists(entries))
-    return {
-        pk: _standing(*facts) for pk, *facts in bots.values_list("pk", "name", "benched", "entered")
-    }
+    rows = bots.values_list("pk", "name", "benched", "entered")
+    return {pk: _standing(name, benched, entered) for pk, name, benched, entered in rows}
 
 
 def _standing(name: str, benched: str, entered: bool) -> Notice:
