@@ -79,6 +79,21 @@ EXAMPLES = {
             "ai/plan.py": PLAN_PY,
         },
     ),
+    "package with no bot.py": Example(
+        "ai/player.py",
+        "projects",
+        {
+            "ai/__init__.py": "",
+            "ai/player.py": python("from .plan import INDEX"),
+            "ai/plan.py": PLAN_PY,
+            "ai/train.py": "if __name__ == '__main__': pass",
+        },
+    ),
+    "package that starts itself": Example(
+        "ai/__init__.py",
+        "projects",
+        {"ai/__init__.py": python("from .plan import INDEX"), "ai/plan.py": PLAN_PY},
+    ),
     "package under src": Example(
         "src/ai/main.py",
         "projects",
@@ -250,6 +265,17 @@ EXAMPLES = {
             "src/bin/train.rs": "fn main() {}",
             "elsewhere/CACHEDIR.TAG": "",
             "elsewhere/debug/build/main.rs": "fn main() {}",
+        },
+    ),
+    "cargo with vendored crates": Example(
+        "src/main.rs",
+        "cargo",
+        {
+            "Cargo.toml": crate("player", '[dependencies]\nbrain = "0.1"'),
+            "src/main.rs": RUST,
+            "vendor/brain/Cargo.toml": crate("brain"),
+            "vendor/brain/.cargo-checksum.json": '{"files": {}}',
+            "vendor/brain/src/lib.rs": "pub const INDEX: u8 = 2;",
         },
     ),
     "cargo workspace": Example(

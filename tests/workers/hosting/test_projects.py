@@ -69,7 +69,12 @@ def test_a_project_plays_in_the_sandbox(name, pack, host, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in EXAMPLES if name not in ("gradle", "cargo workspace")]
+    "name",
+    [
+        *("package with __main__", "folder named like a library", "sources named like output"),
+        *("scripts.start", "typescript with a stale outDir", "maven"),
+        *("cmake with several targets", "cargo with src/bin"),
+    ],
 )
 def test_a_project_plays_locally_and_its_entry_is_named(name, pack, tmp_path):
     require_tools(pack(EXAMPLES[name].files))

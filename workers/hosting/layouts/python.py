@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from workers.hosting.languages import PROJECTS, Method
-from workers.hosting.layouts.base import Layout, Project, is_aside, nearest_named
+from workers.hosting.layouts.base import Layout, Project, is_aside, narrowed, nearest_named
 from workers.hosting.packages import imports_by_name, imports_relatively
 
 # `python -m`, for a package that need not lie at the top. Its folder is searched, as a script's is.
@@ -14,6 +14,7 @@ _AS_MODULE = (
     "runpy.run_module(module, run_name='__main__', alter_sys=True)"
 )
 _STARTS_ITSELF = re.compile(r"^(\w+\.)*run\(|__name__ ==|^for .*stdin", re.MULTILINE)
+_PLAYS = re.compile(r"\brun\(|\bstdin\b|\binput\(")
 
 
 class Python(Layout):
@@ -25,7 +26,15 @@ class Python(Layout):
         named = nearest_named(sources)
         if mains and not any(_outranks(project, name, mains[0]) for name in named):
             return mains
-        return [name for name in sources if not name.endswith("__init__.py")] or sources
+        if any(not is_aside(name) for name in named):
+            return sources
+        return narrowed(
+            sources,
+            lambda name: not is_aside(name),
+            lambda name: _STARTS_ITSELF.search(project.text(name)),
+            lambda name: _PLAYS.search(project.text(name)),
+            lambda name: not name.endswith("__init__.py"),
+        )
 
     def method(self, project: Project, entry: str) -> Method | None:
         path, source = PurePosixPath(entry), project.text(entry)
@@ -44,7 +53,12 @@ class Python(Layout):
             package = package.parent
         module = ".".join(path.with_suffix("").relative_to(package.parent).parts)
         run = ("python3", "-c", _AS_MODULE, str(package.parent), str(path.parent), module)
-        return Method(PROJECTS, f"run as python -m {module.removesuffix('.__main__')}", (), run)
+        return Method(
+            PROJECTS,
+            f"run as python -m {module.removesuffix('.__main__').removesuffix('.__init__')}",
+            (),
+            run,
+        )
 
 
 def _outranks(project: Project, named: str, main: str) -> bool:
