@@ -2,8 +2,8 @@
 
 import inspect
 from collections import defaultdict
-from pathlib import PurePath
-from typing import Any
+from pathlib import Path
+from typing import Any, get_args
 
 import typer
 from typer.core import TyperCommand, TyperGroup
@@ -48,7 +48,7 @@ def _write(command: Any, ctx: Any, formatter: Any, commands: dict[str, list[Any]
         formatter.write_text(paragraph)
     shown = [each for each in command.get_params(ctx) if not each.hidden]
     arguments = [(_name(each), _about(each)) for each in shown if _is_argument(each)]
-    options = [(_flags(each), _about(each)) for each in shown if not _is_argument(each)]
+    options = [(_flags(command, each), _about(each)) for each in shown if not _is_argument(each)]
     for heading, rows in ({"Arguments": arguments, "Options": options} | commands).items():
         if rows:
             with formatter.section(heading):
@@ -72,13 +72,22 @@ def _in_usage(argument: Any) -> str:
     return name if argument.nargs == 1 else f"{name}..."
 
 
-def _flags(option: Any) -> str:
+def _flags(command: Any, option: Any) -> str:
     flags = " / ".join([*option.opts, *option.secondary_opts])
     if option.is_flag:
         return flags
-    is_number = type(option.default) in (int, float) or _bounds(option)
+    annotation = inspect.signature(command.callback).parameters[option.name].annotation
     last_word = option.opts[0].rpartition("-")[2].upper()
-    return f"{flags} {option.metavar or ('N' if is_number else last_word)}"
+    return f"{flags} {option.metavar or _value_of(annotation) or last_word}"
+
+
+def _value_of(annotation: Any) -> str:
+    if annotation in (int, float):
+        return "N"
+    if annotation is Path:
+        return "PATH"
+    # The type comes first in `Annotated[...]`, `... | None` and `list[...]`.
+    return _value_of(inner[0]) if (inner := get_args(annotation)) else ""
 
 
 def _bounds(parameter: Any) -> str:
@@ -96,7 +105,7 @@ def _default(parameter: Any) -> str:
         return parameter.show_default
     if isinstance(value, bool):
         return (parameter.opts if value else parameter.secondary_opts or [""])[0]
-    is_plain = isinstance(value, str | int | float | PurePath)
+    is_plain = isinstance(value, str | int | float | Path)
     return str(value) if is_plain and parameter.show_default else ""
 
 
@@ -105,7 +114,7 @@ def _about(parameter: Any) -> str:
     notes = [
         is_option and parameter.required and "required",
         is_option and parameter.multiple and "may be repeated",
-        _bounds(parameter),
+        is_option and _bounds(parameter),
         parameter.envvar and f"or set {parameter.envvar}",
         (default := _default(parameter)) and f"default: {default}",
     ]

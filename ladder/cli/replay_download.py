@@ -21,7 +21,12 @@ PAGE_SIZE = 500
 
 @match_filters.as_flags
 def download(
-    matches: Annotated[list[int] | None, typer.Argument(metavar="[MATCH]...", min=1)] = None,
+    matches: Annotated[
+        list[int] | None,
+        typer.Argument(
+            metavar="[MATCH]...", min=1, help="Numbers. Without any, the filters choose."
+        ),
+    ] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the latest so many.")] = None,
     to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to fill.")] = Path("replays"),
     as_json: JsonOption = False,

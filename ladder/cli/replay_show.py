@@ -14,7 +14,7 @@ from workers.seats.tail import printable
 
 
 def show(
-    file: Path,
+    file: Annotated[Path, typer.Argument(help="The replay.")],
     browser: Annotated[bool, typer.Option(help="Open it, or only print the address.")] = True,
     port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any free one.")] = 0,
 ) -> None:

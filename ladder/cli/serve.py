@@ -12,7 +12,7 @@ LOOPBACK, WEB_PORT, GRPC_PORT = "127.0.0.1", 8000, 50051
 REMOTE_SLOTS = 16
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
-Port = Annotated[int, typer.Option(min=1, max=65535)]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
 Cores = Annotated[
     int | None,
     typer.Option(
@@ -39,7 +39,9 @@ def serve() -> None:
 
 @app.command()
 def web(
-    host: Host = LOOPBACK, port: Port = WEB_PORT, processes: Annotated[int, typer.Option(min=1)] = 2
+    host: Host = LOOPBACK,
+    port: Port = WEB_PORT,
+    processes: Annotated[int, typer.Option(min=1, help="Of the web server.")] = 2,
 ) -> None:
     """The site, the REST API, and the routes that workers call."""
     addresses.require_free(host, port, "--port")

@@ -125,7 +125,12 @@ def cancel(slug: Slug, yes: entries.YesOption = False, as_json: JsonOption = Fal
 
 
 @app.command()
-def disqualify(slug: Slug, bot: str, reason: Reason, as_json: JsonOption = False) -> None:
+def disqualify(
+    slug: Slug,
+    bot: Annotated[str, typer.Argument(help="The entrant.")],
+    reason: Reason,
+    as_json: JsonOption = False,
+) -> None:
     """Put a bot out, and last in every match that it has played."""
     site = _logged_in()
     ruling = site.post(_address(site, slug, "entries", bot, "disqualify"), json={"reason": reason})
@@ -133,7 +138,12 @@ def disqualify(slug: Slug, bot: str, reason: Reason, as_json: JsonOption = False
 
 
 @app.command("play-again")
-def play_again(slug: Slug, match: int, reason: Reason = "", as_json: JsonOption = False) -> None:
+def play_again(
+    slug: Slug,
+    match: Annotated[int, typer.Argument(help="Its number.")],
+    reason: Reason = "",
+    as_json: JsonOption = False,
+) -> None:
     """Strike a match from its table, and have a new one take its place."""
     site = _logged_in()
     new = site.post(_address(site, slug, "replay-match"), json={"match": match, "reason": reason})
@@ -153,7 +163,12 @@ def rulings(slug: Slug, as_json: JsonOption = False) -> None:
 
 
 @app.command()
-def reverse(slug: Slug, ruling: int, reason: Reason, as_json: JsonOption = False) -> None:
+def reverse(
+    slug: Slug,
+    ruling: Annotated[int, typer.Argument(help="See `ladder tournament rulings`.")],
+    reason: Reason,
+    as_json: JsonOption = False,
+) -> None:
     """Reverse a ruling, by its number."""
     site = _logged_in()
     undone = site.post(_address(site, slug, "rulings", ruling, "reverse"), json={"reason": reason})

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
 
+Name = Annotated[str, typer.Argument(help="The user's name.")]
+
 
 @app.callback()
 def user() -> None:
@@ -20,11 +22,11 @@ def user() -> None:
 
 @app.command()
 def add(
-    name: str,
+    name: Name,
     organiser: Annotated[
         bool, typer.Option("--organiser", help="May run ladders and tournaments.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
 ) -> None:
     """Add a user, and print a first password and an API token."""
     boot.load_django()
@@ -47,7 +49,7 @@ def add(
 
 @app.command()
 def email(
-    name: str, address: Annotated[str, typer.Argument(help="An empty one removes it.")]
+    name: Name, address: Annotated[str, typer.Argument(help="An empty one removes it.")]
 ) -> None:
     """Set where a user's password resets go. It needs no confirmation."""
     person = _find(name)
@@ -65,7 +67,7 @@ def email(
 
 @app.command("password")
 def replace_password(
-    name: str,
+    name: Name,
     revoke_tokens: Annotated[
         bool, typer.Option("--revoke-tokens", help="Also revoke the user's API tokens.")
     ] = False,
@@ -84,7 +86,7 @@ def replace_password(
 
 @app.command()
 def erase(
-    name: str, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
+    name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False
 ) -> None:
     """Erase a person and their bots, for good. Results stay, under other names."""
     person = _find(name)

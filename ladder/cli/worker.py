@@ -10,7 +10,9 @@ from ladder.cli.errors import Refusal
 from ladder.runtime import boot
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
-AsJson = Annotated[bool, typer.Option("--json")]
+
+Name = Annotated[str, typer.Argument(help="The key's name.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 
 @app.callback()
@@ -35,7 +37,7 @@ def _on_the_site() -> Iterator[None]:
 
 @app.command()
 def add(
-    name: str,
+    name: Name,
     competition: Annotated[str, typer.Option(help="The only one whose matches it plays.")] = "",
     as_json: AsJson = False,
 ) -> None:
@@ -69,7 +71,7 @@ def list_keys(as_json: AsJson = False) -> None:
 
 
 @app.command()
-def revoke(name: str) -> None:
+def revoke(name: Name) -> None:
     """Turn a worker away, for good. Its results stand."""
     with _on_the_site():
         from ladder.access import SITE
@@ -81,7 +83,7 @@ def revoke(name: str) -> None:
 
 @app.command()
 def play_again(
-    name: str,
+    name: Name,
     reason: Annotated[str, typer.Option(help="Shown with each ruling.")],
     organiser: Annotated[str, typer.Option(help="In whose name the rulings are made.")],
     since: Annotated[

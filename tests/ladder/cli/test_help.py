@@ -34,8 +34,10 @@ def test_every_commands_help_has_its_flags_and_nothing_of_pythons():
         shown = ladder(*path, "--help")
         assert USAGE.match(shown), shown
         assert not re.search(r"<\w.*>|\[\[|\.{4}|\bNone\b|\bFalse\b|\bTrue\b", shown), shown
+        assert [each.name for each in command.params if not each.help] == [], path
         flags = [flag for each in command.params for flag in each.opts if flag[0] == "-"]
         assert all(flag in shown for flag in flags), shown
+    assert "--players N " in ladder("compare", "--help")
     assert "[OPTIONS] [MATCH]...\n" in ladder("replay", "download", "--help")
 
 
