@@ -118,5 +118,5 @@ def _about(parameter: Any) -> str:
         parameter.envvar and f"or set {parameter.envvar}",
         (default := _default(parameter)) and f"default: {default}",
     ]
-    noted = "; ".join(filter(None, notes))
+    noted = "; ".join(note for note in notes if note)
     return f"{parameter.help or ''} {noted and f'({noted})'}".strip()
