@@ -60,17 +60,27 @@ def play(
     rules: local.RulesOption = None,
     options: local.OptionsOption = None,
     clock: local.ClockOption = local.DEFAULT_CLOCK,
-    memory: local.MemoryOption = local.DEFAULT_MEMORY,
+    memory: Annotated[
+        int | None,
+        typer.Option(
+            min=16,
+            help="A bot that holds more MB forfeits.",
+            show_default=f"bots are told {local.DEFAULT_MEMORY}, and only warned",
+        ),
+    ] = None,
     replay: Annotated[Path | None, typer.Option(help="Save the one game's replay here.")] = None,
     replays: local.ReplaysOption = None,
     logs: Annotated[bool, typer.Option("--logs", help="Show what the bots printed.")] = False,
     as_json: local.JsonOption = False,
+    sandbox: Annotated[
+        bool, typer.Option("--sandbox", help="Build and run bots as the site does, in its limits.")
+    ] = False,
 ) -> None:
     """Play games between bots on this machine."""
-    terms = local.parse_terms(game, rules, len(bots), options, clock, memory, seed)
+    limit = memory or local.DEFAULT_MEMORY
+    terms = local.parse_terms(game, rules, len(bots), options, clock, limit, seed)
     _prepare_for_replays(replay, replays, games)
-    loaded = {bot: local.load_contender(bot) for bot in dict.fromkeys(bots)}
-    contenders = [loaded[bot] for bot in bots]
+    contenders = [each._replace(capped=bool(memory)) for each in _load(bots, game, sandbox)]
     tally = Tally([contender.name for contender in contenders], logs)
     progress = Progress(
         *Progress.get_default_columns(),
@@ -97,6 +107,17 @@ def play(
             typer.echo(msgspec.json.encode(report | {"rules_version": terms.rules_version}))
         elif tally.games:
             tally.show(terms)
+
+
+def _load(bots: list[str], game: str, sandboxed: bool) -> list[local.Contender]:
+    build = rehearsal = None
+    if sandboxed:
+        from ladder.cli.rehearsal import Sandbox
+
+        sandbox = Sandbox(game)
+        build, rehearsal = sandbox.build, sandbox.rehearsal
+    loaded = {bot: local.load_contender(bot, build) for bot in dict.fromkeys(bots)}
+    return [loaded[bot]._replace(rehearsal=rehearsal) for bot in bots]
 
 
 class Tally:
@@ -142,8 +163,9 @@ class Tally:
         out = local.console()
         out.print(table)
         out.print(self._extremes())
-        for each in self.bots:
-            if (each.peak_memory_mb or 0) > (limit := terms.limits.memory_mb):
+        for bot, each in enumerate(self.bots):
+            stopped = any(game.faults[bot] == Cause.OVER_LIMIT for game in self.games)
+            if (each.peak_memory_mb or 0) > (limit := terms.limits.memory_mb) and not stopped:
                 out.print(f"{each.name} held over {limit} MB, for which a hosted bot forfeits.")
         played = f"{len(self.games)} game{'s' * (len(self.games) != 1)}"
         endings = _counted(Counter(game.reason for game in self.games))

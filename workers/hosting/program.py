@@ -14,6 +14,7 @@ from engines.messages import Params
 from workers.hosting.errors import BadBot
 from workers.hosting.languages import LANGUAGES, Command
 from workers.hosting.manifest import MANIFEST, Recipe
+from workers.seats.capped import Capped
 from workers.seats.child import Child
 
 # A Python bot that forgets to flush, or prints an accent on Windows, still plays.
@@ -29,12 +30,16 @@ class Program(NamedTuple):
     # An id in LANGUAGES. A local bot may be in any other language.
     language: str | None
     params: Params = {}
+    # For its author: which file is the entry and how it was built, and then any warnings.
+    notes: tuple[str, ...] = ()
 
 
 def program_in(folder: Path, recipe: Recipe) -> Program:
-    manifest, language, entry = recipe
+    manifest, language, entry = recipe.manifest, recipe.language, recipe.entry
     if manifest.run:
         command = _parse_command(manifest.run)
+    elif recipe.method:
+        command = recipe.method.run
     else:
         assert language and entry
         command = language.run_command(entry, folder)
@@ -43,10 +48,16 @@ def program_in(folder: Path, recipe: Recipe) -> Program:
 
 def build_command(recipe: Recipe, files: Sequence[str]) -> Command:
     """Empty if there is nothing to build."""
-    manifest, language, entry = recipe
+    manifest, language, entry = recipe.manifest, recipe.language, recipe.entry
     if manifest.build:
         return _parse_command(manifest.build)
+    if recipe.method:
+        return recipe.method.build
     return language.build_command(entry, files) if language and entry else ()
+
+
+def may_buffer(program: Program) -> bool:
+    return LANGUAGES[program.language].buffers if program.language else True
 
 
 def _parse_command(written: str | list[str]) -> Command:
@@ -61,7 +72,9 @@ def _parse_command(written: str | list[str]) -> Command:
         raise BadBot(f"{MANIFEST} has a command that cannot be read: {error}.") from None
 
 
-def run_bare(command: Command, folder: Path, environment: Mapping[str, str]) -> Child:
+def run_bare(
+    command: Command, folder: Path, environment: Mapping[str, str], memory_mb: int | None = None
+) -> Child:
     """With no sandbox. `python` means our own, which has the SDK."""
     path = os.pathsep.join([str(Path(sys.executable).parent), environment.get("PATH", os.defpath)])
     tool, *arguments = command
@@ -73,4 +86,5 @@ def run_bare(command: Command, folder: Path, environment: Mapping[str, str]) -> 
     else:
         tool = shutil.which(tool, path=path) or tool
     ours = {**PYTHON_SETTINGS, **registry.environment(), "PATH": path}
-    return Child([tool, *arguments], folder, {**environment, **ours})
+    launch = [tool, *arguments], folder, {**environment, **ours}
+    return Capped(*launch, memory_mb) if memory_mb else Child(*launch)
