@@ -119,7 +119,7 @@ def test_an_author_needs_only_the_line_on_the_site(installed, tmp_path):
         f"""{line}
         pip freeze; ladder --version; ladder --help; ladder game list; ladder up 2>&1 || true
         ladder new newbot --game {lecturer.GAME}
-        ladder play {lecturer.GAME} newbot greedy --replay game.jsonl.gz
+        ladder play {lecturer.GAME} newbot greedy --sandbox --replay game.jsonl.gz
         ladder replay verify game.jsonl.gz
         ladder login --token {token}; ladder submit newbot --no-enter""",
     )

@@ -29,6 +29,8 @@ def write(request: HttpRequest, name: str) -> HttpResponse:
                 note=request.POST.get("note", ""),
                 go_live="hold" not in request.POST,
             )
+            for warning in version.warnings:
+                messages.warning(request, warning)
             return _open(bot, version.number)
     versions = bot.versions.filter(language="python").exclude(status=BotVersion.Status.REMOVED)
     recent = list(versions.order_by("-number")[:VERSIONS_OFFERED])

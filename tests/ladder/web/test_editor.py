@@ -16,6 +16,7 @@ from ladder.web.wheels import zipped
 from tests.ladder.web.pages import visitor, words
 from tests.support.browser import PHONE, chromium, open_page
 from tests.support.rows import PASSWORD, add_workers, hello, hosted_bot, remote_bot
+from workers.hosting.archive import unchanged
 
 WRITE = "/bots/own/write/"
 CODE = "\nprint('</textarea><b>é')\n"
@@ -50,6 +51,8 @@ def test_a_version_is_edited_with_its_name_and_its_manifest(bot):
     version = bot.versions.latest("number")
     assert version.note == "Bolder" and not bot.choices.filter(version=version).exists()
     assert f"Version {version.number} is being validated" in words(answer)
+    again = client.post(WRITE, sent, follow=True)
+    assert unchanged(version.number) in words(again)
 
 
 @pytest.mark.parametrize(
