@@ -22,8 +22,12 @@ def usual_rules(game: str, bots: Sequence[Bot], competition: Competition | None)
         tournament_entries__status="active",
         tournament_entries__tournament__status__in=["scheduled", "running", "paused"],
     ).values_list("tournament_entries__tournament__rules_version", flat=True)
-    to_grade = competition.milestones.exclude(status="finished") if competition else []
-    if entered := [*in_seasons, *in_tournaments, *(each.rules_version for each in to_grade)]:
+    entered = [*in_seasons, *in_tournaments]
+    if competition:
+        entered += (
+            each.rules_version for each in competition.milestones.exclude(status="finished")
+        )
+    if entered:
         return min(entered)
     if competition:
         return competition.rules_version
