@@ -31,6 +31,20 @@ class Limits(Struct, frozen=True):
     memory_mb: int = 512
 
 
+class Data(Struct, frozen=True):
+    """A folder that holds what the bot left there in earlier matches."""
+
+    folder: str
+    # Whether what it changes there outlives this match.
+    kept: bool
+
+
+class Opponent(Struct, frozen=True):
+    seat: int
+    bot: str
+    version: int | None
+
+
 class Message(Struct, tag_field="type"):
     pass
 
@@ -49,6 +63,9 @@ class Start(Message, tag="start", kw_only=True):
     seed_hash: str
     # The bot's own. Its seat fills them in, so no rival is sent them.
     params: Params = {}
+    # These two are null unless the contest has data folders.
+    data: Data | None = None
+    opponents: list[Opponent] | None = None
 
 
 class Ready(Message, tag="ready"):

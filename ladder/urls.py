@@ -19,6 +19,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("ladder.bots.catalogue")),
     path("", include("ladder.removal.api")),
     path("", include("ladder.matches.api")),
+    path("", include("ladder.matches.data_api")),
     path("", include("ladder.comparisons.api")),
     path("", include("ladder.rulings.api")),
     path("", include("ladder.ladders.api")),

@@ -4,19 +4,22 @@ import logging
 import os
 import time
 import traceback
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from uuid import UUID, uuid4
 
 from engines.faults import Cause
 from engines.messages import Decide, Start
 from workers.environment import disk_was_full
+from workers.hosting import data_folder
+from workers.hosting.data_folder import BadData, Loan
 from workers.hosting.errors import BuildFailed
 from workers.hosting.host import Host
 from workers.lease import Lease
 from workers.referee import play_match
 from workers.seats.base import Answer, BotFault, GameFault, PlatformFault, Seat
 from workers.seats.house import HouseSeat
+from workers.seats.process import ProcessSeat
 from workers.seats.relay import admits_bots
 from workers.seats.remote import RemoteSeat
 from workers.service import Refused, RefusedByService, Service, Unreachable
@@ -74,11 +77,14 @@ def _came_from_rules(error: Exception) -> bool:
 
 
 def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
-    with Lease(service, attempt, ticket.heartbeat_seconds) as lease:
-        seats = []
+    with Lease(service, attempt, ticket.heartbeat_seconds) as lease, ExitStack() as lent:
+        seats, loans = [], {}
         for number, seat in enumerate(ticket.seats):
             try:
-                seats.append(_seat(seat, ticket, service, host))
+                if ticket.data and seat.kind == "hosted":
+                    files = data_folder.unpack(service.fetch_data(attempt, number))
+                    loans[number] = lent.enter_context(Loan(files, kept=ticket.data == "write"))
+                seats.append(_seat(seat, ticket, service, host, loans.get(number)))
             except PlatformFault as fault:
                 # Or every bot at the table would answer for one bot's build.
                 fault.seat = number
@@ -91,7 +97,24 @@ def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
             result.faults, result.decisions, result.time_ms, result.logs, result.usage, strict=True
         )
         report = Report(result.outcome, [SeatReport(*facts) for facts in by_seat])
-        service.report(attempt, report, result.replay)
+        written = {
+            number: archive
+            for number, loan in loans.items()
+            if loan.kept and (archive := _take_back(loan, seats[number], report.seats[number]))
+        }
+        service.report(attempt, report, result.replay, written)
+
+
+def _take_back(loan: Loan, seat: Seat, report: SeatReport) -> bytes | None:
+    """An archive of the files that the bot wrote. The report gets the rest, or the reason."""
+    try:
+        if report.fault or not (isinstance(seat, ProcessSeat) and seat.left_in_time):
+            raise BadData("It forfeited, or did not exit within a second of `end`.")
+        written, report.deleted = loan.changes()
+        return data_folder.pack(written) if written else None
+    except BadData as error:
+        report.log += f"\n{data_folder.NOT_KEPT}. {error}\n"
+        return None
 
 
 def locate_bot(service: Service, bot_id: int, ca_file: str | None) -> str | None:
@@ -102,7 +125,9 @@ def locate_bot(service: Service, bot_id: int, ca_file: str | None) -> str | None
     raise PlatformFault("no gateway is open to the bot")
 
 
-def _seat(seat: TicketSeat, ticket: Ticket, service: Service, host: Host) -> Seat:
+def _seat(
+    seat: TicketSeat, ticket: Ticket, service: Service, host: Host, loan: Loan | None
+) -> Seat:
     if seat.kind == "house":
         return HouseSeat(seat.program)
     if seat.kind == "remote":
@@ -111,7 +136,7 @@ def _seat(seat: TicketSeat, ticket: Ticket, service: Service, host: Host) -> Sea
         return RemoteSeat(seat.bot_id, locate, service.token, ca_file=ca_file)
     try:
         program = host.build(seat.program, partial(service.fetch_archive, seat.program))
-        return host.seat(program, ticket.plan.game)
+        return host.seat(program, ticket.plan.game, loan)
     except BuildFailed as failure:
         if ticket.validation:
             return UnbuiltSeat(failure)

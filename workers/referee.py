@@ -10,7 +10,7 @@ import msgspec
 from engines import Outcome, State
 from engines.faults import Cause, Fault
 from engines.match import Match, Plan
-from engines.messages import Decide
+from engines.messages import Decide, Opponent
 from engines.records import Move
 from workers.clock import SeatClock
 from workers.replay_writer import ReplayWriter
@@ -58,6 +58,7 @@ class Referee:
         if len(seats) != len(plan.seats):
             raise ValueError(f"The plan has {len(plan.seats)} seats, not {len(seats)}.")
         self._seats = seats
+        self._table = [Opponent(n, info.bot, info.version) for n, info in enumerate(plan.seats)]
         self._clocks = [SeatClock(plan.clock, seat.remote) for seat in seats]
         self._faults: list[Fault | None] = [None] * len(seats)
         self._decisions = [0] * len(seats)
@@ -107,6 +108,9 @@ class Referee:
 
     def _start(self, seat: int) -> None:
         message = self._match.start_message(seat)
+        if data := self._seats[seat].data:
+            message.data = data
+            message.opponents = [each for each in self._table if each.seat != seat]
         try:
             self._seats[seat].start(message, message.clock.start_ms / 1000)
         except BotFault as error:

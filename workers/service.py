@@ -1,6 +1,6 @@
 """A worker's only way to the service: HTTP, with its key or the shared token."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
 from pathlib import Path
@@ -75,8 +75,12 @@ class Service:
     def heartbeat(self, attempt: UUID, live: Live | None) -> None:
         self._send(f"attempts/{attempt}/heartbeat/", Heartbeat(live), timeout=SIGN_OF_LIFE_SECONDS)
 
-    def report(self, attempt: UUID, report: Report, replay: bytes) -> None:
+    def report(
+        self, attempt: UUID, report: Report, replay: bytes, written: Mapping[int, bytes] = {}
+    ) -> None:
+        """`written` is an archive, by seat, of the files that changed in its data folder."""
         files = {"report": msgspec.json.encode(report), "replay": replay}
+        files |= {f"data-{seat}": archive for seat, archive in written.items()}
         _repeating(REPORT_PATIENCE_SECONDS)(
             self._post, f"attempts/{attempt}/report/", files=files, timeout=VERDICT_SECONDS
         )
@@ -87,6 +91,9 @@ class Service:
 
     def fetch_archive(self, sha256: str, target: Path) -> None:
         _repeating(PATIENCE_SECONDS)(self._download, f"archives/{sha256}/", target)
+
+    def fetch_data(self, attempt: UUID, seat: int) -> bytes:
+        return _repeating(PATIENCE_SECONDS)(self._post, f"attempts/{attempt}/data/{seat}/")
 
     def whereabouts(self, bot_id: int) -> Whereabouts:
         answer = _repeating(PATIENCE_SECONDS)(self._post, f"bots/{bot_id}/whereabouts/")

@@ -87,6 +87,8 @@ class Ticket(Struct):
     validation: bool
     heartbeat_seconds: float
     rules_version: int = 1
+    # What its hosted bots may do with their data folders; empty if they get none.
+    data: Literal["", "read", "write"] = ""
 
     @property
     def plan(self) -> Plan:
@@ -123,6 +125,8 @@ class SeatReport(Struct):
     time_ms: Count
     log: str
     usage: Usage | None = None
+    # From its data folder. The files that it wrote travel beside the replay.
+    deleted: list[str] = []
 
 
 class Report(Struct):

@@ -16,8 +16,10 @@ MB = 1024 * 1024
 MAX_BODY_MB = 1
 # A file of exactly the limit still fits, with the form's framing around it.
 FRAMING_BYTES = 4096
-# A bot's upload, by the API or by the site's form, and a worker's report.
-TAKES_A_FILE = re.compile(r"(/api/v1)?/bots/[^/]+/versions/|/worker/v1/attempts/[^/]+/report/")
+# A bot's upload or data, by the API or by the site's form, and a worker's report.
+TAKES_A_FILE = re.compile(
+    r"(/api/v1)?/bots/[^/]+/(versions|data)/|/worker/v1/attempts/[^/]+/report/"
+)
 TAKES_A_ROSTER = re.compile(r"(/api/v1)?/competitions/[^/]+/roster/")
 ROSTER_MB = 5
 CHARSETS = ("utf-8", "utf8", "us-ascii", "iso-8859-1")

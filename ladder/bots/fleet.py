@@ -80,6 +80,11 @@ def broker_queue(hello: Hello, competition_id: int | None) -> str:
     return f"{hello.queue}.{sha256(msgspec.json.encode(abilities)).hexdigest()[:16]}"
 
 
+def lends_data(workers: Worker | Crew) -> bool:
+    """All do but those of 1.0.0, which are the ones on the plain queue."""
+    return workers.broker_queue != workers.queue
+
+
 def crews(now: datetime) -> list[Crew]:
     """The narrower come first, so that the others are left for what only they can play."""
     members = defaultdict(list)

@@ -64,7 +64,7 @@ def submit_version(
     _check_quota(bot, 0)
     if upload is None:
         return _add(user, bot, given)
-    _count_unpacking(bot)
+    count_unpacking(bot)
     with keeping() as keep:
         return _add(user, bot, given | _store(bot, upload, keep, any_game))
 
@@ -91,7 +91,7 @@ def _bound_by_quotas(bot: Bot) -> User | Team | None:
 
 
 @transaction.atomic
-def _count_unpacking(bot: Bot) -> None:
+def count_unpacking(bot: Bot) -> None:
     """A refused upload leaves no version to count, but costs as much as any other."""
     if not (holder := _bound_by_quotas(bot)):
         return

@@ -16,7 +16,7 @@ from engines import get_game
 from engines.chance import nth_seed, seed_hash
 from engines.faults import Fault
 from engines.house import HOUSE_BOTS
-from engines.messages import Clock, Limits, Params
+from engines.messages import Clock, Data, Limits, Params
 from engines.replay import SeatInfo
 from ladder.cli.bot_argument import exists, parse_params, split_bot
 from ladder.cli.errors import Refusal, WrongCall
@@ -79,6 +79,7 @@ class Contender(NamedTuple):
     # Whether it is held to the memory limit. In a rehearsal it is, and to the site's others.
     capped: bool = False
     rehearsal: "Rehearsal | None" = None
+    data: Path | None = None
 
     @property
     def params(self) -> Params:
@@ -99,7 +100,9 @@ class Contender(NamedTuple):
             return self.rehearsal.seat(self.program)
         from workers.hosting.local import local_seat
 
-        return local_seat(self.program, one_thread=True, capped=self.capped)
+        seat = local_seat(self.program, one_thread=True, capped=self.capped)
+        seat.data = Data(str(self.data), kept=True) if self.data else None
+        return seat
 
 
 class Terms(NamedTuple):

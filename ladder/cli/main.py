@@ -29,6 +29,7 @@ ON_A_SITE = [
     "standings",
     "versions",
     "rollback",
+    "data",
     "challenge",
     "matches",
     "logs",

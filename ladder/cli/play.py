@@ -76,12 +76,17 @@ def play(
     sandbox: Annotated[
         bool, typer.Option("--sandbox", help="Build and run bots as the site does, in its limits.")
     ] = False,
+    data: Annotated[
+        Path | None, typer.Option(file_okay=False, help="The first bot's data folder.")
+    ] = None,
 ) -> None:
     """Play games between bots on this machine."""
     limit = memory or local.DEFAULT_MEMORY
     terms = local.parse_terms(game, rules, len(bots), options, clock, limit, seed)
     _prepare_for_replays(replay, replays, games)
     contenders = [each._replace(capped=bool(memory)) for each in _load(bots, game, sandbox)]
+    if data:
+        contenders[0] = contenders[0]._replace(data=_data_folder(data, jobs > 1 or sandbox))
     shared_wins = get_game(game, rules).ties_win
     tally = Tally([contender.name for contender in contenders], logs, shared_wins)
     progress = Progress(
@@ -109,6 +114,16 @@ def play(
             typer.echo(msgspec.json.encode(report | {"rules_version": terms.rules_version}))
         elif tally.games:
             tally.show(terms)
+
+
+def _data_folder(path: Path, clashes: bool) -> Path:
+    if clashes:
+        raise WrongCall("--data lends the folder itself, so not with --jobs or --sandbox.")
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WrongCall(f"--data cannot make that folder: {error.strerror}.") from None
+    return path.resolve()
 
 
 def _load(bots: list[str], game: str, sandboxed: bool) -> list[local.Contender]:

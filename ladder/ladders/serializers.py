@@ -53,6 +53,7 @@ class LadderSerializer(ContestSerializer):
             "clock",
             "memory_mb",
             "kinds",
+            "data_folders",
             "one_per_owner",
             "paused",
             "matches_per_hour",

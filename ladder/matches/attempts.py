@@ -5,6 +5,7 @@ locks the match first, which puts the calls about one match in a single order.
 """
 
 import logging
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from hashlib import sha256
 from uuid import UUID
@@ -24,7 +25,7 @@ from ladder.bots import availability, fleet, presence
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Worker, WorkerKey
 from ladder.competitions import notices
-from ladder.matches import demerits, replays
+from ladder.matches import data_folders, demerits, replays
 from ladder.matches.models import Attempt, Match, Seat, SeatLog
 from ladder.matches.points import Rows
 from ladder.matches.services import new_seed
@@ -104,6 +105,8 @@ def what_it_lacks(worker: Worker, match: Match, seats: list[Seat]) -> str:
     """What the match needs that the worker cannot do; empty if there is nothing."""
     if match.rules_version not in worker.rules.get(match.game, ()):
         return f"play version {match.rules_version} of {match.game}"
+    if match.data and not fleet.lends_data(worker):
+        return "give bots their data folders"
     hosted = [] if worker.hosting_problem else worker.languages
     if lacking := {seat.version.language for seat in seats} - {"", *hosted}:
         return f"host a bot in {min(lacking)}"
@@ -151,6 +154,7 @@ def _ticket(match: Match, seats: list[Seat], attempt: Attempt) -> Ticket:
             )
             for seat in seats
         ],
+        data=match.data,  # type: ignore[arg-type]
         validation=match.purpose == Match.Purpose.VALIDATION,
         heartbeat_seconds=min(LONGEST_HEARTBEAT_SECONDS, settings.LEASE_SECONDS / 6),
     )
@@ -187,7 +191,13 @@ def heartbeat(attempt_id: UUID, live: Live | None) -> None:
 
 
 @transaction.atomic
-def report(attempt_id: UUID, result: Report, replay: File, points: Rows | None = None) -> None:
+def report(
+    attempt_id: UUID,
+    result: Report,
+    replay: File,
+    points: Rows | None = None,
+    written: Mapping[int, File] = {},
+) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.REPORTED:
         return
@@ -199,6 +209,7 @@ def report(attempt_id: UUID, result: Report, replay: File, points: Rows | None =
     fit_to_keep = replays.without_erased_names(replay, seats)
     stored = "" if fit_to_keep is None else _store_replay(match, fit_to_keep)
     demerits.forgive_one(match)
+    data_folders.take_back(attempt, seats, result, written)
     # By owner, so that two reports never wait for each other's notices.
     for seat in sorted(seats, key=lambda seat: seat.bot.holder_key or 0):
         given = result.seats[seat.number]

@@ -53,6 +53,11 @@ class Contested(Terms, Watched):
         return cls(slug=slug, competition=competition, **fields)
 
     @property
+    def data(self) -> str:
+        """The `data` of its matches."""
+        return ""
+
+    @property
     def matches(self) -> MatchQuerySet:
         return Match.objects.filter(contest=self.contest_id)
 
@@ -102,6 +107,11 @@ class ContestTerms(Contested):
     kinds = models.JSONField(
         default=every_kind, help_text="The kinds of bot it admits: house, hosted, remote."
     )
+    data_folders = models.BooleanField(
+        default=False,
+        help_text="Hosted bots get their data folders, and are told whom they play. "
+        "A ladder keeps what they write there, and a tournament does not.",
+    )
 
     class Meta:
         abstract = True
@@ -111,6 +121,12 @@ class ContestTerms(Contested):
         if not isinstance(self.kinds, list) or any(k not in Bot.Kind.values for k in self.kinds):
             raise ValidationError({"kinds": f"Give a list of: {', '.join(Bot.Kind.values)}."})
         self.kinds = [kind for kind in Bot.Kind.values if kind in self.kinds]
+
+    @property
+    def data(self) -> str:
+        # A tournament's matches share deals, which a bot must not carry from one to the next.
+        allowed = Match.Data.WRITE if self.KIND == Contest.Kind.LADDER else Match.Data.READ
+        return allowed if self.data_folders else ""
 
     def why_not_admitted(self, bot: Bot) -> str:
         """Empty if a bot of its game and kind may take part."""

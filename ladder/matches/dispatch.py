@@ -79,6 +79,8 @@ def _started(now: datetime) -> MatchQuerySet:
 def _playable_by(crew: Crew, matches: MatchQuerySet) -> MatchQuerySet:
     """Every claim of any other would be refused, while it kept its place in the window."""
     own = Q(competition=crew.competition_id) if crew.is_limited else Q()
+    if not fleet.lends_data(crew):
+        own &= Q(data="")
     has_rules = Q(pk__in=[])
     for game, version in crew.rules:
         has_rules |= Q(game=game, rules_version=version)

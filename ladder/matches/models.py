@@ -112,6 +112,10 @@ class Match(Terms):
         # Taken off a tournament's table, or out of a milestone, for another to take its place.
         STRUCK = "struck"
 
+    class Data(models.TextChoices):
+        READ = "read"
+        WRITE = "write"
+
     purpose = models.CharField(max_length=10, choices=Purpose)
     contest = models.ForeignKey(
         Contest, models.PROTECT, null=True, blank=True, related_name="matches", db_index=False
@@ -136,6 +140,8 @@ class Match(Terms):
     # In a challenge of several games, the id of the first.
     series = models.BigIntegerField(null=True, blank=True)
     queue = models.CharField(max_length=10)
+    # What its hosted bots may do with their data folders; empty if they get none.
+    data = models.CharField(max_length=5, choices=Data, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     # Why it ended: the game's reason, or why it failed or was cancelled.
     reason = models.CharField(max_length=500, blank=True)
@@ -257,6 +263,33 @@ class SeatLog(models.Model):
     def reason(self) -> str:
         """Why the seat forfeited, in a line."""
         return Truncator(" ".join((self.fault_summary or self.fault_detail).split())).chars(300)
+
+
+class DataFolder(models.Model):
+    """What a hosted bot keeps between matches: see `data_folders`.
+
+    It is in the database so that it changes with a result or not at all, and a backup has both.
+    """
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="data_folders")
+    # If set, this is the copy that a tournament took at its draw, which never changes.
+    contest = models.ForeignKey(Contest, models.CASCADE, null=True, blank=True, related_name="+")
+    archive = models.BinaryField(default=b"")
+    files = models.PositiveIntegerField(default=0)
+    # In bytes, unpacked.
+    size = models.PositiveIntegerField(default=0)
+    changed_at = models.DateTimeField(null=True, blank=True)
+    # By its owner.
+    replaced_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("bot", condition=Q(contest=None), name="one_data_folder"),
+            models.UniqueConstraint("contest", "bot", name="one_copy_of_data"),
+        ]
+
+    def __str__(self) -> str:
+        return f"data of {self.bot}"
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):

@@ -61,6 +61,7 @@ def create_match(
         seed=seed or new_seed(),
         withheld=withheld,
         paused=paused,
+        data=terms.data if Bot.Kind.HOSTED in kinds else "",
         queue=Queue.REMOTE if only_waits else Queue.CORE,
     )
     Seat.objects.bulk_create(

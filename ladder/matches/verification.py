@@ -2,6 +2,7 @@
 match and that very result. The web process that takes the report does it, and holds no lock.
 """
 
+from collections.abc import Mapping
 from datetime import timedelta
 from uuid import UUID
 
@@ -33,7 +34,7 @@ class Untrue(Exception):
     """The report is not what playing its ticket gives."""
 
 
-def receive(attempt: Attempt, report: File, replay: File) -> None:
+def receive(attempt: Attempt, report: File, replay: File, written: Mapping[int, File] = {}) -> None:
     """Record the result, or reject it and raise Conflict."""
     if attempt.status == Attempt.Status.REPORTED:
         return
@@ -51,7 +52,7 @@ def receive(attempt: Attempt, report: File, replay: File) -> None:
         _reject(attempt.pk, f"Its report did not verify: {cause}.")
         raise Conflict(f"The report does not verify: {error}.") from None
     replay.seek(0)
-    attempts.report(attempt.pk, result, replay, points.of_rerun(rerun))
+    attempts.report(attempt.pk, result, replay, points.of_rerun(rerun), written)
 
 
 def _read(report: File) -> Report:

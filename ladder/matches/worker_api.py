@@ -18,7 +18,7 @@ from ladder.access import Act
 from ladder.api.errors import Conflict
 from ladder.bots import presence
 from ladder.bots.models import Bot, WorkerKey
-from ladder.matches import attempts, passes, recovery, verification
+from ladder.matches import attempts, data_folders, passes, recovery, verification
 from ladder.matches.models import Attempt
 from workers.tickets import Abort, Claim, Heartbeat, Hello, Welcome, Whereabouts
 
@@ -87,9 +87,18 @@ def heartbeat(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> Non
 @for_workers
 def report(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> None:
     own = _own(key, attempt)
-    if request.FILES.keys() != {"report", "replay"}:
+    sent = {name: request.FILES.getlist(name)[0] for name in request.FILES}
+    seats = own.match.seats.values_list("number", flat=True) if own.match.data else []
+    written = {seat: sent.pop(f"data-{seat}") for seat in seats if f"data-{seat}" in sent}
+    if sent.keys() != {"report", "replay"}:
         raise msgspec.ValidationError("Send the files `report` and `replay`.")
-    verification.receive(own, *(request.FILES.getlist(name)[0] for name in ("report", "replay")))
+    verification.receive(own, sent["report"], sent["replay"], written)
+
+
+@for_workers
+def data(request: HttpRequest, key: WorkerKey | None, attempt: UUID, seat: int) -> HttpResponse:
+    attempts.require_held(own := _own(key, attempt))
+    return HttpResponse(data_folders.lend(own, seat), content_type="application/zip")
 
 
 @for_workers
@@ -118,6 +127,7 @@ urlpatterns = [
     path("attempts/<uuid:attempt>/heartbeat/", heartbeat),
     path("attempts/<uuid:attempt>/report/", report),
     path("attempts/<uuid:attempt>/abort/", abort),
+    path("attempts/<uuid:attempt>/data/<int:seat>/", data),
     path("archives/<slug:sha256>/", archive),
     path("bots/<int:bot_id>/whereabouts/", whereabouts),
 ]

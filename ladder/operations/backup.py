@@ -8,7 +8,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -100,12 +100,20 @@ def _write(draft: IO[bytes], applied: list[tuple[str, str]], apps: Apps) -> Cont
     return contents
 
 
+def _blobs(model: type[models.Model]) -> list[models.Field]:
+    return [field for field in model._meta.concrete_fields if isinstance(field, models.BinaryField)]
+
+
+def _batch(model: type[models.Model]) -> int:
+    return 1 if _blobs(model) else BATCH
+
+
 def _write_table(archive: ZipFile, model: type[models.Model], stored: set[str]) -> int:
     fields = model._meta.concrete_fields
     file_columns = [field.attname for field in fields if isinstance(field, models.FileField)]
     count = 0
     with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as table:
-        for row in model._base_manager.order_by("pk").values().iterator(BATCH):
+        for row in model._base_manager.order_by("pk").values().iterator(_batch(model)):
             table.write(msgspec.json.encode(row) + b"\n")
             stored.update(row[column] for column in file_columns if row[column])
             count += 1
@@ -171,7 +179,9 @@ def _load_tables(archive: ZipFile, apps: Apps) -> None:
             if isinstance(field, models.DateField):
                 field.auto_now = field.auto_now_add = False
         with archive.open(f"tables/{model._meta.db_table}.jsonl") as table:
-            while rows := [msgspec.json.decode(line) for line in islice(table, BATCH)]:
+            while rows := [msgspec.json.decode(line) for line in islice(table, _batch(model))]:
+                for row, blob in product(rows, _blobs(model)):
+                    row[blob.attname] = blob.to_python(row[blob.attname])
                 model._base_manager.bulk_create(model(**row) for row in rows)
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), _kept(apps)):

@@ -98,6 +98,7 @@ def bury(user: Actor, bot: Bot) -> None:
     addresses = [Bot(name=old.name).get_absolute_url() for old in bot.former_names.all()]
     Notice.objects.filter(link__in=addresses).update(link=bot.get_absolute_url())
     SeatLog.objects.filter(seat__bot=bot).delete()
+    bot.data_folders.all().delete()
     versions.mark_removed(bot.versions.all())
 
 

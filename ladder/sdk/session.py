@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.json import Decoder
 
-from engines import Game, State, get_game
+from engines import Game, Outcome, State, get_game
 from engines.messages import Choice, Decide, End, Params, Ready, Start
 
 Json = bytes | str
@@ -60,6 +60,7 @@ class Session:
         self._choose = choose
         self._messages: Decoder[Any] = Decoder(Start | End)
         self.over = False
+        self.outcome: Outcome | None = None
         # Why the last answer names no move; empty if it names one.
         self.mistake = ""
 
@@ -71,11 +72,11 @@ class Session:
         if isinstance(decoded, Start):
             self.start(decoded)
             return Ready()
-        self.over = True
+        self.over, self.outcome = True, decoded.outcome
         return None
 
     def start(self, message: Start) -> None:
-        self._start = message
+        self.started = message
         game = get_game(message.game)
         if message.rules_version in game.rules_versions:
             game = game.under(message.rules_version)
@@ -101,7 +102,7 @@ class Session:
     def _answer(self, message: Decide) -> int:
         # The bot gets its own list, which it may sort or shuffle.
         moves = list(message.moves)
-        time_left_ms, game, start = message.time_left_ms, self._game, self._start
+        time_left_ms, game, start = message.time_left_ms, self._game, self.started
         turn = Turn(message.view, moves, message.events, time_left_ms, game, start, message.id)
         chosen, self.mistake = self._choose(turn), ""
         if _is_index(chosen, moves):

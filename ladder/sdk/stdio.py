@@ -2,15 +2,18 @@
 
 import os
 import sys
+from collections.abc import Callable
 
 import msgspec
 
+from engines.messages import Start
+from engines.records import Outcome
 from ladder.sdk.session import Choose, Session
 
 STDOUT, STDERR = 1, 2
 
 
-def run(choose: Choose) -> None:
+def run(choose: Choose, at_end: Callable[[Start, Outcome], object] | None = None) -> None:
     """Answer each decision with `choose(turn)`. Whatever the bot prints goes to its log."""
     if sys.stdin.isatty():
         sys.exit(f"This is a bot, which needs a referee: ladder play GAME {sys.argv[0]} greedy")
@@ -26,6 +29,8 @@ def run(choose: Choose) -> None:
         for line in sys.stdin.buffer:
             reply = session.receive(line)
             if session.over:
+                if at_end and session.outcome:
+                    at_end(session.started, session.outcome)
                 return
             # Or the referee would blame an index that the author never gave.
             excuse = {"error": session.mistake} if session.mistake else None

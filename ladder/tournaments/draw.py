@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import notices
-from ladder.matches import extensions
+from ladder.matches import data_folders, extensions
 from ladder.tournaments import editions, progress, sources
 from ladder.tournaments.models import Entry, Tournament
 
@@ -78,6 +78,7 @@ def start(tournament: Tournament, now: datetime) -> None:
                 tournament.get_absolute_url(),
             )
         entry.save()
+    data_folders.copy_for(tournament, [entry.bot for entry in playing])
     tournament.status, tournament.started_at, tournament.note = Tournament.Status.RUNNING, now, ""
     tournament.save(update_fields=["status", "started_at", "note"])
 

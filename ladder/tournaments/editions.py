@@ -15,7 +15,7 @@ SETTINGS = (
     *("title", "description", *TERMS),
     *("format", "table_size", "rounds", "advance", "deals_per_table"),
     *("time_zone", "recurrence", "entries_per_owner", "invitation_only", "expected_entrants"),
-    *("kinds", "qualify_top"),
+    *("kinds", "data_folders", "qualify_top"),
 )
 LONGEST_STEM = 70
 

@@ -37,8 +37,8 @@ class Caller:
     def claim(self, match):
         return msgspec.json.decode(self.try_claim(match).content, type=Ticket)
 
-    def report(self, report, replay):
-        parts = {"report": msgspec.json.encode(report), "replay": replay}
+    def report(self, report, replay, **more):
+        parts = {"report": msgspec.json.encode(report), "replay": replay} | more
         files = {name: ContentFile(data, name) for name, data in parts.items()}
         return self.post(f"attempts/{self.attempt}/report", files, "multipart")
 

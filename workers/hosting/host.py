@@ -9,22 +9,26 @@ from shutil import copyfile, rmtree
 from tempfile import TemporaryDirectory
 
 from engines import registry
-from engines.messages import Limits
+from engines.messages import Data, Limits
 from workers.hosting.archive import file_sha256, stored_recipe
 from workers.hosting.bubblewrap import BOT_FOLDER, MB, SYSTEM_PATH, Cell, toolchain_folders
 from workers.hosting.build import Builds, compile_bare, finish_build
 from workers.hosting.cache import MAX_CACHE_BYTES, Cache, open_to_all
+from workers.hosting.data_folder import Loan
 from workers.hosting.errors import BadBot, BuildFailed
 from workers.hosting.languages import BUILD_TOOLS, LANGUAGES, Command, Language, build_tool
 from workers.hosting.program import ONE_THREAD, PYTHON_SETTINGS, Program, may_buffer, run_bare
 from workers.hosting.sandbox import MAX_SCRATCH_FILES, Sandboxed
 from workers.hosting.sources import open_stored
 from workers.hosting.staging import Staging
-from workers.seats.base import GameFault, PlatformFault, Seat
+from workers.seats.base import GameFault, PlatformFault
 from workers.seats.child import Child
 from workers.seats.process import ProcessSeat
 
 BOT_SCRATCH_MB = {"/tmp": 64, "/dev/shm": 16}
+DATA_FOLDER = "/data"
+# Room to write a full folder anew, with each file rounded up to pages.
+DATA_SCRATCH_MB = 16
 BUILD_MEMORY_MB = 2048
 BUILD_FOLDER_MB = 512
 BUILD_TMP_MB = 256
@@ -57,14 +61,19 @@ class Host:
         with _our_fault():
             return self._builds.find(key) or self._fetch_and_build(key, sha256, fetch)
 
-    def seat(self, program: Program, game_id: str | None = None) -> Seat:
+    def seat(
+        self, program: Program, game_id: str | None = None, loan: Loan | None = None
+    ) -> ProcessSeat:
         """A Python bot can import our own games and this one; if none is named, any."""
-        return ProcessSeat(
-            lambda limits: self._launch(program, limits, game_id),
+        seat = ProcessSeat(
+            lambda limits: self._launch(program, limits, game_id, loan),
             program.params,
             hosted=True,
             buffers=may_buffer(program),
         )
+        if loan:
+            seat.data = Data(DATA_FOLDER if self._sandboxed else str(loan.path), loan.kept)
+        return seat
 
     def _fetch_and_build(self, key: str, sha256: str, fetch: Callable[[Path], None]) -> Program:
         with TemporaryDirectory() as scratch:
@@ -82,7 +91,9 @@ class Host:
             except BadBot as error:
                 raise BuildFailed(str(error)) from None
 
-    def _launch(self, program: Program, limits: Limits, game_id: str | None) -> Child:
+    def _launch(
+        self, program: Program, limits: Limits, game_id: str | None, loan: Loan | None
+    ) -> Child:
         language = _require(LANGUAGES.get(program.language or ""))
         if not self._cache.find(program.folder.parents[1].name):
             raise PlatformFault("The bot's build has left the worker's cache.")
@@ -93,7 +104,7 @@ class Host:
             folders = {BOT_FOLDER: program.folder}
             cell = self._cell(language, limits.memory_mb, BOT_SCRATCH_MB, folders)
             cell = self._with_games(language, cell, game_id)
-        return Sandboxed(cell, program.command)
+        return _with_data(cell, program.command, loan) if loan else Sandboxed(cell, program.command)
 
     def _compile(self, command: Command, folder: Path, language: Language | None) -> None:
         if not self._sandboxed:
@@ -169,6 +180,18 @@ class Host:
 
         key = f"links{str(interpreter).replace('/', '-')[-200:]}"
         return self._cache.find(key) or self._cache.add(key, link)
+
+
+def _with_data(cell: Cell, command: Command, loan: Loan) -> Sandboxed:
+    """The bot writes to a copy in memory, so that it cannot fill the worker's disk."""
+    cell = cell._replace(
+        scratch={**cell.scratch, DATA_FOLDER: DATA_SCRATCH_MB},
+        folders={**cell.folders, "/lent": loan.path},
+    )
+    copy = f'cp -R /lent/. {DATA_FOLDER} && exec "$@"'
+    child = Sandboxed(cell, ["sh", "-c", copy, "bot", *command])
+    loan.held = child.hold(DATA_FOLDER)
+    return child
 
 
 @contextmanager

@@ -77,6 +77,14 @@ def open_stored(path: Path) -> Iterator[dict[str, Member]]:
 
 
 @contextmanager
+def open_files(source: Path) -> Iterator[dict[str, Member]]:
+    """All the files of an archive, which may have none. Nothing is tidied away."""
+    with ExitStack() as stack:
+        files = _by_name((_archive_reader(source) or _zip_members)(source, stack))
+        yield files and _admit(files)
+
+
+@contextmanager
 def open_jar(jar: Member) -> Iterator[dict[str, Member]]:
     with ExitStack() as stack:
         copy = Path(stack.enter_context(TemporaryDirectory()), "jar")

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from engines.faults import Cause, Fault
-from engines.messages import Decide, End, Start
+from engines.messages import Data, Decide, End, Start
 
 
 class BotFault(Exception):
@@ -59,6 +59,8 @@ class Seat(ABC):
 
     # A remote seat gets the clock's allowance for lag.
     remote = False
+    # Its data folder, if it has one. It is then told whom it plays.
+    data: Data | None = None
     # Measured where the seat can, and complete once it is closed. Start-up takes no CPU time here.
     cpu_seconds: float | None = None
     peak_memory_kb: int | None = None

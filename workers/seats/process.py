@@ -75,6 +75,8 @@ class ProcessSeat(Seat):
         self._cpu_when_ready: float | None = None
         self._farewell_seconds = 0.0
         self._hung = False
+        # Whether it ended by itself, and so cannot have been cut off while writing a file.
+        self.left_in_time = False
 
     def start(self, message: Start, seconds: float) -> None:
         try:
@@ -138,6 +140,7 @@ class ProcessSeat(Seat):
         try:
             with suppress(Overloaded):
                 self._drain(lambda: self._watch.pause_for(self._farewell_seconds))
+            self.left_in_time = not self._pipes.open_outputs
         finally:
             self._child.kill()
         self.peak_memory_kb = self._child.peak_memory_kb

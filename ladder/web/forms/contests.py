@@ -77,7 +77,7 @@ class LadderForm(ContestForm):
         Section("The ladder", ["title", "slug", "description"]),
         Section("The game", ["game", "rules_version", "table_size", "options"]),
         Section("Who plays", ["kinds", "one_per_owner", "paused"]),
-        Section("Clock and memory", ["clock", "memory_mb"], folded=True),
+        Section("Clock and memory", ["clock", "memory_mb", "data_folders"], folded=True),
         Section(
             "Pace",
             ["matches_per_hour", "idle_matches_per_hour", "max_waiting", "matches_per_bot"],
@@ -94,7 +94,7 @@ class LadderForm(ContestForm):
         model = Ladder
         fields = [
             *("title", "slug", "description", *TERMS, "table_size"),
-            *("kinds", "one_per_owner", "paused", "matches_per_hour"),
+            *("kinds", "data_folders", "one_per_owner", "paused", "matches_per_hour"),
             *("idle_matches_per_hour", "max_waiting", "matches_per_bot"),
         ]
 
@@ -114,7 +114,7 @@ class ScheduleForm(ContestForm, TournamentForm):
             ],
             folded=True,
         ),
-        Section("Clock and memory", ["clock", "memory_mb"], folded=True),
+        Section("Clock and memory", ["clock", "memory_mb", "data_folders"], folded=True),
     ]
 
     class Meta(TournamentForm.Meta):

@@ -20,7 +20,7 @@ from ladder.tournaments.models import Tournament
 from ladder.web.charts import rating_chart
 from ladder.web.forms.bots import BotFilterForm, DescriptionForm, NewBotForm
 from ladder.web.match_pages import match_page
-from ladder.web.views import comparisons, rulings
+from ladder.web.views import comparisons, data_folders, rulings
 from ladder.web.views.common import (
     asked_competition,
     back,
@@ -60,7 +60,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
     versions = page_of(request, bot.versions.select_related("sent_by").order_by("-number"), 10)
     validating = any(version.status == BotVersion.Status.VALIDATING for version in versions)
     places = _places(request.user, bot)
-    context = {
+    context: dict[str, Any] = {
         "bot": bot,
         "places": places,
         "versions": versions,
@@ -74,6 +74,8 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         **rulings.listed(request, bot=bot),
         **comparisons.of_bot(request.user, bot),
     }
+    contests = [place[0] for place in places] + [e.tournament for e, _ in context["tournaments"]]
+    context |= data_folders.of_bot(request.user, bot, any(each.data_folders for each in contests))
     if entries := [entry for _, entry, _ in places if entry]:
         asked = request.GET.get("ladder")
         context |= _record(max(entries, key=lambda e: (e.season.ladder.slug == asked, e.games)))

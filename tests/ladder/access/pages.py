@@ -48,7 +48,7 @@ PAGES = {
     "GET /matches/{finished}/logs/": OWNER,
     **each(OWNER, "POST", BOT, "describe/", "unbench/", "rename/", "delete/", "versions/"),
     **each(OWNER, "POST", BOT, "versions/1/activate/", "versions/1/remove/"),
-    **each(OWNER, "POST", BOT, "versions/1/note/", "comparisons/"),
+    **each(OWNER, "POST", BOT, "versions/1/note/", "comparisons/", "data/"),
     "POST /bots/idler/comparisons/{comparison}/stop/": OWNER,
     "POST /bots/dialler/key/": OWNER,
     **each(OWNER, "POST", LADDER, "enter/", "withdraw/"),

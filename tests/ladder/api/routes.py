@@ -117,6 +117,10 @@ CALLS = [
     Call("DELETE bots/mine/versions/1/", owner(409)),
     Call("POST bots/mine/versions/1/activate/", owner()),
     Call("GET bots/mine/versions/1/source/", owner()),
+    Call("GET bots/mine/data/", owner()),
+    Call("POST bots/mine/data/", owner(), files={"file": b"rivals"}),
+    Call("DELETE bots/mine/data/", owner(204)),
+    Call("GET bots/mine/data.zip", owner()),
     Call("PATCH bots/mine/versions/1/", owner(), {"note": "Looks ahead."}),
     Call("GET bots/mine/comparisons/", owner()),
     Call("POST bots/mine/comparisons/", owner(400), {"new": 9, "old": 1}),
@@ -198,6 +202,8 @@ CALLS = [
         (*WORKERS[:-1], 409),
         files={"report": msgspec.json.encode(REPORT), "replay": b"replay"},
     ),
+    # Its match has no data folders.
+    Call(f"POST {ATTEMPT}/data/0/", (*WORKERS[:-1], 404)),
     Call("POST /worker/v1/archives/{sha256}/", WORKERS),
     Call("POST /worker/v1/bots/{bot_id}/whereabouts/", WORKERS),
 ]

@@ -3,12 +3,14 @@ from zipfile import ZipFile
 
 import msgspec
 import pytest
+from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from ladder.access import SITE
 from ladder.accounts.services import issue_token
 from ladder.ladders import services as ladders
 from ladder.ladders.models import Ladder
+from ladder.matches import data_folders
 from ladder.matches.models import Match
 from ladder.operations.backup import back_up
 from ladder.tournaments.services import create_tournament
@@ -24,7 +26,8 @@ def saved(ada, tmp_path):
     ladders.ensure_default_ladders()
     add_workers()
     issue_token(ada)
-    ladders.enter(SITE, Ladder.objects.get(slug=GAME), hosted_bot(ada, "mine"))
+    ladders.enter(SITE, Ladder.objects.get(slug=GAME), mine := hosted_bot(ada, "mine"))
+    data_folders.replace(ada, mine, ContentFile(bytes(range(256)), "weights"))
     starts_at = timezone.now() + timedelta(days=1)
     create_tournament(
         SITE,
