@@ -19,6 +19,7 @@ LOCAL = [
     "compare",
     "tune",
     "replay",
+    "sim",
     "game",
 ]
 ON_A_SITE = [
@@ -28,6 +29,7 @@ ON_A_SITE = [
     "standings",
     "versions",
     "rollback",
+    "data",
     "challenge",
     "matches",
     "logs",
