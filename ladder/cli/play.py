@@ -10,6 +10,7 @@ import typer
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
+from engines import get_game
 from engines.faults import Cause
 from ladder.cli import local_play as local
 from ladder.cli import replay_files
@@ -75,13 +76,19 @@ def play(
     sandbox: Annotated[
         bool, typer.Option("--sandbox", help="Build and run bots as the site does, in its limits.")
     ] = False,
+    data: Annotated[
+        Path | None, typer.Option(file_okay=False, help="The first bot's data folder.")
+    ] = None,
 ) -> None:
     """Play games between bots on this machine."""
     limit = memory or local.DEFAULT_MEMORY
     terms = local.parse_terms(game, rules, len(bots), options, clock, limit, seed)
     _prepare_for_replays(replay, replays, games)
     contenders = [each._replace(capped=bool(memory)) for each in _load(bots, game, sandbox)]
-    tally = Tally([contender.name for contender in contenders], logs)
+    if data:
+        contenders[0] = contenders[0]._replace(data=_data_folder(data, jobs > 1 or sandbox))
+    shared_wins = get_game(game, rules).ties_win
+    tally = Tally([contender.name for contender in contenders], logs, shared_wins)
     progress = Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
@@ -109,6 +116,16 @@ def play(
             tally.show(terms)
 
 
+def _data_folder(path: Path, clashes: bool) -> Path:
+    if clashes:
+        raise WrongCall("--data lends the folder itself, so not with --jobs or --sandbox.")
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WrongCall(f"--data cannot make that folder: {error.strerror}.") from None
+    return path.resolve()
+
+
 def _load(bots: list[str], game: str, sandboxed: bool) -> list[local.Contender]:
     build = rehearsal = None
     if sandboxed:
@@ -121,12 +138,13 @@ def _load(bots: list[str], game: str, sandboxed: bool) -> list[local.Contender]:
 
 
 class Tally:
-    def __init__(self, names: list[str], show_logs: bool) -> None:
+    def __init__(self, names: list[str], show_logs: bool, shared_wins: bool) -> None:
         self.games: list[GameResult] = []
         self.bots = [Extremes(name) for name in names]
         self.notes = local.console(stderr=True)
         self._names = names
         self._show_logs = show_logs
+        self._shared_wins = shared_wins
         self._time_ms = [0] * len(names)
 
     def add(self, result: Result, seed: str) -> None:
@@ -185,7 +203,8 @@ class Tally:
 
     def _row(self, bot: int) -> list[str]:
         games = self.games
-        wins = sum(game.places[bot] == 1 and not game.faults[bot] for game in games)
+        won = [game for game in games if self._shared_wins or game.places.count(1) == 1]
+        wins = sum(game.places[bot] == 1 and not game.faults[bot] for game in won)
         decisions = sum(game.decisions[bot] for game in games)
         return [
             self._names[bot],

@@ -5,6 +5,7 @@ locks the match first, which puts the calls about one match in a single order.
 """
 
 import logging
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from hashlib import sha256
 from uuid import UUID
@@ -24,7 +25,7 @@ from ladder.bots import availability, fleet, presence
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Worker, WorkerKey
 from ladder.competitions import notices
-from ladder.matches import demerits, replays
+from ladder.matches import data_folders, demerits, replays
 from ladder.matches.models import Attempt, Match, Seat, SeatLog
 from ladder.matches.points import Rows
 from ladder.matches.services import new_seed
@@ -104,6 +105,8 @@ def what_it_lacks(worker: Worker, match: Match, seats: list[Seat]) -> str:
     """What the match needs that the worker cannot do; empty if there is nothing."""
     if match.rules_version not in worker.rules.get(match.game, ()):
         return f"play version {match.rules_version} of {match.game}"
+    if match.data and not fleet.lends_data(worker):
+        return "give bots their data folders"
     hosted = [] if worker.hosting_problem else worker.languages
     if lacking := {seat.version.language for seat in seats} - {"", *hosted}:
         return f"host a bot in {min(lacking)}"
@@ -151,6 +154,7 @@ def _ticket(match: Match, seats: list[Seat], attempt: Attempt) -> Ticket:
             )
             for seat in seats
         ],
+        data=match.data,  # type: ignore[arg-type]
         validation=match.purpose == Match.Purpose.VALIDATION,
         heartbeat_seconds=min(LONGEST_HEARTBEAT_SECONDS, settings.LEASE_SECONDS / 6),
     )
@@ -187,7 +191,13 @@ def heartbeat(attempt_id: UUID, live: Live | None) -> None:
 
 
 @transaction.atomic
-def report(attempt_id: UUID, result: Report, replay: File, points: Rows | None = None) -> None:
+def report(
+    attempt_id: UUID,
+    result: Report,
+    replay: File,
+    points: Rows | None = None,
+    written: Mapping[int, File] = {},
+) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.REPORTED:
         return
@@ -199,6 +209,7 @@ def report(attempt_id: UUID, result: Report, replay: File, points: Rows | None =
     fit_to_keep = replays.without_erased_names(replay, seats)
     stored = "" if fit_to_keep is None else _store_replay(match, fit_to_keep)
     demerits.forgive_one(match)
+    data_folders.take_back(attempt, seats, result, written)
     # By owner, so that two reports never wait for each other's notices.
     for seat in sorted(seats, key=lambda seat: seat.bot.holder_key or 0):
         given = result.seats[seat.number]
@@ -258,11 +269,18 @@ def _text(printed: str) -> str:
 
 
 @transaction.atomic
-def abort(attempt_id: UUID, detail: str, *, excused: bool = False, seat: int | None = None) -> None:
+def abort(
+    attempt_id: UUID,
+    detail: str,
+    *,
+    excused: bool = False,
+    seat: int | None = None,
+    blameless: bool = False,
+) -> None:
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.RUNNING:
         attempt.excused |= excused or _cut_off_from_bots(attempt.match)
-        drop(attempt, Attempt.Status.ABORTED, _text(detail[:LONGEST_DETAIL]), seat)
+        drop(attempt, Attempt.Status.ABORTED, _text(detail[:LONGEST_DETAIL]), seat, blameless)
 
 
 @transaction.atomic
@@ -281,7 +299,9 @@ def _cut_off_from_bots(match: Match) -> bool:
     return needs_gateway and presence.open_gateway(timezone.now()) is None
 
 
-def drop(attempt: Attempt, status: str, detail: str, seat: int | None = None) -> None:
+def drop(
+    attempt: Attempt, status: str, detail: str, seat: int | None = None, blameless: bool = False
+) -> None:
     """End a locked attempt with no result, and queue its match again while attempts remain."""
     match, now = attempt.match, timezone.now()
     if status != Attempt.Status.LAPSED and match.seats.filter(bot__erased=True).exists():
@@ -290,7 +310,7 @@ def drop(attempt: Attempt, status: str, detail: str, seat: int | None = None) ->
     attempt.save(update_fields=["status", "detail", "live", "excused"])
     logger.warning("%s %s: %s", attempt, status, detail, extra={"match": match.pk})
     # No bot can make a worker's report untrue.
-    if not attempt.excused and status != Attempt.Status.REJECTED:
+    if not (attempt.excused or blameless) and status != Attempt.Status.REJECTED:
         demerits.give(attempt, seat)
     if match.attempts.filter(excused=False).count() < settings.MAX_ATTEMPTS:
         match.status, match.queued_at, match.released_at = Match.Status.QUEUED, now, None
