@@ -46,7 +46,7 @@ def moves_in_a_game(seat, rules_version, players):
         seats=[SeatInfo(f"bot{each}", None, "local") for each in range(players)],
         rules_version=rules_version,
     )
-    rivals = [HouseSeat("greedy") for _ in range(players - 1)]
+    rivals = [HouseSeat("greedy", luck="fixed") for _ in range(players - 1)]
     result = play_match(plan, [*rivals, seat], needs_replay=True)
     assert result.faults == [None] * players, result.logs
     lines = read_lines(io.BytesIO(result.replay))
