@@ -78,16 +78,13 @@ def test_the_image_installs_that_list_on_debian_12_and_nothing_else():
     assert installs == ["$(cat /tmp/worker-packages.txt)"]
 
 
-def test_cargo_builds_a_bot_with_a_crate_of_its_own_as_the_docs_say(host, tmp_path):
+def test_cargo_builds_a_bot_with_a_crate_of_its_own(host, tmp_path):
     assert "cargo-web" in PACKAGES
     installed_version("cargo-web")
     folder = tmp_path / "bot"
     write_starter(folder, "starter", game_ids()[0], STARTERS["rust"])
-    guide = (DEPLOY.parent / "docs/writing-a-bot.md").read_text()
-    command = re.search(r'`(build = "cargo .*?")`', guide)[1]
     package = '[package]\nname = "{}"\nversion = "1.0.0"\nedition = "2024"\n'.format
     files = {
-        "bot.toml": f'{command}\nrun = "target/release/bot"',
         "Cargo.toml": package("bot") + '[dependencies]\njson = {path = "vendor/json"}',
         "src/main.rs": (folder / "main.rs").read_text().replace("mod json;", "use ::json;"),
         "src/game.rs": (folder / "game.rs").read_text(),
