@@ -89,6 +89,8 @@ def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
                 # Or every bot at the table would answer for one bot's build.
                 fault.seat = number
                 raise
+            except BadData as error:
+                raise PlatformFault(f"A data folder cannot be lent. {error}", number) from None
         with watchdog(ticket.plan.clock, lambda: lease.decisions):
             result = play_match(ticket.plan, seats, lease.watch, needs_replay=True)
         if lease.stalled and any(result.faults):

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any, Self
 
 from django.db import models
@@ -132,6 +133,10 @@ class Bot(Watched):
     def in_a_match(self) -> bool:
         unfinished = {"match__applied": False, "match__status__in": ["queued", "running"]}
         return self.seats.filter(**unfinished).exists()
+
+    @property
+    def data_last_replaced(self) -> datetime | None:
+        return self.data_folders.filter(contest=None).values_list("replaced_at", flat=True).first()
 
     @property
     def online(self) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -77,6 +78,11 @@ def connect(
             raise GaveUp(
                 f"The key in --key or LADDER_BOT_KEY is that of {known_as}, and not of {name}."
             )
+        own = None
+        with suppress(Refusal):
+            own = contender.path and registration.identify(contender.path, name, game).name
+        if own and own.partition("@")[0].lower() != known_as.partition("@")[0].lower():
+            _say(f"The key is that of {known_as}, so {own} plays under that name and rating.")
         try:
             if site.has_token and address in (None, site.get("site/")["gateway"]):
                 found = site.get(route("bots", known_as))

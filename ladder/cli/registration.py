@@ -101,7 +101,9 @@ def register(site: "Site", identity: Identity, kind: str, dry_run: bool = False)
             return {"name": name + suffix, "game": game, "reference": owner == "hosts", **home}
         return site.post("bots/", json={"name": name, "game": game, "kind": kind, **home})
     if bot["owner"] != owner:
-        raise Refusal(f"The name {name} is taken. Choose another with --name.")
+        raise Refusal(
+            f"The name {name} is taken. Choose another, as `name` in bot.toml or with --name."
+        )
     if bot["kind"] != kind or game not in (None, bot["game"]):
         raise Refusal(
             f"Your bot {name} is a {bot['kind']} bot for {bot['game']}. Choose another --name."

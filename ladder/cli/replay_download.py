@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 PAGE_SIZE = 500
 
+DEFAULT_FOLDER = Path("replays")
+
 
 @match_filters.as_flags
 def download(
@@ -28,12 +30,13 @@ def download(
         ),
     ] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the latest so many.")] = None,
-    to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to fill.")] = Path("replays"),
+    to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to fill.")] = DEFAULT_FOLDER,
     as_json: JsonOption = False,
     **flags: Any,
 ) -> None:
     """Download replays. Those already in the folder are kept, so running it again resumes."""
     from ladder.cli.site import current_site
+    from workers.hosting.manifest import MANIFEST
 
     filters = match_filters.given(flags)
     if bool(matches) == bool(filters):
@@ -46,6 +49,8 @@ def download(
     progress = console(stderr=True)
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        if folder == DEFAULT_FOLDER and Path(MANIFEST).exists():
+            (folder / "CACHEDIR.TAG").write_text("This file keeps the folder out of uploads.\n")
         missing = [match for match, file in files.items() if not file.exists()]
         for match in track(missing, "Replays", console=progress, disable=not progress.is_terminal):
             _save(site, match, files[match])

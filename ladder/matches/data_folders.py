@@ -57,12 +57,12 @@ def replace(user: Actor, bot: Bot, upload: File | None) -> DataFolder:
     return folder
 
 
-def _frozen_by(bot: Bot) -> object:
+def _frozen_by(bot: Bot, besides: int | None = None) -> object:
     """A contest that takes no new version. Data can hold code, so it takes none of that either."""
     in_seasons = bot.ladder_entries.filter(
         status="active", season__status="frozen", season__ladder__data_folders=True
     )
-    if in_season := in_seasons.first():
+    if in_season := in_seasons.exclude(season__ladder__contest=besides or 0).first():
         return in_season.season.ladder
     undrawn = bot.tournament_entries.filter(
         status="active", tournament__status="scheduled", tournament__data_folders=True
@@ -108,6 +108,8 @@ def take_back(
         try:
             if folder.replaced_at and folder.replaced_at > attempt.started_at:
                 raise BadData("Its owner replaced the folder during the match.")
+            if frozen := _frozen_by(seat.bot, besides=attempt.match.contest_id):
+                raise BadData(f"{frozen} takes no more changes to {seat.bot}.")
             # File by file, so that two matches which end together both leave their mark.
             files = unpack(_archive(_own(seat.bot_id)))
             for name in given.deleted:

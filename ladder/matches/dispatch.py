@@ -90,8 +90,8 @@ def _playable_by(crew: Crew, matches: MatchQuerySet) -> MatchQuerySet:
     return matches.filter(own, has_rules, ~Exists(seats.exclude(hosted & built)), queue=crew.queue)
 
 
-def allowance_of(crew: Crew, now: datetime) -> askers.Allowance:
-    asked = _given_to(crew, now).exclude(asker=None).only("asker", "purpose")
+def allowance_of(crew: Crew, now: datetime, besides: int = 0) -> askers.Allowance:
+    asked = _given_to(crew, now).exclude(asker=None).exclude(pk=besides).only("asker", "purpose")
     return askers.Allowance(crew.slots, asked)
 
 

@@ -87,7 +87,8 @@ def why_waiting(match: Match, now: datetime) -> str:
             return absence
     able = {worker.broker_queue for worker, lacking in lacks.items() if not lacking}
     crews = [crew for crew in fleet.crews(now) if crew.broker_queue in able]
-    limits = [dispatch.allowance_of(crew, now).why_not(match) for crew in crews]
+    # It may have been released since it was read, and must not count against itself.
+    limits = [dispatch.allowance_of(crew, now, besides=match.pk).why_not(match) for crew in crews]
     return limits[0] if limits and all(limits) else ALL_BUSY
 
 

@@ -1,6 +1,9 @@
 """Brings Django and the database up, for the commands that need them."""
 
 import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 
 def load_django() -> None:
@@ -16,6 +19,26 @@ def prepare_site() -> None:
 
     from ladder.ladders.services import ensure_default_ladders
 
-    call_command("migrate", verbosity=0)
-    call_command("createcachetable", verbosity=0)
-    ensure_default_ladders()
+    with _alone():
+        call_command("migrate", verbosity=0)
+        call_command("createcachetable", verbosity=0)
+        ensure_default_ladders()
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Two commands that migrate at once leave a schema that is neither old nor new."""
+    from django.db import connection
+
+    if connection.vendor == "sqlite":
+        # Not at the top, as `ladder --help` loads this module on Windows too.
+        import fcntl
+
+        with Path(f"{connection.settings_dict['NAME']}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+        return
+    # A connection of its own, whose end frees the lock however the migration ends.
+    with closing(connection.copy()) as holder, holder.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtext('ladder migrate'))")
+        yield

@@ -30,8 +30,11 @@ class BadData(Exception):
 
 
 def pack(files: Files) -> bytes:
-    _check_size(len(files), sum(map(len, files.values())))
+    """All that is stored passes through here, so whatever it takes can be lent and taken back."""
+    for name in files:
+        _check_name(name)
     folders = {name.rsplit("/", n)[0] for name in files for n in range(1, name.count("/") + 1)}
+    _check_size(len(files) + len(folders), sum(map(len, files.values())))
     if both := folders & files.keys():
         raise BadData(f"{min(both)} would be both a file and a folder.")
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
@@ -44,7 +47,6 @@ def unpack(content: bytes, name: str = "data.zip") -> Files:
     """A zip or a tar.gz. Any other file is a folder's only one, under that name."""
     # By its name, since NumPy's and PyTorch's files are zips too.
     if not name.lower().endswith((".zip", ".tar.gz", ".tgz", ".tar")):
-        _check_name(name)
         return {name: content}
     with TemporaryDirectory() as scratch:
         (source := Path(scratch, "data.zip")).write_bytes(content)
@@ -56,8 +58,6 @@ def unpack(content: bytes, name: str = "data.zip") -> Files:
                 files = {name[cut:]: b"".join(member.blocks()) for name, member in own.items()}
         except BadBot as error:
             raise BadData(str(error)) from None
-    for name in files:
-        _check_name(name)
     return files
 
 
@@ -89,15 +89,17 @@ def _is_from_a_mac(name: str) -> bool:
 
 def _check_size(files: int, size: int) -> None:
     if files > MAX_FILES or size > MAX_BYTES:
-        raise BadData(f"A data folder holds {MAX_BYTES // MB} MB in {MAX_FILES:,} files at most.")
+        raise BadData(
+            f"A data folder holds {MAX_BYTES // MB} MB in {MAX_FILES:,} files and folders at most."
+        )
 
 
 def _check_name(name: str) -> None:
     most = MAX_PATH_BYTES - len(WRAPPER)
-    if not name.isprintable() or "\\" in name or len(name.encode()) > most:
+    if not name.isprintable() or set(name) & set("\\:") or len(name.encode()) > most:
         raise BadData(
             f"The name {printable(name[:80])} is not printable UTF-8 of up to {most} bytes, "
-            "with no backslash."
+            "with no backslash or colon."
         )
 
 

@@ -22,7 +22,7 @@ def of_bot(user: Actor, bot: Bot, offered: bool) -> dict[str, Any]:
 
 @button(Act.CHANGE_BOT)
 def replace(request: HttpRequest, name: str) -> HttpResponse:
-    bot = Bot.objects.find(request.user, name)
+    bot = Bot.objects.find(request.user, name).as_seen(request.POST)
     access.require(request.user, Act.CHANGE_BOT, bot)
     with refusal_as_message(request):
         upload = request.FILES.get("file")

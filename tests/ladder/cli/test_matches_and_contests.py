@@ -1,6 +1,7 @@
 """The commands for matches, versions and contests, against a live site where nothing plays."""
 
 import json
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -21,6 +22,7 @@ from ladder.matches.filters import MatchFilters
 from ladder.matches.models import Match
 from tests.ladder.competitions.course import Course
 from tests.support.rows import GAME, finish, hosted_bot, house_bot
+from workers.hosting.sources import open_bot
 
 
 def ladder(*arguments):
@@ -65,7 +67,11 @@ def test_an_author_finds_a_loss_and_its_cause(log_in, ada, bob, tmp_path):
     assert listed("--game", GAME, "--limit", 1) == [other.pk]
     assert listed("--version", 2) == []
     assert listed("theirs", "--opponent", "random") == [other.pk]
+    Path("bot.toml").touch()
     assert len(answer("replay", "download", "--mine", "--lost")["files"]) == 2
+    with open_bot(Path()) as uploaded:
+        assert not any(name.startswith("replays/") for name in uploaded)
+    Path("bot.toml").unlink()
     assert "2. one v1 (crashed)" in ladder("matches")
     assert "Bombs loaded" in ladder("matches", lost.pk)
     assert "Bombs loaded" in ladder("matches", "one", "--summary")

@@ -121,8 +121,20 @@ def test_a_frozen_season_takes_no_new_data(ladder, mine):
     ladders.enter(SITE, ladder, mine)
     ladders.freeze_season(SITE, ladder)
     assert "takes no more changes" in put(mine, {"code.py": b""}).text
+    other = ladders.create_ladder(SITE, "other", GAME, 2, data_folders=True, options=ladder.options)
+    assert "takes no more changes" in Playing(queue(other, mine)).end({"code.py": b""})
+    Playing(queue(ladder, mine)).end({"learnt": b""})
+    assert list(held(mine)) == ["learnt"]
     ladders.close_season(SITE, ladder)
     assert put(mine, {"code.py": b""}).status_code == 200
+
+
+def test_a_stale_page_does_not_empty_newer_data(mine, client):
+    client.force_login(mine.owner)
+    form = {"empty": "yes", "seen": mine.signed_facts(["data_last_replaced"])}
+    put(mine, {"newer": b""})
+    assert "has changed since" in client.post("/bots/mine/data/", form, follow=True).text
+    assert list(held(mine)) == ["newer"]
 
 
 def test_a_worker_of_1_0_0_is_not_given_such_a_match(mine):

@@ -5,6 +5,7 @@ import re
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -143,3 +144,9 @@ def test_even_killed_outright_it_leaves_no_process(site):
     site.process.kill()
     site.process.wait()
     wait_for(lambda: all(map(has_ended, children)), "the roles to end", seconds=30)
+
+
+def test_two_commands_that_find_a_new_database_migrate_it_in_turn(tmp_path):
+    with new_site(tmp_path) as fresh, ThreadPoolExecutor() as threads:
+        added = threads.map(fresh.add_user, ["ada", "bob"])
+        assert [user["name"] for user in added] == ["ada", "bob"]

@@ -147,6 +147,7 @@ EXAMPLES = {
             "brain/__init__.py": PLAN_PY,
             "brain/__main__.py": "raise SystemExit",
             "brain-1.0.dist-info/METADATA": "",
+            "brain-1.0.dist-info/RECORD": "brain/__init__.py,,\r\nbrain/__main__.py,,\r\n",
         },
     ),
     "scripts.start": Example(

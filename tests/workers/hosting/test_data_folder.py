@@ -59,6 +59,12 @@ def test_an_archive_gives_back_what_was_packed(files):
     assert unpack(pack(files)) == files
 
 
+@pytest.mark.parametrize("files", [{"a:b.txt": b""}, {f"d{n}/f": b"" for n in range(600)}])
+def test_nothing_is_stored_that_could_not_be_lent_and_taken_back(files):
+    with pytest.raises(BadData):
+        pack(files)
+
+
 def test_a_model_that_is_a_zip_inside_stays_one_file():
     assert unpack(pack(FILES), "weights.npz") == {"weights.npz": pack(FILES)}
 

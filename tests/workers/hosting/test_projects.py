@@ -55,6 +55,17 @@ def require_tools(packed):
         pytest.skip(f"{packed.builder} is not installed")
 
 
+@pytest.mark.parametrize(
+    ("entry", "target"), [("src/bot.py", "src/"), ("mine/bot.py", ""), ("agent.py", "")]
+)
+def test_what_pip_installed_is_never_the_entry_and_hides_none(pack, entry, target):
+    installed = ["bar/__main__.py", "bar/main.py", "bin/bar.py", "one.py"]
+    record = "\n".join(f"{name.replace('bin/', '../../bin/')},," for name in installed)
+    files = {target + name: "input()" for name in installed} | {"README.md": ""}
+    files |= {f"{target}bar-1.dist-info/RECORD": record, entry: python("INDEX = 2")}
+    assert pack(files).entry == entry
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_project_plays_in_the_sandbox(name, pack, host, tmp_path):
     entry, builder, files = EXAMPLES[name]

@@ -59,9 +59,16 @@ class Project:
 
     @cached_property
     def _installed(self) -> tuple[str, ...]:
-        """The folders that `pip install --target` has filled."""
-        records = (PurePosixPath(name).parent for name in self.called("METADATA"))
-        return tuple({f"{each.parent}/" for each in records if each.suffix == ".dist-info"})
+        """How the paths begin that `pip install --target` wrote, perhaps among the author's own."""
+        starts = set()
+        for record in map(PurePosixPath, self.called("RECORD")):
+            if record.parent.suffix == ".dist-info":
+                target = "".join(f"{part}/" for part in record.parts[:-2])
+                for line in filter(None, self.text(str(record)).splitlines()):
+                    # Its scripts are listed as ../../bin/name, and lie in bin.
+                    top, slash, _ = line.partition(",")[0].replace("../", "").partition("/")
+                    starts.add(target + top + slash)
+        return tuple(starts)
 
 
 class Layout:
