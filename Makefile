@@ -23,8 +23,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 # catanatron is only the yardstick for the engines' speed. It is GPL, and no part of the product.
+# PettingZoo's connect_four_v3, another yardstick, imports pygame.
 bench: .venv/installed-dev
-	@$(INSTALL) catanatron==3.2.1
+	@$(INSTALL) catanatron==3.2.1 pygame-ce
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # The tests, with each dependency at the very floor that pyproject.toml gives it. uv names

@@ -19,7 +19,7 @@ from rich.table import Column, Table
 from benchmarks.speed.figures import Figure, Scale
 
 # Each is a module of `benchmarks.speed` with a function `measure`.
-LOCAL = ("games", "replays", "stdio", "simulator", "contests", "fair_clock")
+LOCAL = ("games", "replays", "stdio", "simulator", "learning", "contests", "fair_clock")
 ON_A_SITE = ("remote", "crowd", "backlog", "ladder_age", "class_size", "uploads")
 NAMES = LOCAL + ON_A_SITE
 
@@ -63,6 +63,8 @@ def main(
         raise typer.BadParameter(f"There is no {unknown[0]!r}. Choose from {', '.join(NAMES)}.")
     if "games" in chosen and not find_spec("catanatron"):
         raise typer.BadParameter("`games` needs catanatron, which `make bench` installs.")
+    if "learning" in chosen and not find_spec("pygame"):
+        raise typer.BadParameter("`learning` needs pygame-ce, which `make bench` installs.")
     results: list[dict[str, Any]] = []
     for name in chosen:
         typer.echo(f"Measuring {name}...", err=True)

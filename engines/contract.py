@@ -3,12 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, Union
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeVar, Union
 
 import msgspec
 
 from engines.chance import Chance
 from engines.records import Event, Move, Outcome, Played, PlayedInSecret, Secret
+
+if TYPE_CHECKING:
+    from engines.encoding import Encoding
 
 
 class IllegalMove(ValueError):
@@ -329,6 +332,19 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
         They add up to the scores at any decision, since a forfeit may end a match there.
         """
         return {}
+
+    @property
+    def has_encoding(self) -> bool:
+        return type(self)._encoding is not Game._encoding
+
+    @cached_property
+    def encoding(self) -> "Encoding[ViewT]":
+        """Its action ids and observations, for learning. The first use imports numpy."""
+        return self._encoding()
+
+    def _encoding(self) -> "Encoding[ViewT]":
+        """Optional. Import the class in here, so that other bots start without numpy."""
+        raise SetupError(f"{self.title} has no encoding: no action ids, and no observations.")
 
     @abstractmethod
     def _set_up(self, players: int, seed: str, options: OptionsT) -> State[ViewT]: ...

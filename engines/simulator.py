@@ -73,6 +73,16 @@ class View(Request, kw_only=True):
     moves: bool = False
 
 
+class Observe(Request, kw_only=True):
+    state: int
+    # Null is the seat to act.
+    seat: int | None = None
+
+
+class Encoding(Request, kw_only=True):
+    game: str | None = None
+
+
 class Evaluate(Request, kw_only=True):
     state: int
 
@@ -99,7 +109,7 @@ class Drop(Request, kw_only=True):
 _MEANT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{(?:\s*"requests"\s*:\s*\[|.*"type"\s*:\s*"simulate")')
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(
-    Start | Imagine | Apply | View | Evaluate | Suggest | Playout | Drop
+    Start | Imagine | Apply | View | Observe | Encoding | Evaluate | Suggest | Playout | Drop
 ).decode
 
 
@@ -167,7 +177,11 @@ class Simulator:
     def _carry_out(self, request: Any, has_time: Callable[[], bool]) -> Result:
         if isinstance(request, Making):
             return self._make(request)
+        if isinstance(request, Encoding):
+            return self._game_named(request.game).encoding.describe()
         game, state = self._held(request.state)
+        if isinstance(request, Observe):
+            return _observe(game, state, request)
         if isinstance(request, Playout):
             return _play_out(game, state.clone(), request, has_time)
         if isinstance(request, Evaluate):
@@ -207,6 +221,11 @@ class Simulator:
             raise WrongRequest(f"State {number} was dropped, or ended with its decision.")
         raise WrongRequest(f"There is no state {number}.")
 
+    def _game_named(self, game_id: str | None) -> Game:
+        if game_id is None:
+            raise WrongRequest("No match is under way here, so give `game`.")
+        return get_game(game_id)
+
     def _start(self, request: Start) -> tuple[Game, State]:
         game = get_game(request.game, request.rules_version)
         return game, game.start(request.players, str(request.seed), request.options)
@@ -233,6 +252,11 @@ class SeatSimulator(Simulator):
     def end_decision(self) -> None:
         self._pending = None
         self._states.clear()
+
+    def _game_named(self, game_id: str | None) -> Game:
+        if game_id not in (None, self._game_id):
+            raise WrongRequest(f"This match is of {self._game_id}.")
+        return get_game(self._game_id, self._rules_version)
 
     def _start(self, request: Start) -> tuple[Game, State]:
         raise WrongRequest("Only `ladder sim` can start a game. In a match, use `imagine`.")
@@ -269,9 +293,22 @@ def _worth(game: Game, state: State) -> Result:
     return {"values": game.evaluate(state)} | _ending(state)
 
 
+def _check_seat(state: State, seat: int | None) -> None:
+    if seat is not None and not 0 <= seat < state.players:
+        raise WrongRequest(f"The seat must be from 0 to {state.players - 1}, not {seat}.")
+
+
+def _observe(game: Game, state: State, request: Observe) -> Result:
+    _check_seat(state, request.seat)
+    seat = state.to_act if request.seat is None else request.seat
+    if seat is None:
+        raise WrongRequest("The game is over in that state, so give a `seat`.")
+    moves = state.legal_moves() if seat == state.to_act else []
+    return game.encoding.as_json(state.view(seat), moves)
+
+
 def _view(state: State, request: View) -> Result:
-    if request.seat is not None and not 0 <= request.seat < state.players:
-        raise WrongRequest(f"The seat must be from 0 to {state.players - 1}, not {request.seat}.")
+    _check_seat(state, request.seat)
     result: Result = {"view": state.view(request.seat)}
     if request.events:
         result["events"] = state.events(request.seat)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple
 
 from engines import points
-from engines.conformance import bots, leaks, play, set_up
+from engines.conformance import bots, encoding, leaks, play, set_up
 from engines.conformance.tables import Failed, NotChecked, Table, tables_of
 from engines.contract import Game
 from engines.playing import Unplayable
@@ -52,6 +52,10 @@ def _later_checks(game: Game, tables: list[Table]) -> Iterator[tuple[Check, Sequ
         yield each, tables
     if points.are_explained(game):
         yield play.points_by_cause_add_up_to_the_scores, tables
+    if game.has_encoding:
+        for each in encoding.CHECKS:
+            yield each, tables
+        yield encoding.the_encoding_is_the_same_under_every_version, [game]
     yield set_up.components_fit_their_schema_and_survive_json, [game]
     yield set_up.a_wrong_set_up_is_refused_with_the_cause, [game]
     if "round_cap" in game.options_type.__struct_fields__:

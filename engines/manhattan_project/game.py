@@ -1,6 +1,7 @@
 """The Manhattan Project's facts and types, as the ladder meets them."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from engines.chance import Chance
 from engines.components import load_components
@@ -17,6 +18,9 @@ from engines.manhattan_project.rulesets import RULESETS
 from engines.manhattan_project.state import ManhattanState
 from engines.manhattan_project.view import ManhattanView
 from engines.records import Event, Move
+
+if TYPE_CHECKING:
+    from engines.encoding import Encoding
 
 
 class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
@@ -57,6 +61,11 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
 
     def _narrowed(self, view: ManhattanView, moves: Sequence[Move]) -> Sequence[Move]:
         return counterplay.narrow(self.catalogue, self.ruleset, view, moves)
+
+    def _encoding(self) -> "Encoding[ManhattanView]":
+        from engines.manhattan_project.encoding import ManhattanEncoding
+
+        return ManhattanEncoding(self.components)
 
     def _set_up(self, players: int, seed: str, options: ManhattanOptions) -> ManhattanState:
         state = ManhattanState(self.catalogue, self.ruleset, players, options)

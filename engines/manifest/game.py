@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from engines.chance import Chance
 from engines.components import load_components
@@ -21,6 +22,9 @@ from engines.manifest.rulesets import RULESETS
 from engines.manifest.state import ManifestState
 from engines.manifest.view import ManifestView
 from engines.records import Event, Move
+
+if TYPE_CHECKING:
+    from engines.encoding import Encoding
 
 
 class Manifest(Game[Components, ManifestOptions, ManifestView]):
@@ -62,6 +66,11 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
     def _outlook(self, view: ManifestView) -> Outlook:
         game = self.as_in(view)
         return Outlook(game.planner, game.ruleset, view)
+
+    def _encoding(self) -> "Encoding[ManifestView]":
+        from engines.manifest.encoding import ManifestEncoding
+
+        return ManifestEncoding(self.components)
 
     def _set_up(self, players: int, seed: str, options: ManifestOptions) -> ManifestState:
         state = ManifestState(self.board, self.ruleset, players, seed, options)

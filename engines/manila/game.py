@@ -1,6 +1,7 @@
 """Manila's facts and types, as the ladder meets them."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from engines.chance import Chance
 from engines.contract import Effort, Game, Points
@@ -15,6 +16,9 @@ from engines.manila.rulesets import RULESETS
 from engines.manila.state import ManilaState
 from engines.manila.view import ManilaView
 from engines.records import Event, Move
+
+if TYPE_CHECKING:
+    from engines.encoding import Encoding
 
 
 class Manila(Game[Components, ManilaOptions, ManilaView]):
@@ -45,6 +49,11 @@ class Manila(Game[Components, ManilaOptions, ManilaView]):
 
     def _components_under(self, rules_version: int) -> Components:
         return components_of(RULESETS[self.rules_versions.index(rules_version)])
+
+    def _encoding(self) -> "Encoding[ManilaView]":
+        from engines.manila.encoding import ManilaEncoding
+
+        return ManilaEncoding(self.components)
 
     def _set_up(self, players: int, seed: str, options: ManilaOptions) -> ManilaState:
         state = ManilaState(players, self.ruleset)

@@ -110,6 +110,11 @@ class ChooseOrientation(Move, frozen=True):
 class PlaceField(Move, frozen=True):
     cells: tuple[Cell, ...]
 
+    @property
+    def first_cell(self) -> Cell:
+        """Once the shape and its orientation are chosen, this settles the rest."""
+        return self.cells[0]
+
     def text(self) -> str:
         return f"places a field of {counted(len(self.cells), 'cell')} at {self.cells[0]}"
 

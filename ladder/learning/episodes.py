@@ -1,0 +1,60 @@
+"""What the two environments share: their spaces, their deals, and what an action stands for."""
+
+import operator
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from engines import Game, State
+from engines.chance import nth_seed
+from engines.records import Move
+
+# A masked action loses the game, as an illegal move does on a ladder.
+ILLEGAL_REWARD = -1.0
+
+
+class Episodes:
+    def __init__(self, game: Game, players: int, options: Mapping[str, Any]) -> None:
+        game.check_players(players)
+        self.encoding = game.encoding
+        self.options = msgspec.to_builtins(game.parse_options(options))
+        self._seed, self._dealt = secrets.token_hex(8), 0
+
+    def observation_space(self) -> spaces.Box:
+        return spaces.Box(0, self.encoding.high.copy(), dtype=np.float32)
+
+    def action_space(self) -> spaces.Discrete:
+        return spaces.Discrete(self.encoding.action_count)
+
+    def next_deal(self, seed: int | None) -> str:
+        """A seed begins the same series of deals as it does in `ladder play`."""
+        if seed is not None:
+            self._seed, self._dealt = str(seed), 0
+        self._dealt += 1
+        return nth_seed(self._seed, self._dealt - 1)
+
+    def choices(self, state: State, view: Any) -> dict[int, Move]:
+        """The legal moves by their ids. The view is that of the seat to act."""
+        moves = state.legal_moves()
+        return dict(zip(self.encoding.action_ids(view, moves), moves, strict=True))
+
+    def mask(self, choices: Mapping[int, Move]) -> NDArray[np.int8]:
+        """Of the type that Gymnasium's `sample` demands."""
+        mask = np.zeros(self.encoding.action_count, np.int8)
+        flags = mask.data
+        for action in choices:
+            flags[action] = 1
+        return mask
+
+    def chosen(self, choices: Mapping[int, Move], action: Any) -> Move | None:
+        """None for an action that is masked."""
+        if not 0 <= (number := operator.index(action)) < self.encoding.action_count:
+            raise ValueError(
+                f"Actions run from 0 to {self.encoding.action_count - 1}, not {number}."
+            )
+        return choices.get(number)
