@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import count, product
 from math import prod
 from operator import attrgetter
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from engines.contract import IllegalMove, SetupError, ViewT
 from engines.records import Move
 
+T = TypeVar("T")
 Observation = NDArray[np.float32]
 # Exports store an observation in 16 bits a number.
 HIGHEST = 2**15 - 1
@@ -59,30 +60,23 @@ class Encoding(ABC, Generic[ViewT]):
         self.action_count = 0
         self.size = 0
         self.slices: dict[str, Slice] = {}
+        # How many numbers, from the first, never pass their `high`, and need no time spent on it.
+        self._within_bounds = 0
         self._kinds: dict[type[Move], _Kind] = {}
+        # The ids of moves seen so far, but for those that name a seat.
+        self._met: dict[Move, int] = {}
         self._declared: list[tuple[type[Move], dict[str, Sequence[Any]]]] = []
 
     def observe(self, view: ViewT) -> Observation:
         """A new flat array of whole numbers, each from 0 to its `high`, where larger ones stop."""
-        if view.seat is None:
-            raise SetupError(
-                "An observation is from a seat's side, and this is a spectator's view."
-            )
-        values = self._background(view)
-        # Several times as fast as the array itself, for one number at a time.
-        self._fill(values.data, view, self._sides(view))
-        return np.minimum(values, self.high, out=values)
+        return Observer(self).observe(view)
 
     def action_ids(self, view: ViewT, moves: Sequence[Move]) -> list[int]:
         """The id of each of the view's legal moves, in their order."""
-        kinds, found = self._kinds, []
-        for move in moves:
-            read, seat_fields, ids = kinds[type(move)]
-            if seat_fields:
-                sides = self._sides(view)
-                move = replace(move, **{name: sides[getattr(move, name)] for name in seat_fields})
-            found.append(ids[read(move)])
-        return found
+        try:
+            return list(map(self._met.__getitem__, moves))
+        except KeyError:
+            return [self._look_up(view, move) for move in moves]
 
     def mask(self, view: ViewT, moves: Sequence[Move]) -> NDArray[np.bool_]:
         mask = np.zeros(self.action_count, np.bool_)
@@ -164,13 +158,25 @@ class Encoding(ABC, Generic[ViewT]):
         self.slices[name] = Slice(start, self.size, shape, high, labels)
         return _positions(labels, count(start))
 
+    def _look_up(self, view: ViewT, move: Move) -> int:
+        read, seat_fields, ids = self._kinds[type(move)]
+        if not seat_fields:
+            return self._met.setdefault(move, ids[read(move)])
+        sides = self._sides(view)
+        turned = {name: sides[getattr(move, name)] for name in seat_fields}
+        return ids[read(replace(move, **turned))]
+
     def _sides(self, view: ViewT) -> list[int]:
         """For each seat, how far on from the viewer it sits."""
         players, viewer = self._players(view), view.seat or 0
         return [*range(players - viewer, players), *range(players - viewer)]
 
-    def _background(self, view: ViewT) -> Observation:
-        """A new array for `_fill`. A game may start it from a copy of what seldom changes."""
+    def _steady(self, view: ViewT) -> ViewT | None:
+        """Optional, for speed: a copy of the view without what most moves change."""
+        return None
+
+    def _background(self, steady: Any, sides: list[int]) -> Observation:
+        """A new array for `_fill` to go on with. It is reused until `_steady` gives another."""
         return np.zeros(self.size, np.float32)
 
     @abstractmethod
@@ -179,6 +185,37 @@ class Encoding(ABC, Generic[ViewT]):
     @abstractmethod
     def _fill(self, out: Any, view: ViewT, sides: list[int]) -> None:
         """Write any seat's view, also once the game is over. `sides[view.seat]` is 0."""
+
+
+class Observer:
+    """Observes one game's views in turn, reusing what they share. Change none that it has seen."""
+
+    def __init__(self, encoding: Encoding) -> None:
+        self._encoding = encoding
+        self._high = encoding.high[encoding._within_bounds :]
+        self._steady: Any = None
+
+    def observe(self, view: Any) -> Observation:
+        if view.seat is None:
+            raise SetupError("An observation is from a seat's side. This is a spectator's view.")
+        encoding = self._encoding
+        steady = encoding._steady(view)
+        if steady is None or steady != self._steady:
+            self._sides = encoding._sides(view)
+            self._background = encoding._background(steady, self._sides)
+            self._steady = steady
+        values = self._background.copy()
+        # One number at a time, its memory is much faster than the array, and 1.0 than 1.
+        encoding._fill(values.data, view, self._sides)
+        rest = values[encoding._within_bounds :]
+        np.minimum(rest, self._high, out=rest)
+        return values
+
+
+def after_seat(by_seat: list[T], seat: int | None) -> list[T]:
+    """The rivals' entries, from side 1 on."""
+    assert seat is not None
+    return by_seat[seat + 1 :] + by_seat[:seat]
 
 
 def _no_fields(move: Move) -> tuple[()]:

@@ -20,7 +20,7 @@ from workers.environment import CannotServe
 from workers.hosting.host import Host
 from workers.hosting.languages import installed_builders, installed_languages
 from workers.hosting.sandbox import sandbox_problem
-from workers.hosting.staging import package_versions
+from workers.hosting.staging import installed_extras, package_versions
 from workers.seats.base import PlatformFault
 from workers.service import Refused, RefusedByService, Service, Unreachable
 from workers.tickets import Claim, Hello, Queue, Welcome
@@ -36,7 +36,7 @@ def serve(name: str, queue: Queue, slots: int, trust_bots: bool) -> None:
     logs.configure({"loggers": {"celery": {"level": "WARNING"}}})
     logs.name_broken_games()
     app = celery_app()
-    packages = environment.names("LADDER_BOT_PACKAGES")
+    packages = [*environment.names("LADDER_BOT_PACKAGES"), *installed_extras()]
     hello = _describe(name, queue, slots, trust_bots, packages)
     membership = _Membership(hello)
     broker_queue = membership.join().broker_queue or queue.value

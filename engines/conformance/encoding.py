@@ -56,6 +56,18 @@ def observations_keep_their_shape_and_follow_from_the_view(table: Table) -> None
         _require_alike(game, observation, again, "The view that a bot is sent gives another.")
 
 
+def an_observer_that_reuses_its_work_sees_the_same(table: Table) -> None:
+    # Here, so that a game with no encoding is checked without numpy.
+    from engines.encoding import Observer
+
+    game, state = table.game, table.positions[-1][0].clone()
+    observer = Observer(game.encoding)
+    for _ in itertools.islice(decisions(game, state, "observer"), 60):
+        view = state.view(state.to_act)
+        reused, fresh = observer.observe(view), game.encoding.observe(view)
+        _require_alike(game, reused, fresh, "`_background` depends on more than `_steady` gives.")
+
+
 def secrets_leak_through_no_observation_or_action_id(table: Table) -> None:
     game, encoding, rng = table.game, table.game.encoding, random.Random(5)
     for (state, _), seat in itertools.product(table.positions, range(table.players)):
@@ -85,5 +97,6 @@ def _require_alike(game: Game, one: Any, other: Any, otherwise: str) -> None:
 CHECKS = [
     legal_moves_have_distinct_action_ids,
     observations_keep_their_shape_and_follow_from_the_view,
+    an_observer_that_reuses_its_work_sees_the_same,
     secrets_leak_through_no_observation_or_action_id,
 ]

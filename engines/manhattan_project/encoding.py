@@ -2,7 +2,9 @@
 
 from typing import Any, get_args
 
-from engines.encoding import Encoding, Seats
+from msgspec.structs import replace
+
+from engines.encoding import Encoding, Observation, Seats, after_seat
 from engines.manhattan_project import moves
 from engines.manhattan_project.components import (
     KINDS,
@@ -121,19 +123,36 @@ class ManhattanEncoding(Encoding[ManhattanView]):
     def _players(self, view: ManhattanView) -> int:
         return len(view.nations)
 
+    def _steady(self, view: ManhattanView) -> ManhattanView:
+        rivals = after_seat(view.nations, view.seat)
+        return replace(view, nations=rivals, prompt=None, board=None, stage=None, contractors=None)
+
+    def _background(self, steady: ManhattanView, sides: list[int]) -> Observation:
+        values = super()._background(steady, sides)
+        out: Any = values.data
+        for side, rival in enumerate(steady.nations, 1):
+            self._fill_tracks(out, rival, side)
+            self._fill_cards(out, rival, side, sides)
+        self._fill_table(out, steady, sides)
+        self._fill_turn(out, steady, sides)
+        return values
+
     def _fill(self, out: Any, view: ManhattanView, sides: list[int]) -> None:
-        for nation, side in zip(view.nations, sides, strict=True):
-            self._fill_tracks(out, nation, side)
-            self._fill_cards(out, nation, side, sides)
+        own = view.nations[sides.index(0)]
+        self._fill_tracks(out, own, 0)
+        self._fill_cards(out, own, 0, sides)
+        for design in own.hand or ():
+            out[self._hand[design]] = 1.0
         for space, crew in view.board.items():
             self._fill_crew(out, space, crew, sides)
-        self._fill_table(out, view, sides)
-        self._fill_turn(out, view, sides)
+        for kind, number in view.contractors.items():
+            out[self._for_hire[kind]] = number
+        out[self._stage[view.stage]] = 1.0
         if view.prompt:
             self._fill_prompt(out, view.prompt, sides)
 
     def _fill_tracks(self, out: Any, nation: NationView, side: int) -> None:
-        out[self._seated[side]] = 1
+        out[self._seated[side]] = 1.0
         out[self._score[side]] = nation.score
         out[self._money[side]] = nation.money
         out[self._yellowcake[side]] = nation.yellowcake
@@ -153,44 +172,39 @@ class ManhattanEncoding(Encoding[ManhattanView]):
     def _fill_cards(self, out: Any, nation: NationView, side: int, sides: list[int]) -> None:
         owned = self._buildings[side]
         for building in nation.buildings:
-            out[owned[building.id]] = 1
+            out[owned[building.id]] = 1.0
             if building.damage:
                 out[self._damage[building.id]] = building.damage
             if building.workers:
                 self._fill_crew(out, building.id, building.workers, sides)
         for bomb in nation.bombs:
-            out[self._bombs[side][bomb.id]] = 1
+            out[self._bombs[side][bomb.id]] = 1.0
             out[self._loaded[bomb.id]] = bomb.loaded
             self._fill_crew(out, bomb.id, bomb.workers, sides)
         if nation.test:
-            out[self._tested[side]] = 1
+            out[self._tested[side]] = 1.0
             self._fill_crew(out, TEST_COUNTER, nation.test.workers, sides)
-        if side == 0:
-            for design in nation.hand or ():
-                out[self._hand[design]] = 1
         if nation.owes_strike_on is not None:
-            out[self._owes_strike[side][sides[nation.owes_strike_on]]] = 1
+            out[self._owes_strike[side][sides[nation.owes_strike_on]]] = 1.0
 
     def _fill_crew(self, out: Any, site: str, crew: tuple[Worker, ...], sides: list[int]) -> None:
         owners, kinds = self._crew_owners[site], self._crew_kinds[site]
         for worker in crew:
-            out[owners[CONTRACTOR if worker.owner is None else sides[worker.owner]]] += 1
-            out[kinds[worker.kind]] += 1
+            out[owners[CONTRACTOR if worker.owner is None else sides[worker.owner]]] += 1.0
+            out[kinds[worker.kind]] += 1.0
 
     def _fill_table(self, out: Any, view: ManhattanView, sides: list[int]) -> None:
-        for kind, number in view.contractors.items():
-            out[self._for_hire[kind]] = number
         for slot, building in enumerate(view.market):
-            out[self._market[slot][building]] = 1
+            out[self._market[slot][building]] = 1.0
         for bomb in view.bomb_row:
-            out[self._bomb_row[bomb]] = 1
+            out[self._bomb_row[bomb]] = 1.0
         for draft in view.drafts:
             for bomb in draft.row:
-                out[self._drafted[bomb]] = 1
+                out[self._drafted[bomb]] = 1.0
             for bomb in draft.packet or ():
-                out[self._passed_on[bomb]] = 1
+                out[self._passed_on[bomb]] = 1.0
         for deal in view.deals:
-            out[self._truces[sides[deal.dealer]][sides[deal.partner]]] = 1
+            out[self._truces[sides[deal.dealer]][sides[deal.partner]]] = 1.0
         out[self._bribes] = view.bribes
         out[self._building_deck] = view.building_deck_size
         out[self._bomb_deck] = view.bomb_deck_size
@@ -203,27 +217,26 @@ class ManhattanEncoding(Encoding[ManhattanView]):
         out[self._rounds_left] = view.options.round_cap - view.round
         if isinstance(view.last_advance, int):
             out[self._since_advance] = view.round - view.last_advance
-        out[self._first_player[sides[view.first_player]]] = 1
-        out[self._turn_owner[sides[view.turn_owner]]] = 1
+        out[self._first_player[sides[view.first_player]]] = 1.0
+        out[self._turn_owner[sides[view.turn_owner]]] = 1.0
         if view.to_act is not None:
-            out[self._to_act[sides[view.to_act]]] = 1
-        out[self._stage[view.stage]] = 1
+            out[self._to_act[sides[view.to_act]]] = 1.0
         out[self._spy_visits] = view.spy_visits
 
     def _fill_prompt(self, out: Any, prompt: Prompt, sides: list[int]) -> None:
-        out[self._decision[prompt.decision]] = 1
+        out[self._decision[prompt.decision]] = 1.0
         if prompt.site:
-            out[self._site[prompt.site]] = 1
+            out[self._site[prompt.site]] = 1.0
         for need in prompt.workers_needed:
-            out[self._needed[need]] += 1
+            out[self._needed[need]] += 1.0
         if prompt.recruits:
             out[self._recruits[prompt.recruits.worker]] = prompt.recruits.count
         for seat in prompt.offered_to:
-            out[self._offered_to[sides[seat]]] = 1
+            out[self._offered_to[sides[seat]]] = 1.0
         if prompt.offer:
             for role, places in self._offer.items():
                 if (seat := getattr(prompt.offer, role)) is not None:
-                    out[places[sides[seat]]] = 1
+                    out[places[sides[seat]]] = 1.0
         out[self._repairs_made] = prompt.repairs_made
         for bomb in prompt.packet or ():
-            out[self._packet[bomb]] = 1
+            out[self._packet[bomb]] = 1.0

@@ -3,8 +3,9 @@
 from typing import Any, get_args
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
-from engines.encoding import Encoding, Seats
+from engines.encoding import Encoding, Observation, Seats, after_seat
 from engines.manifest import moves
 from engines.manifest.board import SHIPS
 from engines.manifest.components import HOLDS, WINDS, Ability, Components
@@ -177,89 +178,99 @@ class ManifestEncoding(Encoding[ManifestView]):
     def _players(self, view: ManifestView) -> int:
         return len(view.companies)
 
+    def _steady(self, view: ManifestView) -> ManifestView:
+        rivals = after_seat(view.companies, view.seat)
+        return replace(view, companies=rivals, prompts=None, current=None)
+
+    def _background(self, steady: ManifestView, sides: list[int]) -> Observation:
+        values = super()._background(steady, sides)
+        out: Any = values.data
+        for side, rival in enumerate(steady.companies, 1):
+            self._fill_company(out, rival, side)
+        self._fill_table(out, steady)
+        self._fill_progress(out, steady, sides)
+        return values
+
     def _fill(self, out: Any, view: ManifestView, sides: list[int]) -> None:
-        for company, side in zip(view.companies, sides, strict=True):
-            self._fill_company(out, company, side)
-            for number in SHIPS:
-                self._fill_ship(out, company.ships[number], side, number)
-        self._fill_table(out, view)
-        self._fill_progress(out, view, sides)
+        own = view.companies[sides.index(0)]
+        self._fill_company(out, own, 0)
+        for card in own.hand or ():
+            out[self._hand[card]] += 1.0
+        for contract in own.contracts or ():
+            out[self._private[contract]] = 1.0
+        if own.donation:
+            out[self._donation[own.donation]] = 1.0
         self._fill_turn(out, view.current, sides)
         if view.prompts:
             asked, *waiting = view.prompts
-            out[self._prompt[asked.type]] = 1
+            out[self._prompt[asked.type]] = 1.0
             self._fill_fields(out, asked, sides)
             for prompt in waiting:
-                out[self._waiting[prompt.type]] += 1
+                out[self._waiting[prompt.type]] += 1.0
 
     def _fill_company(self, out: Any, company: CompanyView, side: int) -> None:
-        out[self._seated[side]] = 1
+        out[self._seated[side]] = 1.0
         out[self._score[side]] = company.score
         out[self._hand_size[side]] = company.hand_size
         out[self._own_deck[side]] = company.deck_size
         for card in company.played:
-            out[self._played[side][card]] += 1
+            out[self._played[side][card]] += 1.0
         for card in company.hand_and_deck:
-            out[self._hand_and_deck[side][card]] += 1
+            out[self._hand_and_deck[side][card]] += 1.0
         for card in company.discards:
-            out[self._own_discards[side][card]] += 1
+            out[self._own_discards[side][card]] += 1.0
         for price in company.contract_prices:
-            out[self._prices[side][price]] += 1
+            out[self._prices[side][price]] += 1.0
         for contract in company.known_contracts:
-            out[self._known[side][contract]] = 1
+            out[self._known[side][contract]] = 1.0
         for contract in company.completed:
-            out[self._completed[contract]] = 1
+            out[self._completed[contract]] = 1.0
         if company.donation_price:
             out[self._donation_price[side]] = company.donation_price
         if company.donation_pile is not UNSET:
-            out[self._donation_pile[side][company.donation_pile]] = 1
+            out[self._donation_pile[side][company.donation_pile]] = 1.0
         if company.cash_crisis:
-            out[self._cash_crisis[side]] = 1
+            out[self._cash_crisis[side]] = 1.0
         if company.spare_defence:
-            out[self._spare_defence[side]] = 1
+            out[self._spare_defence[side]] = 1.0
         if company.debt:
             out[self._debt[side]] = company.debt
-        if side == 0:
-            for card in company.hand or ():
-                out[self._hand[card]] += 1
-            for contract in company.contracts or ():
-                out[self._private[contract]] = 1
-            if company.donation:
-                out[self._donation[company.donation]] = 1
+        for number, ship in enumerate(company.ships):
+            self._fill_ship(out, ship, side, number)
 
     def _fill_ship(self, out: Any, ship: Ship, side: int, number: int) -> None:
         if ship.at:
-            out[self._ship_at[side][number][ship.at]] = 1
+            out[self._ship_at[side][number][ship.at]] = 1.0
         if any(ship.holds):
             for hold, tokens in enumerate(ship.holds, 1):
                 for cargo in tokens:
-                    out[self._holds[side][number][hold][cargo]] += 1
+                    out[self._holds[side][number][hold][cargo]] += 1.0
         if ship.move or ship.doubled_move:
             out[self._move[side][number]] = ship.move
             out[self._doubled_move[side][number]] = ship.doubled_move
         if ship.wind:
-            out[self._wind[side][number][ship.wind]] = 1
+            out[self._wind[side][number][ship.wind]] = 1.0
         if ship.double_stacked:
-            out[self._double_stacked[side][number]] = 1
+            out[self._double_stacked[side][number]] = 1.0
 
     def _fill_table(self, out: Any, view: ManifestView) -> None:
         for number, pile in enumerate(view.display):
             for depth, contract in enumerate(pile, 1):
                 out[self._display[number][contract]] = depth
             if pile:
-                out[self._on_offer[pile[0]]] = 1
+                out[self._on_offer[pile[0]]] = 1.0
         for position, price in enumerate(view.contract_deck_prices, self._deck_prices[0]):
             out[position] = price
         for cargo, left in view.supply.items():
             out[self._supply[cargo]] = left
         for slot, card in enumerate(view.market):
             if card:
-                out[self._market[slot][card]] = 1
+                out[self._market[slot][card]] = 1.0
         out[self._deck] = view.deck_size
         for card in view.discards:
-            out[self._discards[card]] += 1
+            out[self._discards[card]] += 1.0
         for face in view.dice or ():
-            out[self._dice[face]] += 1
+            out[self._dice[face]] += 1.0
 
     def _fill_progress(self, out: Any, view: ManifestView, sides: list[int]) -> None:
         out[self._expert] = view.options.mode == "expert"
@@ -270,35 +281,35 @@ class ManifestEncoding(Encoding[ManifestView]):
         if view.last_turn is not None:
             out[self._turns_left] = view.last_turn - view.turn + 1
         out[self._idle_turns] = view.idle_turns
-        out[self._first_player[sides[0]]] = 1
+        out[self._first_player[sides[0]]] = 1.0
         if view.to_act is not None:
-            out[self._to_act[sides[view.to_act]]] = 1
+            out[self._to_act[sides[view.to_act]]] = 1.0
 
     def _fill_turn(self, out: Any, turn: Turn, sides: list[int]) -> None:
-        out[self._turn_owner[sides[turn.seat]]] = 1
+        out[self._turn_owner[sides[turn.seat]]] = 1.0
         out[self._overdrawn if turn.purse < 0 else self._purse] = abs(turn.purse)
         out[self._rolls_owed[turn.voyage]] = turn.rolls_owed
         out[self._confusions] = turn.confusions
         out[self._idle] = turn.idle
         for ship in turn.sunk:
-            out[self._sunk[ship]] = 1
+            out[self._sunk[ship]] = 1.0
         for port, cargo in turn.halves:
-            out[self._half_ports[port]] += 1
-            out[self._half_cargo[cargo]] += 1
+            out[self._half_ports[port]] += 1.0
+            out[self._half_cargo[cargo]] += 1.0
         for cargo in turn.quay:
-            out[self._quay[cargo]] += 1
+            out[self._quay[cargo]] += 1.0
         if turn.quay:
-            out[self._quay_first[turn.quay[0]]] = 1
+            out[self._quay_first[turn.quay[0]]] = 1.0
         for contract in turn.lifted:
-            out[self._lifted[contract]] = 1
+            out[self._lifted[contract]] = 1.0
         for ability in turn.bought:
-            out[self._bought[ability]] = 1
+            out[self._bought[ability]] = 1.0
         for card in turn.whammies or ():
-            out[self._whammies[card]] += 1
+            out[self._whammies[card]] += 1.0
         if turn.paid_for:
-            out[self._paid_for[turn.paid_for.type]] = 1
+            out[self._paid_for[turn.paid_for.type]] = 1.0
             if isinstance(turn.paid_for, moves.Sail):
-                out[self._paid_ship[turn.paid_for.ship]] = 1
+                out[self._paid_ship[turn.paid_for.ship]] = 1.0
 
     def _fill_fields(self, out: Any, record: Record, sides: list[int]) -> None:
         for name in record.__struct_fields__:
@@ -309,10 +320,10 @@ class ManifestEncoding(Encoding[ManifestView]):
             if name in self._numbers:
                 out[self._numbers[name]] = value
             elif name in self._seats:
-                out[self._seats[name][sides[value]]] = 1
+                out[self._seats[name][sides[value]]] = 1.0
             elif isinstance(value, Move):
-                out[self._paying_for[value.type]] = 1
+                out[self._paying_for[value.type]] = 1.0
                 self._fill_fields(out, value, sides)
             else:
                 for label in value if isinstance(value, tuple) else [value]:
-                    out[self._labelled[name][label]] += 1
+                    out[self._labelled[name][label]] += 1.0

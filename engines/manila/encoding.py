@@ -3,13 +3,13 @@
 A plane is indexed [y][x] and fits the largest map. Smaller ones lie in its north-west corner.
 """
 
-from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any, get_args
 
 import numpy as np
+from msgspec.structs import replace
 
-from engines.encoding import Encoding, Observation
+from engines.encoding import Encoding, Observation, after_seat
 from engines.manila import grid, moves
 from engines.manila.components import (
     BONUS_ROUND,
@@ -24,7 +24,7 @@ from engines.manila.components import (
     STORAGE_TILES,
     Components,
 )
-from engines.manila.landscape import LAYOUTS, landscape_of
+from engines.manila.landscape import LAYOUTS
 from engines.manila.names import ACTIONS, TILE_NAMES, Course, Payment, Phase, Ship, Side
 from engines.manila.position import Field, Prompt, PromptKind
 from engines.manila.rules.actions import MOST_BOOST
@@ -32,6 +32,7 @@ from engines.manila.view import ManilaView, PlayerView
 
 SIDES = range(MOST_PLAYERS)
 SHIPS = get_args(Ship)
+MAPS_KEPT = 32
 
 
 class ManilaEncoding(Encoding[ManilaView]):
@@ -40,8 +41,7 @@ class ManilaEncoding(Encoding[ManilaView]):
     def __init__(self, components: Components) -> None:
         super().__init__()
         self._plants, self._shapes = components.plants, components.field_shapes
-        self._board_size = len(components.boards[0])
-        self._span = range(max(LAYOUTS[MOST_PLAYERS]) * self._board_size + 2)
+        self._span = range(max(LAYOUTS[MOST_PLAYERS]) * len(components.boards[0]) + 2)
         # As many as there would be if no two boards' lands joined.
         lands = (grid.pieces(grid.marked(board, LAND_MARKS)) for board in components.boards)
         self._islands = range(sum(map(len, lands)))
@@ -52,8 +52,7 @@ class ManilaEncoding(Encoding[ManilaView]):
         self._declare_table()
         self._declare_prompt()
         # The map never changes in a game, and the fields seldom do.
-        self._terrain = lru_cache(16)(self._draw_terrain)
-        self._farmland = lru_cache(16)(self._draw_farmland)
+        self._drawn: dict[tuple[str, ...], tuple[tuple[Field, ...], Observation]] = {}
 
     def _declare_actions(self) -> None:
         add, plants, payments = self._add_actions, self._plants, get_args(Payment)
@@ -97,6 +96,7 @@ class ManilaEncoding(Encoding[ManilaView]):
         self._ships = add("ships", SIDES, *plane, high=len(SHIPS))
         self._posts = add("posts", SIDES, *plane)
         self._warehouses = add("warehouses", SIDES, *plane)
+        self._within_bounds = self.size
         self._island_boards = add("island_boards", self._islands, high=16)
         self._island_room = add("island_open_cells", self._islands, high=100)
 
@@ -158,60 +158,78 @@ class ManilaEncoding(Encoding[ManilaView]):
     def _players(self, view: ManilaView) -> int:
         return len(view.players)
 
-    def _background(self, view: ManilaView) -> Observation:
-        return self._farmland(view.map, view.fields).copy()
+    def _steady(self, view: ManilaView) -> ManilaView:
+        return replace(view, players=after_seat(view.players, view.seat), prompts=None)
 
-    def _draw_terrain(self, rows: tuple[str, ...]) -> Observation:
-        values, landscape = np.zeros(self.size, np.float32), landscape_of(rows, self._board_size)
+    def _background(self, steady: ManilaView, sides: list[int]) -> Observation:
+        values = self._farmland(steady).copy()
+        out: Any = values.data
+        for side, rival in enumerate(steady.players, 1):
+            self._fill_player(out, rival, side)
+        self._fill_round(out, steady, sides)
+        self._fill_supplies(out, steady)
+        return values
+
+    def _farmland(self, view: ManilaView) -> Observation:
+        """The map with its fields. It goes on from the last drawing of that map, if it can."""
+        fields, values = self._drawn.get(view.map, ((), None))
+        if values is None or view.fields[: len(fields)] != fields:
+            fields, values = (), self._terrain(view)
+        if len(view.fields) > len(fields):
+            values = self._with_fields(values, view.fields[len(fields) :])
+        if len(self._drawn) > MAPS_KEPT:
+            self._drawn.clear()
+        self._drawn[view.map] = view.fields, values
+        return values
+
+    def _terrain(self, view: ManilaView) -> Observation:
+        values, rows = np.zeros(self.size, np.float32), view.map
         out: Any = values.data
         part, span = self.slices["water"], len(self._span)
         water = values[part.start : part.stop].reshape(part.shape)
         water[: len(rows), : len(rows[0])] = 1
-        for island in landscape.island_list:
+        for island in view.islands:
             out[self._island_boards[island.id]] = island.boards
             out[self._island_room[island.id]] = len(island.cells)
             for x, y in island.cells:
-                out[part.start + y * span + x] = 0
+                out[part.start + y * span + x] = 0.0
                 out[self._island[y][x]] = island.id + 1
-                out[self._open_land[y][x]] = 1
+                out[self._open_land[y][x]] = 1.0
                 if (mark := rows[y][x]) in PLANT_MARKS:
-                    out[self._plant_at[self._plants[PLANT_MARKS.index(mark)]][y][x]] = 1
-        for anchor in landscape.anchor_list:
+                    out[self._plant_at[self._plants[PLANT_MARKS.index(mark)]][y][x]] = 1.0
+        for anchor in view.anchors:
             x, y = anchor.cell
-            out[self._anchors[y][x]] = 1
+            out[self._anchors[y][x]] = 1.0
             x, y = anchor.post
-            out[self._post_spaces[y][x]] = 1
-            out[self._open_land[y][x]] = 0
+            out[self._post_spaces[y][x]] = 1.0
+            out[self._open_land[y][x]] = 0.0
             out[self._island_room[anchor.island]] -= 1
         return values
 
-    def _draw_farmland(self, rows: tuple[str, ...], fields: tuple[Field, ...]) -> Observation:
-        values = self._terrain(rows).copy()
+    def _with_fields(self, before: Observation, fields: tuple[Field, ...]) -> Observation:
+        values = before.copy()
         out: Any = values.data
         for field in fields:
             out[self._island_room[field.island]] -= len(field.cells)
             x, y = field.cells[0]
-            out[self._sites[y][x]] = 1
+            out[self._sites[y][x]] = 1.0
             for x, y in field.cells:
-                out[self._fields[y][x]] = 1
-                out[self._open_land[y][x]] = 0
+                out[self._fields[y][x]] = 1.0
+                out[self._open_land[y][x]] = 0.0
         return values
 
     def _fill(self, out: Any, view: ManilaView, sides: list[int]) -> None:
-        for player, side in zip(view.players, sides, strict=True):
-            self._fill_player(out, player, side)
-        self._fill_round(out, view, sides)
-        self._fill_supplies(out, view)
+        self._fill_player(out, view.players[sides.index(0)], 0)
         if view.prompts:
             asked, *waiting = view.prompts
             self._fill_prompt(out, asked)
             for prompt in waiting:
-                out[self._waiting[prompt.kind]] += 1
+                out[self._waiting[prompt.kind]] += 1.0
                 if prompt.seat == asked.seat:
                     out[self._waiting_ap] += prompt.ap
 
     def _fill_player(self, out: Any, player: PlayerView, side: int) -> None:
-        out[self._seated[side]] = 1
+        out[self._seated[side]] = 1.0
         out[self._score[side]] = player.score
         out[self._coins[side]] = player.coins
         out[self._fish[side]] = player.fish
@@ -228,33 +246,33 @@ class ManilaEncoding(Encoding[ManilaView]):
             if number := player.warehouses_built[plant]:
                 out[self._built[side][plant]] = number
         for tile in player.tiles:
-            out[self._tiles[side][tile]] = 1
+            out[self._tiles[side][tile]] = 1.0
         for ship, (x, y) in player.ships.items():
             out[self._ships[side][y][x]] = 1 if ship == "own" else 2
         for x, y in player.posts:
-            out[self._posts[side][y][x]] = 1
+            out[self._posts[side][y][x]] = 1.0
         for x, y in player.warehouses:
-            out[self._warehouses[side][y][x]] = 1
+            out[self._warehouses[side][y][x]] = 1.0
 
     def _fill_round(self, out: Any, view: ManilaView, sides: list[int]) -> None:
         out[self._rules_version] = view.rules_version or 1
-        out[self._phase[view.phase]] = 1
+        out[self._phase[view.phase]] = 1.0
         out[self._season] = view.season
-        out[self._round[view.round]] = 1
-        out[self._first_player[sides[view.first_player]]] = 1
+        out[self._round[view.round]] = 1.0
+        out[self._first_player[sides[view.first_player]]] = 1.0
         if view.to_act is not None:
-            out[self._to_act[sides[view.to_act]]] = 1
+            out[self._to_act[sides[view.to_act]]] = 1.0
         out[self._turns_begun] = view.turns_begun
         out[self._ap] = view.ap
         out[self._typhoon] = view.typhoon_strength
         for cube in view.action_space:
-            out[self._action_space[cube]] += 1
+            out[self._action_space[cube]] += 1.0
         for cube in view.tower:
-            out[self._tower[cube]] += 1
+            out[self._tower[cube]] += 1.0
         for number, cubes in enumerate(view.round_spaces):
             space = self._round_spaces[number]
             for cube in cubes:
-                out[space[cube]] += 1
+                out[space[cube]] += 1.0
 
     def _fill_supplies(self, out: Any, view: ManilaView) -> None:
         for shape, left in view.field_supply.items():
@@ -264,14 +282,14 @@ class ManilaEncoding(Encoding[ManilaView]):
         for number, tiles in enumerate(view.tile_slots):
             slot = self._tile_slots[number]
             for tile in tiles:
-                out[slot[tile]] = 1
+                out[slot[tile]] = 1.0
 
     def _fill_prompt(self, out: Any, prompt: Prompt) -> None:
-        out[self._prompt[prompt.kind]] = 1
+        out[self._prompt[prompt.kind]] = 1.0
         out[self._prompt_ap] = prompt.ap
         out[self._boost_left] = prompt.boost_left
         out[self._any_action] = prompt.any_action
         out[self._large_only] = prompt.large_only
         for name, places in self._chosen.items():
             if (choice := getattr(prompt, name)) is not None:
-                out[places[choice]] = 1
+                out[places[choice]] = 1.0

@@ -10,7 +10,7 @@ try:
     from ladder.learning.one_seat import OneSeat, Opponent
 except ModuleNotFoundError as error:
     if error.name in ("gymnasium", "pettingzoo"):
-        error.add_note("`ladder.learning` needs: pip install 'tabletop-ladder[learning]'")
+        error.add_note("Install the extra `learning`: pip install gymnasium pettingzoo onnxruntime")
     raise
 
 __all__ = ["env", "single"]

@@ -63,7 +63,7 @@ class AllSeats(AECEnv):
         else:
             view, choices = self.game_state.view(self._seats[agent]), {}
         mask = self._episodes.mask(choices)
-        return {"observation": self.encoding.observe(view), "action_mask": mask}
+        return {"observation": self._episodes.observe(view), "action_mask": mask}
 
     def step(self, action: Any) -> None:
         if not self.agents:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from engines import Game, State
 from engines.chance import nth_seed
+from engines.encoding import Observer
 from engines.records import Move
 
 # A masked action loses the game, as an illegal move does on a ladder.
@@ -22,6 +23,7 @@ class Episodes:
     def __init__(self, game: Game, players: int, options: Mapping[str, Any]) -> None:
         game.check_players(players)
         self.encoding = game.encoding
+        self.observe = Observer(self.encoding).observe
         self.options = msgspec.to_builtins(game.parse_options(options))
         self._seed, self._dealt = secrets.token_hex(8), 0
 

@@ -65,7 +65,7 @@ class OneSeat(gymnasium.Env[Observation, np.int64]):
         match = self._match
         if (move := self._episodes.chosen(self._choices, action)) is None:
             self._choices = {}
-            observation = self.encoding.observe(match.state.view(self.seat))
+            observation = self._episodes.observe(match.state.view(self.seat))
             return observation, ILLEGAL_REWARD, True, False, self._info(illegal_action=int(action))
         match.play(self.seat, move, 0, 0)
         observation = self._await_turn()
@@ -90,7 +90,7 @@ class OneSeat(gymnasium.Env[Observation, np.int64]):
             match.play(seat, self._rivals[seat](message), 0, 0)
         view = match.state.view(self.seat)
         self._choices = self._episodes.choices(match.state, view)
-        return self.encoding.observe(view)
+        return self._episodes.observe(view)
 
     def _seated(self, opponent: Opponent, seat: int) -> Callable[[Decide], Move]:
         if isinstance(opponent, str):

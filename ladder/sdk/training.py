@@ -8,7 +8,7 @@ from engines.faults import Cause
 from engines.replay import Header, ReplayError, Source
 from engines.verify import Rerun
 
-__all__ = ["Example", "Record", "ReplayError", "read_record", "read_replay", "reward"]
+__all__ = ["Example", "ReplayError", "read_replay"]
 
 
 class Example(NamedTuple):

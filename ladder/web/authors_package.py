@@ -24,7 +24,8 @@ ROOT = Path(__file__).parents[2]
 # A test checks that these two lists have all that the authors' commands import.
 PARTS = [
     *("engines", "protos", "workers"),
-    *("ladder/cli", "ladder/rating", "ladder/sdk", "ladder/starters", "ladder/web/static"),
+    *("ladder/cli", "ladder/learning", "ladder/rating", "ladder/sdk"),
+    *("ladder/starters", "ladder/web/static"),
     *("ladder/__init__.py", "ladder/__main__.py", "ladder/outages.py", "ladder/release.py"),
     *("ladder/web/__init__.py", "ladder/web/standalone.py"),
 ]
@@ -32,7 +33,7 @@ NEEDS = {
     *("grpcio", "httpx", "jsonschema", "loky", "msgspec", "numpy", "packaging", "platformdirs"),
     *("protobuf", "psutil", "rich", "tenacity", "typer"),
 }
-EXTRAS = ["tune"]
+EXTRAS = ["learning", "tune"]
 _COMPILED = (".so", ".pyd", ".dylib", ".dll")
 
 

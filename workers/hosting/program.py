@@ -18,9 +18,13 @@ from workers.seats.capped import Capped
 from workers.seats.child import Child
 
 # A Python bot that forgets to flush, or prints an accent on Windows, still plays.
-PYTHON_SETTINGS = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+# onnxruntime would report to its makers, on a thread of its own.
+PYTHON_SETTINGS = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "ORT_DISABLE_TELEMETRY": "1"}
 # Numerical libraries would start a thread per core of the machine, past the process limit.
-ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+ONE_THREAD = {
+    f"{library}_NUM_THREADS": "1"
+    for library in ("OMP", "OPENBLAS", "MKL", "ORT_INTRA_OP", "ORT_INTER_OP")
+}
 _SHELL = ("cmd", "/c") if sys.platform == "win32" else ("sh", "-c")
 
 

@@ -22,6 +22,8 @@ from workers.hosting.cache import Cache
 from workers.seats.base import GameFault, PlatformFault
 
 ALWAYS = ("msgspec", "numpy")
+# A worker offers these unasked, if it has them.
+WHEN_INSTALLED = ("onnxruntime",)
 # The checkout, or site-packages.
 _ROOT = Path(__file__).parents[2]
 
@@ -30,6 +32,10 @@ def package_versions(extra: Sequence[str] = ()) -> dict[str, str]:
     """What hosted Python bots may import. Raises PlatformFault if a package is not installed."""
     versions = {name: found.version for name, found in _distributions(extra).items()}
     return {OURS: metadata.version(OURS), **versions}
+
+
+def installed_extras() -> list[str]:
+    return [name for name in WHEN_INSTALLED if any(metadata.distributions(name=name))]
 
 
 class Staging:

@@ -42,6 +42,7 @@ def test_the_authors_package_has_all_that_their_commands_import_and_no_service(c
     graph = grimp.build_graph(*ours, include_external_packages=True, cache_dir=None)
     used = {f"ladder.cli.{name}" for name in ("main", *LOCAL, *ON_A_SITE)}
     used |= graph.find_descendants("engines") | graph.find_descendants("ladder.sdk")
+    used.add("ladder.learning")
     used |= {module for each in used for module in graph.find_upstream_modules(each)}
     inside = {module for module in used if module.partition(".")[0] in ours}
     shipped = {name.removesuffix(".py").removesuffix("/__init__") for name in wheel}
