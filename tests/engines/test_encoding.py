@@ -22,9 +22,9 @@ PAGE = (Path(__file__).parents[2] / "docs/learning.md").read_text(encoding="utf-
 EXAMPLE = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)[-1]
 # Trained networks depend on these. A change needs a new version, and a new line here.
 RELEASED = {
-    ("manhattan-project", 1): "@manhattan-project",
-    ("manifest", 1): "@manifest",
-    ("manila", 1): "@manila",
+    ("manhattan-project", 1): "15f140c09571cf9d",
+    ("manifest", 1): "6a33d43582bebc5a",
+    ("manila", 1): "ed90261c1403615a",
 }
 
 
