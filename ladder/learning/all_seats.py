@@ -27,7 +27,7 @@ class AllSeats(AECEnv):
         self.render_mode = None
         self._seats = {f"player_{seat}": seat for seat in range(players)}
         self.possible_agents = list(self._seats)
-        self.agents = []
+        self.agents: list[str] = []
         self.action_spaces = {agent: episodes.action_space() for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -51,7 +51,7 @@ class AllSeats(AECEnv):
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
         deal = self._episodes.next_deal(seed)
         self.game_state = self.game.start(len(self.agents), deal, self._episodes.options)

@@ -27,7 +27,7 @@ class Episodes:
         self.options = msgspec.to_builtins(game.parse_options(options))
         self._seed, self._dealt = secrets.token_hex(8), 0
 
-    def observation_space(self) -> spaces.Box:
+    def observation_space(self) -> spaces.Space[Any]:
         return spaces.Box(0, self.encoding.high.copy(), dtype=np.float32)
 
     def action_space(self) -> spaces.Discrete:

@@ -114,5 +114,5 @@ class Arrays:
         }
         arrays["observations"] = arrays["observations"].reshape(-1, encoding.size)
         arrays["masks"] = arrays["masks"].reshape(-1, encoding.action_count)
-        facts = {"game": self._game.id, "encoding_version": encoding.version}
-        np.savez_compressed(self._file, **arrays, **facts, high=encoding.high)
+        arrays |= {"game": self._game.id, "encoding_version": encoding.version}
+        np.savez_compressed(self._file, **arrays, high=encoding.high)

@@ -1,7 +1,8 @@
-"""Plays the legal move that its network rates highest. `train.py` makes the network."""
+"""Draws each move with the odds that its network gives. `train.py` makes the network."""
 
 from pathlib import Path
 
+import numpy as np
 import onnxruntime
 
 from ladder.sdk import run
@@ -16,7 +17,10 @@ def choose(turn):
         raise RuntimeError(f"Trained on encoding {TRAINED_ON}, and this is {encoding.version}.")
     observation = encoding.observe(turn.view)
     (ratings,) = NETWORK.run(None, {"observations": observation[None]})
-    return ratings[0, encoding.action_ids(turn.view, turn.moves)].argmax()
+    legal = ratings[0, encoding.action_ids(turn.view, turn.moves)]
+    # Always playing its favourite, it would repeat one mistake until the game stalled.
+    luck = np.random.default_rng([int(turn.start.seed_hash[:16], 16), turn.id])
+    return (legal + luck.gumbel(size=len(legal))).argmax()
 
 
 run(choose)
