@@ -3,15 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeVar, Union
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, Union
 
 import msgspec
 
 from engines.chance import Chance
 from engines.records import Event, Move, Outcome, Played, PlayedInSecret, Secret
-
-if TYPE_CHECKING:
-    from engines.encoding import Encoding
 
 
 class IllegalMove(ValueError):
@@ -338,11 +335,11 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
         return type(self)._encoding is not Game._encoding
 
     @cached_property
-    def encoding(self) -> "Encoding[ViewT]":
-        """Its action ids and observations, for learning. The first use imports numpy."""
+    def encoding(self) -> Any:
+        """Its `engines.encoding.Encoding`, for learning. The first use imports numpy."""
         return self._encoding()
 
-    def _encoding(self) -> "Encoding[ViewT]":
+    def _encoding(self) -> Any:
         """Optional. Import the class in here, so that other bots start without numpy."""
         raise SetupError(f"{self.title} has no encoding: no action ids, and no observations.")
 

@@ -5,7 +5,7 @@ set -eux
 cd "$(dirname "$0")"
 game=manhattan-project
 
-ladder play $game greedy random --games 200 --jobs 2 --seed lessons --replays replays
+ladder play $game greedy random --games 200 --jobs 2 --seed 1 --replays replays
 ladder replay export replays --bot greedy --to decisions.npz
 python train.py decisions.npz bot/policy.onnx
 ladder submit bot --name imitator --game $game
