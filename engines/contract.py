@@ -330,6 +330,19 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
         """
         return {}
 
+    @property
+    def has_encoding(self) -> bool:
+        return type(self)._encoding is not Game._encoding
+
+    @cached_property
+    def encoding(self) -> Any:
+        """Its `engines.encoding.Encoding`, for learning. The first use imports numpy."""
+        return self._encoding()
+
+    def _encoding(self) -> Any:
+        """Optional. Import the class in here, so that other bots start without numpy."""
+        raise SetupError(f"{self.title} has no encoding: no action ids, and no observations.")
+
     @abstractmethod
     def _set_up(self, players: int, seed: str, options: OptionsT) -> State[ViewT]: ...
 
