@@ -9,8 +9,9 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from engines import get_game
+from engines import game_ids, get_game
 from engines.chance import nth_seed
+from engines.registry import why_missing
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
@@ -48,6 +49,8 @@ def start(
     holder = bot.holder
     if bot.kind != Bot.Kind.HOSTED or holder is None:
         raise Conflict(f"{bot} is a {bot.kind} bot, so we cannot play its versions.")
+    if missing := why_missing(bot.game):
+        raise Conflict(missing)
     if new == old:
         raise ValidationError({"old": "Choose two different versions."})
     accounts.lock(holder)
@@ -116,7 +119,8 @@ def _locked(pk: int) -> Comparison:
 
 
 def tick(now: datetime) -> None:
-    for pk in list(Comparison.objects.filter(finished_at=None).values_list("pk", flat=True)):
+    running = Comparison.objects.filter(finished_at=None, game__in=game_ids())
+    for pk in list(running.values_list("pk", flat=True)):
         with isolated(f"Moving comparison {pk} on"):
             if _can_move(pk):
                 _advance(pk)

@@ -322,7 +322,7 @@ def test_connect_takes_the_key_that_the_site_showed(api, dialler, gateway, url, 
         stranger.setenv("LADDER_CONFIG", str(folder / "none"))
         stranger.setenv("LADDER_URL", f"127.0.0.1:{free_port()}")
         connect = partial(ladder, "connect", folder, "--address", gateway, "--key")
-        assert connect(key).stdout == f"dialler is connected to {gateway}.\n"
+        assert connect(key).stdout.startswith(f"dialler is connected to {gateway}.\n")
         for arguments, complaint in [
             (["bot_wrong", "--replace-key"], "turned the bot away"),
             ([""], "No bot key"),

@@ -59,7 +59,7 @@ def assert_equals_a_rebuild():
 
 
 def test_a_result_is_rated_once_however_often_it_is_taken_up():
-    ladder = new_ladder(3, paused=True)
+    ladder = new_ladder(3, paused=True, rules_version=1)
     a, b, c = entrants(ladder, "abc")
     played(ladder, [a, b, c], [1, 1, 3], faults={2: Cause.CRASHED})
     tick()

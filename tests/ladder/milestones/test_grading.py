@@ -91,7 +91,7 @@ def test_an_upload_in_time_is_waited_for(course, passes, played):
 
 def test_a_tie_counts_half_a_forfeit_loses_and_an_opponents_fault_voids(course):
     tiers = [{"rate": 0.5, "points": 3}, {"rate": 0.51, "points": 9}]
-    url = course.milestone(games=4, tiers=tiers)
+    url = course.milestone(games=4, tiers=tiers, rules_version=1)
     time_passes(hours=2)
     won, tied, crashed, gift = course.open_matches()[:4]
     finish(won, [1, 2])
