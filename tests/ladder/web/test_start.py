@@ -28,6 +28,12 @@ def files_of(response):
     return {name: archive.read(name) for name in archive.namelist()}
 
 
+@pytest.fixture(autouse=True)
+def fresh_package():
+    """Another test may have had it made while a game was taken away."""
+    authors_package.ours.cache_clear()
+
+
 def wheels(client, address):
     return [files_of(client.get(urlsplit(line).path)) for line in client.get(address).text.split()]
 
