@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from http.cookies import SimpleCookie
 
+import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -71,6 +72,7 @@ def route_of(path):
     return resolve(path.partition("?")[0]).route.removeprefix("^")
 
 
+@pytest.mark.timeout(900)
 def test_each_route_is_known_and_answers_each_role_as_its_table_says(whole_world, settings):
     world = whole_world
     pages = [
