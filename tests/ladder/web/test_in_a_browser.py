@@ -74,7 +74,7 @@ def test_from_sign_up_to_a_ranked_match_and_its_replay(site, olive, browser, tmp
         press(page, "Create account")
         follow(page, "Register a bot")
         register_and_upload(page, "hopper", tmp_path)
-        expect(page.locator(".written")).to_have_text(HOSTILE)
+        expect(page.locator("p.written")).to_have_text(HOSTILE)
 
         entry = f"ladders/{GAME}/entries/hopper/"
         rated = wait_for(lambda: api.get(f"{entry}history/").json()["results"], "a rated match")
