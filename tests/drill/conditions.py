@@ -80,7 +80,8 @@ def ratings_equal_a_rebuild():
 
 
 def _ratings(season):
-    records = HeadToHead.objects.filter(entry__season=season)
+    # Voiding all of a pair's matches leaves an empty record, which nothing shows.
+    records = HeadToHead.objects.filter(entry__season=season).exclude(wins=0, ties=0, losses=0)
     return {
         *season.entries.values_list("bot__name", "elo", "games", "wins", "forfeits"),
         *season.ledger.values_list("match", "seat", "elo_before", "elo_after"),
