@@ -330,6 +330,14 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
         """
         return {}
 
+    def question(self, view: ViewT, moves: Sequence[Move]) -> str:
+        """Optional: what the seat to act is asked, as a sentence for a person who sits there."""
+        return "Choose a move."
+
+    def ending_text(self, state: Any) -> str:
+        """Optional: why a finished game ended, and what broke any tie, in whole sentences."""
+        return ""
+
     @property
     def has_encoding(self) -> bool:
         return type(self)._encoding is not Game._encoding

@@ -27,6 +27,10 @@ class Move(Record, frozen=True):
         """What follows the seat's name in a line of narration: "builds bomb U11"."""
         raise NotImplementedError
 
+    def text_of(self, seat: int) -> str:
+        """The same, once it is known who makes it: for that seat, "seat 2's" is "its own"."""
+        return self.text().replace(f"seat {seat}'s", "its own")
+
 
 class Event(Record, frozen=True):
     def text(self) -> str:
@@ -44,7 +48,7 @@ class Played(Event, Generic[MoveT], frozen=True):
     move: MoveT
 
     def text(self) -> str:
-        return f"Seat {self.seat} {self.move.text()}."
+        return f"Seat {self.seat} {self.move.text_of(self.seat)}."
 
 
 class PlayedInSecret(Event, frozen=True):

@@ -44,7 +44,7 @@ class ReplayError(ValueError):
 class SeatInfo(Struct, frozen=True):
     bot: str
     version: int | None
-    kind: Literal["house", "hosted", "remote", "local"]
+    kind: Literal["house", "hosted", "remote", "local", "human"]
 
 
 class Line(Struct, tag_field="type", forbid_unknown_fields=True, omit_defaults=True):

@@ -19,7 +19,6 @@ from workers.lease import Lease
 from workers.referee import play_match
 from workers.seats.base import Answer, BotFault, GameFault, PlatformFault, Seat
 from workers.seats.house import HouseSeat
-from workers.seats.process import ProcessSeat
 from workers.seats.relay import admits_bots
 from workers.seats.remote import RemoteSeat
 from workers.service import Refused, RefusedByService, Service, Unreachable
@@ -99,6 +98,8 @@ def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
             result.faults, result.decisions, result.time_ms, result.logs, result.usage, strict=True
         )
         report = Report(result.outcome, [SeatReport(*facts) for facts in by_seat])
+        for told, lines in zip(report.seats, result.log_lines, strict=True):
+            told.log_lines = lines
         written = {
             number: archive
             for number, loan in loans.items()
@@ -110,7 +111,7 @@ def _play(ticket: Ticket, attempt: UUID, service: Service, host: Host) -> None:
 def _take_back(loan: Loan, seat: Seat, report: SeatReport) -> bytes | None:
     """An archive of the files that the bot wrote. The report gets the rest, or the reason."""
     try:
-        if report.fault or not (isinstance(seat, ProcessSeat) and seat.left_in_time):
+        if report.fault or not seat.left_in_time:
             raise BadData("It forfeited, or did not exit within a second of `end`.")
         written, report.deleted = loan.changes()
         return data_folder.pack(written) if written else None

@@ -12,7 +12,8 @@ from engines.records import Event
 from workers.service import Refused, Service, Unreachable
 from workers.tickets import Live
 
-LIVE_EVENTS = 12
+# More than passes between two of a spectator's polls, unless the bots answer at once.
+LIVE_EVENTS = 400
 PULSE_SECONDS = 0.25
 # A thread that wakes this late was not just waiting its turn: the whole process stood still.
 STALL_SECONDS = 2.0
@@ -26,6 +27,7 @@ class Lease:
         self._refusal: Refused | None = None
         self._live: Live | None = None
         self._events: deque[Event] = deque(maxlen=LIVE_EVENTS)
+        self._told = 0
         self.decisions = -1
         self._last_pulse = time.monotonic()
         self._stalled = False
@@ -48,10 +50,12 @@ class Lease:
         if self._refusal:
             raise self._refusal
         self.decisions += 1
-        self._events.extend(state.events(None))
+        self._events.extend(events := state.events(None))
+        self._told += len(events)
         if self._live is None:
             text = [event.text() for event in self._events]
-            self._live = Live(state.view(None), state.outcome().scores, self.decisions, text)
+            scores = state.outcome().scores
+            self._live = Live(state.view(None), scores, self.decisions, text, self._told)
 
     def _send_heartbeats(self) -> None:
         while not self._over.wait(self._heartbeat_seconds):

@@ -15,7 +15,7 @@ from engines.records import Move
 from workers.clock import SeatClock
 from workers.replay_writer import ReplayWriter
 from workers.seats.base import Answer, BotFault, PlatformFault, Seat
-from workers.tickets import Usage
+from workers.tickets import LogLines, Usage
 
 __all__ = ["Plan", "Result", "chosen_move", "play_match"]
 
@@ -35,6 +35,7 @@ class Result(msgspec.Struct):
     usage: list[Usage] = []
     slowest_move_ms: list[int] = []
     lowest_bank_ms: list[int] = []
+    log_lines: list[LogLines] = []
 
 
 def play_match(
@@ -59,44 +60,49 @@ class Referee:
             raise ValueError(f"The plan has {len(plan.seats)} seats, not {len(seats)}.")
         self._seats = seats
         self._table = [Opponent(n, info.bot, info.version) for n, info in enumerate(plan.seats)]
-        self._clocks = [SeatClock(plan.clock, seat.remote) for seat in seats]
+        self.clocks = [SeatClock(plan.clock, seat.remote) for seat in seats]
         self._faults: list[Fault | None] = [None] * len(seats)
         self._decisions = [0] * len(seats)
         self._wall_seconds = [0.0] * len(seats)
         self._needs_replay = needs_replay
         self._replay = ReplayWriter()
-        self._match = Match(plan, self._replay.write)
+        self.match = Match(plan, self._replay.write)
 
     def play(self, watch: Watch) -> None:
-        match = self._match
+        match = self.match
         watch(match.state)
         # Every seat gets its chance to start, so that two broken bots lose together.
         for seat in range(len(self._seats)):
             self._start(seat)
         while (acting := match.to_act) is not None:
-            if self._faults[acting]:
-                match.play_default(acting)
-            else:
-                self._ask(acting)
-            self._check_replay()
+            self.step(acting)
             watch(match.state)
         match.finish()
         for seat, bot in enumerate(self._seats):
             bot.end(match.end_message(seat))
 
+    def step(self, acting: int) -> None:
+        """One decision of the seat to act, or its forfeit."""
+        if self._faults[acting]:
+            self.match.play_default(acting)
+        else:
+            self._ask(acting)
+        self._check_replay()
+
     def result(self) -> Result:
         replay = self._replay.finish()
         self._check_replay()
         return Result(
-            outcome=self._match.outcome(),
+            outcome=self.match.outcome(),
             faults=self._faults,
             decisions=self._decisions,
-            time_ms=[round(clock.used_ms) for clock in self._clocks],
+            time_ms=[round(clock.used_ms) for clock in self.clocks],
             logs=[seat.log() for seat in self._seats],
             replay=replay,
             usage=list(map(_usage, self._seats, self._wall_seconds)),
-            slowest_move_ms=[round(clock.slowest_ms) for clock in self._clocks],
-            lowest_bank_ms=[round(clock.lowest_ms) for clock in self._clocks],
+            log_lines=[seat.log_lines() for seat in self._seats],
+            slowest_move_ms=[round(clock.slowest_ms) for clock in self.clocks],
+            lowest_bank_ms=[round(clock.lowest_ms) for clock in self.clocks],
         )
 
     def _check_replay(self) -> None:
@@ -107,7 +113,7 @@ class Referee:
             )
 
     def _start(self, seat: int) -> None:
-        message = self._match.start_message(seat)
+        message = self.match.start_message(seat)
         if data := self._seats[seat].data:
             message.data = data
             message.opponents = [each for each in self._table if each.seat != seat]
@@ -120,9 +126,9 @@ class Referee:
             raise
 
     def _ask(self, seat: int) -> None:
-        clock = self._clocks[seat]
+        clock = self.clocks[seat]
         allowed = clock.seconds_allowed
-        message = self._match.decide_message(seat, clock.left_ms)
+        message = self.match.decide_message(seat, clock.left_ms)
         try:
             answer = self._decide(seat, message, allowed)
             move = chosen_move(message, answer, allowed)
@@ -134,7 +140,7 @@ class Referee:
             error.seat = seat
             raise
         else:
-            self._match.play(seat, move, clock.charge(answer.seconds), message.time_left_ms)
+            self.match.play(seat, move, clock.charge(answer.seconds), message.time_left_ms)
             self._decisions[seat] += 1
 
     def _decide(self, seat: int, message: Decide, allowed: float) -> Answer:
@@ -146,7 +152,7 @@ class Referee:
 
     def _forfeit(self, seat: int, fault: Fault, time_left_ms: int | None) -> None:
         self._faults[seat] = fault
-        self._match.forfeit(seat, fault.cause, time_left_ms)
+        self.match.forfeit(seat, fault.cause, time_left_ms)
 
 
 def _usage(seat: Seat, wall_seconds: float) -> Usage:

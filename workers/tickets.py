@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from engines.faults import Fault
+from engines.faults import Cause, Fault
 from engines.match import Plan
 from engines.messages import Clock, Limits
 from engines.records import Outcome
@@ -15,6 +15,9 @@ from engines.replay import SeatInfo
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Name = Annotated[str, Meta(max_length=200)]
 Versions = Annotated[dict[Name, Name], Meta(max_length=1000)]
+MOST_LOGGED_DECISIONS = 2000
+# By a decision's id: the first of the log's lines that came of it, from 0, and the one after them.
+LogLines = Annotated[dict[Count, tuple[Count, Count]], Meta(max_length=MOST_LOGGED_DECISIONS)]
 
 
 class Queue(StrEnum):
@@ -105,6 +108,8 @@ class Live(Struct):
     decisions: int
     # The latest public events, oldest first.
     text: list[str]
+    # How many there have been in all. A worker of 1.0.0 does not say.
+    told: Count | None = None
 
 
 class Heartbeat(Struct):
@@ -127,6 +132,7 @@ class SeatReport(Struct):
     usage: Usage | None = None
     # From its data folder. The files that it wrote travel beside the replay.
     deleted: list[str] = []
+    log_lines: LogLines = {}
 
 
 class Report(Struct):
@@ -151,3 +157,12 @@ class Whereabouts(Struct):
     gateway: str | None
     # For a bot that left: a gateway at which it could have come back, if there is one.
     open_gateway: str | None = None
+
+
+class Step(Struct, array_like=True, omit_defaults=True):
+    """A seat's answer in a sitting: the index of a move and the time for it, or else a fault."""
+
+    index: Count = 0
+    ms: Count = 0
+    fault: Cause | None = None
+    detail: str = ""

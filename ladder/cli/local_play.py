@@ -71,7 +71,7 @@ DEFAULT_MEMORY = Limits().memory_mb
 
 class Contender(NamedTuple):
     name: str
-    # None for a house bot.
+    # None for a house bot or a person.
     program: "Program | None"
     path: Path | None = None
     # The parameters that take the place of its defaults.
@@ -80,6 +80,13 @@ class Contender(NamedTuple):
     capped: bool = False
     rehearsal: "Rehearsal | None" = None
     data: Path | None = None
+    is_human: bool = False
+
+    @property
+    def info(self) -> SeatInfo:
+        if self.is_human:
+            return SeatInfo(self.name, None, "human")
+        return SeatInfo(self.name, None, "local" if self.program else "house")
 
     @property
     def params(self) -> Params:
@@ -118,14 +125,16 @@ class Terms(NamedTuple):
     def deal(self, number: int) -> str:
         return nth_seed(self.seed, number)
 
-    def play(self, seated: Sequence[Contender], seed: str) -> Result:
-        infos = [SeatInfo(bot.name, None, "local" if bot.program else "house") for bot in seated]
+    def plan(self, seated: Sequence[Contender], seed: str) -> Plan:
+        infos = [each.info for each in seated]
         match = f"local-{seed_hash(repr((seed, infos)))[:12]}"
-        plan = Plan(
+        return Plan(
             match, self.game, self.options, seed, self.clock, self.limits, infos, self.rules_version
         )
+
+    def play(self, seated: Sequence[Contender], seed: str) -> Result:
         try:
-            return play_match(plan, [bot.seat(seed) for bot in seated])
+            return play_match(self.plan(seated, seed), [bot.seat(seed) for bot in seated])
         except PlatformFault as error:
             raise Refusal(f"The game with seed {seed} could not be played: {error}") from None
 

@@ -14,6 +14,7 @@ from engines import get_game
 from engines.faults import Cause
 from ladder.cli import local_play as local
 from ladder.cli import replay_files
+from ladder.cli.bot_argument import exists
 from ladder.cli.errors import WrongCall
 from ladder.cli.parallel import MAX_PROCESSES, Pool
 from workers.referee import Result
@@ -21,6 +22,7 @@ from workers.referee import Result
 app = typer.Typer(add_completion=False)
 
 T = TypeVar("T")
+HUMAN = "human"
 
 
 class GameResult(msgspec.Struct):
@@ -54,7 +56,10 @@ class Extremes(msgspec.Struct):
 @app.command()
 def play(
     game: local.GameArgument,
-    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=local.BOT_HELP)],
+    bots: Annotated[
+        list[str],
+        typer.Argument(metavar="BOT...", help=f"{local.BOT_HELP} {HUMAN} is you, in the browser."),
+    ],
     games: Annotated[int, typer.Option(min=1, help="Seats rotate from game to game.")] = 1,
     jobs: Annotated[int, typer.Option(min=1, max=MAX_PROCESSES, help="Games at once.")] = 1,
     seed: local.SeedOption = None,
@@ -79,8 +84,11 @@ def play(
     data: Annotated[
         Path | None, typer.Option(file_okay=False, help="The first bot's data folder.")
     ] = None,
+    browser: Annotated[
+        bool, typer.Option(help=f"Open the page of a {HUMAN}'s seat, or only print its address.")
+    ] = True,
 ) -> None:
-    """Play games between bots on this machine."""
+    """Play games between bots on this machine, or take a seat yourself."""
     limit = memory or local.DEFAULT_MEMORY
     terms = local.parse_terms(game, rules, len(bots), options, clock, limit, seed)
     _prepare_for_replays(replay, replays, games)
@@ -89,6 +97,26 @@ def play(
         contenders[0] = contenders[0]._replace(data=_data_folder(data, jobs > 1 or sandbox))
     shared_wins = get_game(game, rules).ties_win
     tally = Tally([contender.name for contender in contenders], logs, shared_wins)
+
+    def record(number: int, result: Result) -> None:
+        tally.add(result, terms.deal(number))
+        if replays:
+            name = replay_files.file_name(terms, bots, number)
+            replay_files.save(replays / name, result.replay)
+        elif replay:
+            replay_files.save(replay, result.replay)
+
+    def report_one(result: Result) -> None:
+        record(0, result)
+        tally.report(terms, as_json)
+
+    if any(each.is_human for each in contenders):
+        if games > 1:
+            raise WrongCall(f"A {HUMAN} plays one game at a time, so leave out --games.")
+        from ladder.cli import human_play
+
+        human_play.play(terms, contenders, browser, report_one)
+        return
     progress = Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
@@ -101,19 +129,11 @@ def play(
         with progress, Pool(jobs) as pool:
             results = pool.in_order(todo) if jobs > 1 else (job() for job in todo)
             for number, result in enumerate(progress.track(results, games, description="Playing")):
-                tally.add(result, terms.deal(number))
-                if replays:
-                    name = replay_files.file_name(terms, bots, number)
-                    replay_files.save(replays / name, result.replay)
-                elif replay:
-                    replay_files.save(replay, result.replay)
+                record(number, result)
     finally:
         # The games that were finished still count after Ctrl-C.
-        if tally.games and as_json:
-            report = {"games": tally.games, "bots": tally.bots}
-            typer.echo(msgspec.json.encode(report | {"rules_version": terms.rules_version}))
-        elif tally.games:
-            tally.show(terms)
+        if tally.games:
+            tally.report(terms, as_json)
 
 
 def _data_folder(path: Path, clashes: bool) -> Path:
@@ -133,7 +153,13 @@ def _load(bots: list[str], game: str, sandboxed: bool) -> list[local.Contender]:
 
         sandbox = Sandbox(game)
         build, rehearsal = sandbox.build, sandbox.rehearsal
-    loaded = {bot: local.load_contender(bot, build) for bot in dict.fromkeys(bots)}
+    loaded = {
+        # A bot may have that name.
+        bot: local.Contender(HUMAN, None, is_human=True)
+        if bot == HUMAN and not exists(bot)
+        else local.load_contender(bot, build)
+        for bot in dict.fromkeys(bots)
+    }
     return [loaded[bot]._replace(rehearsal=rehearsal) for bot in bots]
 
 
@@ -172,7 +198,14 @@ class Tally:
             )
         )
 
-    def show(self, terms: local.Terms) -> None:
+    def report(self, terms: local.Terms, as_json: bool) -> None:
+        if as_json:
+            report = {"games": self.games, "bots": self.bots, "rules_version": terms.rules_version}
+            typer.echo(msgspec.json.encode(report))
+        else:
+            self._show(terms)
+
+    def _show(self, terms: local.Terms) -> None:
         figures = ("Wins", "Mean place", "Mean score", "ms a move")
         columns = (Column(header, justify="right") for header in figures)
         table = Table(Column("Bot", overflow="fold"), *columns, "Forfeits")

@@ -19,7 +19,7 @@ def show(
     port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any free one.")] = 0,
 ) -> None:
     """Watch a replay in the browser. No service is needed."""
-    from ladder.web.standalone import viewer_server
+    from ladder.web.local_pages import viewer_server
 
     try:
         lines = unpack(file)

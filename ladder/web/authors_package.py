@@ -27,7 +27,7 @@ PARTS = [
     *("ladder/cli", "ladder/learning", "ladder/rating", "ladder/sdk"),
     *("ladder/starters", "ladder/web/static"),
     *("ladder/__init__.py", "ladder/__main__.py", "ladder/outages.py", "ladder/release.py"),
-    *("ladder/web/__init__.py", "ladder/web/standalone.py"),
+    *("ladder/web/__init__.py", "ladder/web/local_pages.py", "ladder/web/standalone.py"),
 ]
 NEEDS = {
     *("grpcio", "httpx", "jsonschema", "loky", "msgspec", "numpy", "packaging", "platformdirs"),

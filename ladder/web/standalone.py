@@ -1,4 +1,4 @@
-"""Serves the viewer and one replay on loopback, with no service and no Django.
+"""Serves the viewer on loopback, with no service and no Django.
 
 Browsers do not load JavaScript modules from files, hence a server.
 """
@@ -6,14 +6,19 @@ Browsers do not load JavaScript modules from files, hence a server.
 import html
 import mimetypes
 import secrets
+from collections.abc import Callable, Mapping
+from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
-from urllib.parse import unquote
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, unquote
+
+import msgspec
 
 from engines.assets import RENDERER, files_within, web_files
 
 STATIC = Path(__file__).parent / "static"
+MOST_BODY_BYTES = 1024
 
 PAGE = """<!doctype html>
 <html lang="en">
@@ -26,9 +31,21 @@ PAGE = """<!doctype html>
 <script type="module" src="/static/ladder/viewer/viewer.js"></script>
 <main class="standalone">
 <h1>{title}</h1>
-<div class="viewer" data-replay="replay.jsonl.gz" data-board="{board}"></div>
+<div class="viewer" {data}></div>
 </main>
 """
+
+
+class Reply(NamedTuple):
+    content_type: str
+    body: bytes
+    status: int = HTTPStatus.OK
+    location: str = ""
+
+
+NOT_FOUND = Reply("text/plain", b"There is no such page.", HTTPStatus.NOT_FOUND)
+# Takes the rest of the address, its query, and the body if it was posted.
+Pages = Callable[[str, Mapping[str, str], bytes | None], Reply]
 
 
 def folder_of(game_id: str) -> str:
@@ -41,48 +58,66 @@ def board_for(game_id: str) -> str:
     return game_id if RENDERER in web_files(game_id) else ""
 
 
-def _static_files(game_id: str) -> dict[str, Path]:
-    """At the addresses that they have on the site, so that a renderer's imports work on both."""
-    games = {f"{folder_of(game_id)}/{name}": path for name, path in web_files(game_id).items()}
-    return {f"/static/{name}": path for name, path in (files_within(STATIC) | games).items()}
+def viewer_page(title: str, game_id: str, **data: str) -> Reply:
+    data["board"] = board_for(game_id)
+    attributes = " ".join(f'data-{name}="{html.escape(value)}"' for name, value in data.items())
+    page = PAGE.format(title=html.escape(title), data=attributes)
+    return Reply("text/html", page.encode(errors="replace"))
 
 
-def viewer_server(
-    title: str, game_id: str, replay: bytes, port: int = 0
-) -> tuple[ThreadingHTTPServer, str]:
-    """A bound server, and the page's address, which the machine's other users cannot guess."""
-    folder = f"/{secrets.token_urlsafe(8)}/"
-    page = PAGE.format(title=html.escape(title), board=board_for(game_id))
-    made = {
-        folder: ("text/html", page.encode(errors="replace")),
-        f"{folder}replay.jsonl.gz": ("application/gzip", replay),
-    }
+def as_json(value: Any, status: int = HTTPStatus.OK) -> Reply:
+    return Reply("application/json", msgspec.json.encode(value), status)
 
-    files = _static_files(game_id)
-    # Python's own table: Windows may have registered a type for .js that a module may not have.
-    types = mimetypes.MimeTypes()
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            address = unquote(self.path.partition("?")[0])
-            if address in made:
-                self._send(*made[address])
-            elif address in files:
-                # Read anew, so that a reload shows a renderer's author their change.
-                content_type = types.guess_type(address)[0] or "application/octet-stream"
-                self._send(content_type, files[address].read_bytes())
-            else:
-                self.send_error(404)
+class LocalServer(ThreadingHTTPServer):
+    def __init__(self, game_id: str, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), _Handler)
+        self._folders: dict[str, Pages] = {}
+        # At the addresses that they have on the site, so that a renderer's imports work on both.
+        games = {f"{folder_of(game_id)}/{name}": path for name, path in web_files(game_id).items()}
+        self._static = files_within(STATIC) | games
+        # Python's own table: Windows may have registered a type for .js that a module may not have.
+        self._types = mimetypes.MimeTypes()
 
-        def _send(self, content_type: str, body: bytes) -> None:
-            self.send_response(200)
-            self.send_header("Content-Type", content_type)
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
+    def add(self, pages: Pages) -> str:
+        """Their address, which other sites and the machine's other users cannot guess."""
+        folder = secrets.token_urlsafe(12)
+        self._folders[folder] = pages
+        return f"http://127.0.0.1:{self.server_port}/{folder}/"
 
-        def log_message(self, format: str, *arguments: Any) -> None:
-            pass
+    def reply(self, address: str, body: bytes | None) -> Reply:
+        path, _, query = address.partition("?")
+        folder, _, rest = unquote(path).removeprefix("/").partition("/")
+        if folder == "static" and rest in self._static:
+            content_type = self._types.guess_type(rest)[0] or "application/octet-stream"
+            # Read anew, so that a reload shows a renderer's author their change.
+            return Reply(content_type, self._static[rest].read_bytes())
+        if folder in self._folders:
+            return self._folders[folder](rest, dict(parse_qsl(query)), body)
+        return NOT_FOUND
 
-    server = ThreadingHTTPServer(("127.0.0.1", port), Handler)
-    return server, f"http://127.0.0.1:{server.server_port}{folder}"
+
+class _Handler(BaseHTTPRequestHandler):
+    server: LocalServer
+
+    def do_GET(self) -> None:
+        self._send(self.server.reply(self.path, None))
+
+    def do_POST(self) -> None:
+        length = self.headers.get("Content-Length", "")
+        if not length.isdecimal() or float(length) > MOST_BODY_BYTES:
+            self.send_error(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        else:
+            self._send(self.server.reply(self.path, self.rfile.read(int(length))))
+
+    def _send(self, reply: Reply) -> None:
+        self.send_response(reply.status)
+        self.send_header("Content-Type", reply.content_type)
+        self.send_header("Content-Length", str(len(reply.body)))
+        if reply.location:
+            self.send_header("Location", reply.location)
+        self.end_headers()
+        self.wfile.write(reply.body)
+
+    def log_message(self, format: str, *arguments: Any) -> None:
+        pass

@@ -9,11 +9,11 @@ from playwright.sync_api import sync_playwright
 
 from engines.messages import Clock, Limits
 from engines.replay import SeatInfo
-from ladder.web.standalone import viewer_server
+from ladder.web.local_pages import viewer_server
 from workers.referee import Plan, play_match
 from workers.seats.house import HouseSeat
 
-DESKTOP, PHONE = {"width": 1360, "height": 900}, {"width": 390, "height": 844}
+DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 720}
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engines.faults import Cause, Fault
 from engines.messages import Data, Decide, End, Start
+from workers.tickets import LogLines
 
 
 class BotFault(Exception):
@@ -61,6 +62,8 @@ class Seat(ABC):
     remote = False
     # Its data folder, if it has one. It is then told whom it plays.
     data: Data | None = None
+    # Whether it ended by itself, and so cannot have been cut off while writing a file.
+    left_in_time = False
     # Measured where the seat can, and complete once it is closed. Start-up takes no CPU time here.
     cpu_seconds: float | None = None
     peak_memory_kb: int | None = None
@@ -81,3 +84,6 @@ class Seat(ABC):
     def log(self) -> str:
         """The end of what the bot printed, complete once the seat is closed."""
         return ""
+
+    def log_lines(self) -> LogLines:
+        return {}

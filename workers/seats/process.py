@@ -17,6 +17,7 @@ from workers.seats.child import Child, describe_exit
 from workers.seats.pipes import STDERR, Pipes, open_pipes
 from workers.seats.stopwatch import Stopwatch
 from workers.seats.tail import Tail, printable
+from workers.tickets import LogLines
 
 MAX_UNREAD_BYTES = 16 * 1024 * 1024
 # How long a bot has to tidy up after `end`.
@@ -75,8 +76,6 @@ class ProcessSeat(Seat):
         self._cpu_when_ready: float | None = None
         self._farewell_seconds = 0.0
         self._hung = False
-        # Whether it ended by itself, and so cannot have been cut off while writing a file.
-        self.left_in_time = False
 
     def start(self, message: Start, seconds: float) -> None:
         try:
@@ -102,6 +101,7 @@ class ProcessSeat(Seat):
 
     def decide(self, message: Decide, seconds: float) -> Answer:
         self._simulator.begin_decision(message.view)
+        self._log.decision = message.id
         self._begin_turn(message)
         try:
             index, line = self._await(message.id, seconds)
@@ -122,6 +122,7 @@ class ProcessSeat(Seat):
         return Answer(index, charged)
 
     def end(self, message: End) -> None:
+        self._log.decision = None
         if self._running:
             self._child.note_descendants()
             if not self._hosted:
@@ -150,6 +151,9 @@ class ProcessSeat(Seat):
 
     def log(self) -> str:
         return self._log.text()
+
+    def log_lines(self) -> LogLines:
+        return self._log.lines_by_decision()
 
     def _begin_turn(self, message: Message, *, chore: bool = False) -> None:
         line = _encode(message) + b"\n"

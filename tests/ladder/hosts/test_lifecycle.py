@@ -1,5 +1,8 @@
 """Archiving, copying and erasing a competition; and erasing one of its people."""
 
+import re
+from datetime import datetime
+
 import pytest
 from django.apps import apps
 from django.core.files.storage import default_storage
@@ -44,12 +47,18 @@ def term(course):
     return course
 
 
+def _written(row):
+    """Not times and hashes, in which any run of digits may turn up."""
+    values = [value for value in row.values() if not isinstance(value, datetime)]
+    return [re.sub("[0-9a-f-]{32,}", "", str(value)) for value in values]
+
+
 def rows_holding(*texts):
     return [
         (model.__name__, row)
         for model in apps.get_models()
         for row in model._base_manager.values()
-        if any(text in str(row) for text in texts)
+        if any(text in str(value) for text in texts for value in _written(row))
     ]
 
 
@@ -132,7 +141,7 @@ def test_an_erased_person_takes_only_the_code_that_was_theirs_alone(term, organi
     ok(term.host.post(f"{term.url}milestones/m1/overrides/", why))
     for name in ("bea", "ann"):
         ok(client_of(organiser).delete(f"{V1}users/{name}/"))
-    assert rows_holding("Beatrix", "bea@", "4242'", "blue@", " bea", "ann,", " ann") == []
+    assert rows_holding("Beatrix", "bea@", "4242", "blue@", " bea", "ann,", " ann") == []
     assert term.api("abe").get(f"{V1}bots/red@cs101/versions/1/source/").status_code == 200
     assert [row["m1_points"] for row in term.marks().values()][:3] == ["2", "2", "2"]
     again = {"team": "Blue", "reason": "Why."}

@@ -12,9 +12,11 @@ function fill(element, attributes, children) {
   return element;
 }
 
+/** @type {(tag: string, attributes?: object, ...children: any[]) => any} */
 export const html = (tag, attributes, ...children) =>
   fill(document.createElement(tag), attributes, children);
 
+/** @type {(tag: string, attributes?: object, ...children: any[]) => any} */
 export const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 

@@ -39,15 +39,31 @@ export const pan = (label, ...children) =>
 export const seatMarker = (seat, names) =>
   picture("marker", "-1.2 -1.2 2.4 2.4", names[seat], seatShape(seat, 0, 0, 1));
 
+/** Gives an element the names by which moves and events find it. */
+export function thing(names, element) {
+  element.dataset.thing = [names].flat().join(" ");
+  return element;
+}
+
+/** Makes an element part of a sheet. A narrow screen shows one sheet at a time. */
+export function sheet(name, element) {
+  element.dataset.sheet = name;
+  return element;
+}
+
+/** `acting` is true for the seat to move, or else the seat's role in words. */
 export const playerPanel = ({ seat, names, score, acting }, ...children) =>
   html(
     "section",
-    { class: `player ${acting ? "acting" : ""}`, style: `--seat: ${seatColour(seat)}` },
+    {
+      class: `player ${acting && acting !== "forfeited" ? "acting" : ""}`,
+      style: `--seat: ${seatColour(seat)}`,
+    },
     html(
       "h3",
       null,
-      seatLabel(seat, names),
-      acting && badge("to move"),
+      thing(`seat-${seat}`, seatLabel(seat, names)),
+      acting && badge(acting === true ? "to move" : acting),
       html("span", { class: "score", title: "Points" }, score),
     ),
     children,

@@ -1,113 +1,198 @@
 // Steps through a finished match.
 
-import { scoreChart } from "./chart.js";
-import { html, svg } from "../drawing/draw.js";
-import { fetchReplay } from "./replay.js";
-import { createTable } from "./table.js";
+import { html } from "../drawing/draw.js";
+import { createCharts } from "./chart.js";
+import { getJson, insisting } from "./fetching.js";
+import { fetchMoves, fetchTurns } from "./replay.js";
+import { createStage, rolesOf } from "./stage.js";
+import { createTransport } from "./transport.js";
 
-const SECONDS_PER_TURN = 1.2;
-const SPEEDS = [0.5, 1, 2, 4, 8];
-const ICONS = {
-  Start: "M3 3h2v10H3zM13 3v10L6 8z",
-  Back: "M11 3v10L4 8z",
-  Play: "M4 2v12l10-6z",
-  Pause: "M3 2h4v12H3zM9 2h4v12H9z",
-  Forward: "M5 3v10l7-5z",
-  End: "M11 3h2v10h-2zM3 3v10l7-5z",
-};
+// Browsers limit how often a page may change its address.
+const ADDRESS_MS = 150;
 
-const icon = (name) =>
-  svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+const inAddress = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
+const seatInAddress = () => (/^\d+$/.test(inAddress("seat")) ? +inAddress("seat") : null);
 
-const iconButton = (name, click) =>
-  html("button", { type: "button", "aria-label": name, title: name, click }, icon(name));
+/** Move by move if the site can, and else turn by turn. */
+async function load(root) {
+  for (const seat of new Set([seatInAddress(), null])) {
+    try {
+      return { ...(await fetchMoves(root.dataset.positions, seat)), seat };
+    } catch (error) {
+      if (error.passing) throw error;
+      if (seat === null) return { ...(await fetchTurns(root.dataset.replay)), seat, why: error.message };
+    }
+  }
+}
+
+/** What a seat was asked, the moves that it had, and what its bot printed meanwhile. */
+function decision(stage, { asked, chosen, decision: number }, seat, log) {
+  const offer = ({ text, move }, index) =>
+    html(
+      "li",
+      { class: index === chosen && "chosen", ...stage.lighting(move, seat, true) },
+      text,
+      index === chosen && html("strong", null, " (played)"),
+    );
+  const span = log?.log_lines[number];
+  const printed = span ? log.log.split("\n").slice(...span).join("\n") : "";
+  return [
+    html("p", { class: "question" }, stage.named(`Seat ${seat} is asked: ${asked.question}`)),
+    html("ul", { class: "had", tabindex: 0, "aria-label": "Its moves" }, asked.moves.map(offer)),
+    printed && html("pre", { class: "printed", tabindex: 0 }, printed),
+  ].filter(Boolean);
+}
+
+function linkButton(address) {
+  const say = (words) => {
+    button.textContent = words;
+    setTimeout(() => (button.textContent = "Link"), 2000);
+  };
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(address());
+      say("Copied");
+    } catch {
+      // Browsers offer the clipboard only over HTTPS and on loopback.
+      prompt("Copy this address:", address());
+    }
+  }
+  const button = html("button", { type: "button", title: "Copy a link to this position", click: copy }, "Link");
+  return button;
+}
 
 export async function playReplay(root) {
-  const { header, positions, outcome } = await fetchReplay(root.dataset.replay);
-  const names = header.seats.map((seat) => seat.bot);
-  const table = await createTable(root, header.components, names);
-  const last = positions.length - 1;
-  let current = 0;
-  let timer = null;
+  let match = await insisting(root, () => load(root));
+  const { names, outcome } = match;
+  const stage = await createStage(root, match.components, names);
+  // A slow read of the logs must not hold up the board, and a failed one only leaves them out.
+  let logs = [];
+  let [charts, addressTimer] = [null, null];
 
-  function show(index) {
-    current = Math.max(0, Math.min(last, index));
-    const ended = current === last;
-    const title = ended ? `The end: ${outcome.reason}` : current ? `Turn ${current}` : "The set-up";
-    table.show(positions[current], title, ended && outcome);
-    chart.moveTo(current);
-    scrubber.value = current;
-    counter.textContent = `${current} / ${last}`;
-    link.href = `#turn=${current}`;
-  }
-
-  function setPlaying(playing) {
-    clearInterval(timer);
-    timer = playing ? setInterval(advance, (1000 * SECONDS_PER_TURN) / speed.value) : null;
-    const name = playing ? "Pause" : "Play";
-    toggle.ariaLabel = toggle.title = name;
-    toggle.replaceChildren(icon(name));
-  }
-
-  function advance() {
-    show(current + 1);
-    if (current === last) setPlaying(false);
-  }
-
-  function go(index) {
-    setPlaying(false);
-    show(index);
-  }
-
-  function togglePlaying() {
-    if (!timer && current === last) show(0);
-    setPlaying(!timer);
-  }
-
-  const keys = {
-    Home: () => go(0),
-    ArrowLeft: () => go(current - 1),
-    " ": togglePlaying,
-    ArrowRight: () => go(current + 1),
-    End: () => go(last),
+  const lastOfTurn = (turn) => match.positions.findLastIndex((position) => position.turn <= turn);
+  const cursor = {
+    index: 0,
+    last: match.positions.length - 1,
+    seconds: match.byMove ? 0.7 : 1.2,
+    goTo,
+    stepTurn(by) {
+      const { turn } = match.positions[cursor.index];
+      const underWay = by > 0 && cursor.index < lastOfTurn(turn);
+      goTo(lastOfTurn(underWay ? turn : turn + by), true);
+    },
   };
-  const chart = scoreChart(positions, go);
-  const toggle = iconButton("Play", togglePlaying);
-  toggle.className = "primary";
-  const scrubber = html("input", {
-    type: "range",
-    max: last,
-    "aria-label": "Turn",
-    input: () => go(+scrubber.value),
-  });
-  const speed = html(
+
+  function address() {
+    const { move, turn } = match.positions[cursor.index];
+    const side = match.seat === null ? "" : `&seat=${match.seat}`;
+    return new URL(`#${match.byMove ? `move=${move}` : `turn=${turn}`}${side}`, location.href).href;
+  }
+
+  function narrate(first, wholeTurn) {
+    const shown = match.positions.slice(first, cursor.index + 1).flatMap(({ entries }) => entries);
+    const byMove = match.byMove && !wholeTurn;
+    const entries = shown.map((each, i) => stage.entry(each, byMove && i === shown.length - 1 ? "fresh" : ""));
+    stage.narration.replaceChildren(...entries);
+    stage.scrollTo(byMove ? entries.at(-1) : null);
+  }
+
+  function goTo(index, wholeTurn = false) {
+    cursor.index = Math.max(0, Math.min(cursor.last, index));
+    const position = match.positions[cursor.index];
+    const { turn, move, mover, asked, out, verdict } = position;
+    const ended = cursor.index === cursor.last;
+    const first = lastOfTurn(turn - 1) + 1;
+    const moverOfTurn = wholeTurn ? match.positions[first].mover : mover;
+    const [actor, role] = asked ? [match.seat, "to move"] : [moverOfTurn, "moved"];
+    stage.show({
+      ...position,
+      roles: rolesOf(names, ended ? null : actor, role, out),
+      outcome: ended && outcome,
+      before: match.positions[(wholeTurn ? first : cursor.index) - 1]?.view,
+      moves: asked?.moves.map((offer) => offer.move),
+    });
+    const moment = match.byMove ? `Turn ${turn}, move ${move}` : `Turn ${turn}`;
+    stage.heading.textContent = ended ? "The end" : cursor.index ? moment : "The set-up";
+    const log = logs.find(({ seat }) => seat === match.seat);
+    stage.now.replaceChildren(
+      ...(verdict ? [html("p", { class: "verdict" }, stage.named(verdict))] : []),
+      ...(asked ? decision(stage, position, match.seat, log) : []),
+    );
+    const chosen = stage.now.querySelector(".chosen");
+    if (chosen) chosen.parentElement.scrollTop = chosen.offsetTop;
+    narrate(first, wholeTurn);
+    charts.moveTo(cursor.index);
+    transport.follow();
+    const over = ended && outcome.reason !== "forfeit";
+    takeOver.hidden = !root.dataset.play || !match.byMove || over;
+    takeOver.href = `${root.dataset.play}?move=${move}&seat=${match.seat ?? position.view.to_act}`;
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => history.replaceState(null, "", address()), ADDRESS_MS);
+  }
+
+  function chart() {
+    charts = createCharts(match, match.seat, (index, wholeTurn) => {
+      transport.stop();
+      goTo(index, wholeTurn);
+    });
+    insight.replaceChildren(...charts.parts, notice);
+    notice.textContent = match.why ? `Shown turn by turn. ${match.why}` : "";
+    side.value = match.seat ?? "";
+  }
+
+  async function takeSide(seat) {
+    try {
+      const found = await fetchMoves(root.dataset.positions, seat);
+      // Another side may have been chosen meanwhile.
+      if (side.value !== String(seat ?? "")) return;
+      match = { ...found, seat };
+      chart();
+      goTo(cursor.index);
+    } catch (error) {
+      side.value = match.seat ?? "";
+      notice.textContent = error.message;
+    }
+  }
+
+  function followAddress() {
+    const [move, turn, seat] = [inAddress("move"), inAddress("turn"), seatInAddress()];
+    const byMove = match.positions.findLastIndex((position) => position.move <= Number(move));
+    transport.stop();
+    if (move === "end") goTo(cursor.last);
+    else goTo(move === null ? lastOfTurn(Number(turn)) : byMove, move === null);
+    if (match.byMove && seat !== match.seat && (seat === null || seat in names)) {
+      side.value = seat ?? "";
+      takeSide(seat);
+    }
+  }
+
+  const transport = createTransport(cursor);
+  const notice = html("p", { class: "notice", role: "status" });
+  const insight = html("section", { class: "insight card", "aria-label": "How the match went" });
+  const takeOver = html("a", { class: "button" }, "Play from here");
+  const side = html(
     "select",
-    { "aria-label": "Speed", change: () => setPlaying(Boolean(timer)) },
-    SPEEDS.map((value) => html("option", { value, selected: value === 1 && "" }, `${value}×`)),
+    {
+      "aria-label": "Whose view",
+      hidden: !match.byMove && "",
+      change: () => takeSide(side.value ? +side.value : null),
+    },
+    html("option", { value: "" }, "All hands"),
+    names.map((name, seat) => html("option", { value: seat }, `${name} (seat ${seat})`)),
   );
-  const counter = html("span", { class: "counter" });
-  const link = html("a", { class: "button", title: "Put this turn in the address bar" }, "Link");
-  const controls = html(
-    "div",
-    { class: "controls card" },
-    [iconButton("Start", keys.Home), iconButton("Back", keys.ArrowLeft), toggle],
-    [iconButton("Forward", keys.ArrowRight), iconButton("End", keys.End)],
-    [scrubber, counter, speed, link],
-    html("a", { class: "button", href: root.dataset.replay, download: "" }, "Download"),
-  );
+  const download = html("a", { class: "button", href: root.dataset.replay, download: "" }, "Download");
+  const tools = html("div", { class: "tools" }, side, transport.tools, linkButton(address), download, takeOver);
 
-  document.addEventListener("keydown", (event) => {
-    // Fields keep their own keys, and a focused button its space bar.
-    const own = event.key === " " ? "input, select, textarea, button, summary" : "input, select, textarea, .pan";
-    const modified = event.altKey || event.ctrlKey || event.metaKey;
-    if (!keys[event.key] || modified || event.target.closest(own)) return;
-    event.preventDefault();
-    keys[event.key]();
-  });
-  const followAddress = () => go(+(location.hash.match(/turn=(\d+)/)?.[1] ?? current));
+  // It changes with every step, which a screen reader should not read out whole.
+  stage.narration.ariaLive = "off";
+  stage.heading.ariaLive = "polite";
+  stage.screen.append(transport.element);
+  stage.mount(tools, insight);
+  chart();
   addEventListener("hashchange", followAddress);
-
-  table.standing.append(chart.element);
-  root.replaceChildren(controls, table.element);
   followAddress();
+  if (root.dataset.logs) {
+    ({ seats: logs } = await getJson(root.dataset.logs).catch(() => ({ seats: [] })));
+    if (match.seat !== null) goTo(cursor.index);
+  }
 }
