@@ -15,12 +15,14 @@ PARALLEL := --numprocesses 4 --dist loadfile --no-loadscope-reorder
 test: .venv/installed-dev
 	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/python -m protos.generate --check
 	$(BIN)/mypy
+	node_modules/.bin/oxlint ladder/web/static ladder/cli/game_template engines
+	node_modules/.bin/tsc --checkJs --project jsconfig.json
 
 # catanatron is only the yardstick for the engines' speed. It is GPL, and no part of the product.
 # PettingZoo's connect_four_v3, another yardstick, imports pygame.
@@ -43,6 +45,11 @@ pins:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -e '.[dev]'
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+# The checks of the JavaScript, and axe-core for the tests. The site needs none of them.
+node_modules: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
+	@touch $@
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11")'

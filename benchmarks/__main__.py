@@ -20,7 +20,7 @@ from benchmarks.speed.figures import Figure, Scale
 
 # Each is a module of `benchmarks.speed` with a function `measure`.
 LOCAL = ("games", "replays", "stdio", "simulator", "learning", "contests", "fair_clock")
-ON_A_SITE = ("remote", "crowd", "backlog", "ladder_age", "class_size", "uploads")
+ON_A_SITE = ("remote", "crowd", "backlog", "ladder_age", "class_size", "uploads", "friendly")
 NAMES = LOCAL + ON_A_SITE
 
 

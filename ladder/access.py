@@ -58,6 +58,7 @@ class Act(Enum):
     USE_ACCOUNT     = USER,                 "use an account"
     REGISTER_BOT    = USER,                 "register a bot"
     CHALLENGE       = USER,                 "set up a match"
+    TAKE_SEAT       = USER,                 "start a game"
     JOIN            = USER,                 "join a competition"
 
     CONNECT_BOT     = OWNER,                "connect {}"

@@ -11,6 +11,8 @@ from django.utils import timezone
 
 from ladder.comparisons import services as comparisons
 from ladder.competitions import newcomers
+from ladder.friendlies import playing as friendlies
+from ladder.friendlies.visits import summon_workers
 from ladder.isolation import isolated
 from ladder.ladders import services as ladders
 from ladder.matches import challenges, dispatch, recovery, validation
@@ -18,7 +20,7 @@ from ladder.milestones import grading
 from ladder.operations import recall, retention
 from ladder.removal import leftovers
 from ladder.tournaments import services as tournaments
-from workers.broker import celery_app, send_match
+from workers.broker import celery_app, send_match, send_visit
 
 TICK_SECONDS = 0.5
 MAIL_SECONDS = 2.0
@@ -37,6 +39,7 @@ def steps(send: dispatch.Send) -> list[Step]:
         tournaments.tick,
         grading.tick,
         comparisons.tick,
+        friendlies.tick,
         partial(dispatch.release, send=send),
         retention.tick,
         leftovers.tick,
@@ -50,7 +53,11 @@ def serve() -> None:
     # Apart from the rest, which a slow mail server must not hold up.
     mails = ([newcomers.send_due], stop, MAIL_SECONDS)
     threading.Thread(target=_loop, args=mails, daemon=True).start()
-    _loop(steps(partial(send_match, celery_app())), stop, TICK_SECONDS)
+    # Likewise, since a person waits for each of these.
+    app = celery_app()
+    summons = ([partial(summon_workers, summon=partial(send_visit, app))], stop, TICK_SECONDS)
+    threading.Thread(target=_loop, args=summons, daemon=True).start()
+    _loop(steps(partial(send_match, app)), stop, TICK_SECONDS)
 
 
 def _loop(all_steps: list[Step], stop: threading.Event, pause: float) -> None:

@@ -34,6 +34,9 @@ CHALLENGES_PER_HOUR = env.int("LADDER_CHALLENGES_PER_HOUR", 120)
 # How long one may run, beyond its seats' banks.
 CHALLENGE_SECONDS = env.int("LADDER_CHALLENGE_SECONDS", 600)
 COMPARISON_GAMES_PER_DAY = env.int("LADDER_COMPARISON_GAMES_PER_DAY", 2000)
+OPEN_FRIENDLIES_PER_USER = env.int("LADDER_OPEN_FRIENDLIES_PER_USER", 5)
+FRIENDLIES_PER_HOUR = env.int("LADDER_FRIENDLIES_PER_HOUR", 20)
+FRIENDLY_IDLE_HOURS = env.float("LADDER_FRIENDLY_IDLE_HOURS", 24.0)
 TOKENS_PER_USER = 20
 
 # With 0, they are kept for ever.
@@ -47,6 +50,7 @@ INSTALLED_APPS = [
     "ladder.bots",
     "ladder.matches",
     "ladder.comparisons",
+    "ladder.friendlies",
     "ladder.rulings",
     "ladder.ladders",
     "ladder.tournaments",

@@ -35,6 +35,7 @@ urlpatterns = [
     path("", include("ladder.web.urls")),
     path("api/v1/", include(api)),
     path("worker/v1/", include("ladder.matches.worker_api")),
+    path("worker/v1/", include("ladder.friendlies.worker_api")),
     re_path("^api/", csrf_exempt(no_such_route)),
     path("admin/", admin.site.urls),
     path("", include("ladder.operations.views")),

@@ -3,6 +3,9 @@ import os
 import signal
 
 import pytest
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 # A run started in the background ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -11,6 +14,14 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 gc.set_threshold(50_000)
 
 pytest_plugins = ["tests.support.fixtures", "tests.support.games", "tests.support.tiny"]
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """Its tables are made straight from the models, and it should pass for a migrated one."""
+    with django_db_blocker.unblock():
+        for app, name in MigrationLoader(None).disk_migrations:
+            MigrationRecorder(connection).record_applied(app, name)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,4 +1,4 @@
-"""The Celery app. A task is only a match's id: the service decides whether it may be played."""
+"""The Celery app. A task is only an id: the service decides whether it may be played."""
 
 import os
 
@@ -7,6 +7,7 @@ from celery import Celery
 from workers import environment
 
 PLAY_TASK = "play-match"
+VISIT_TASK = "visit-friendly"
 
 
 def celery_app() -> Celery:
@@ -39,3 +40,7 @@ def celery_app() -> Celery:
 
 def send_match(app: Celery, match_id: int, queue: str, priority: int) -> None:
     app.send_task(PLAY_TASK, [match_id], queue=queue, priority=priority, retry=False)
+
+
+def send_visit(app: Celery, friendly_id: int, queue: str) -> None:
+    app.send_task(VISIT_TASK, [friendly_id], queue=queue, priority=0, retry=False)

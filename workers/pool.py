@@ -15,7 +15,7 @@ from celery.exceptions import SecurityWarning
 from engines import game_ids, get_game
 from workers import environment, logs
 from workers.attempt import attempt_match
-from workers.broker import PLAY_TASK, celery_app
+from workers.broker import PLAY_TASK, VISIT_TASK, celery_app
 from workers.environment import CannotServe
 from workers.hosting.host import Host
 from workers.hosting.languages import installed_builders, installed_languages
@@ -24,6 +24,7 @@ from workers.hosting.staging import installed_extras, package_versions
 from workers.seats.base import PlatformFault
 from workers.service import Refused, RefusedByService, Service, Unreachable
 from workers.tickets import Claim, Hello, Queue, Welcome
+from workers.visits import Visitor
 
 logger = logging.getLogger(__name__)
 logger.addFilter(logs.Seldom())
@@ -39,7 +40,8 @@ def serve(name: str, queue: Queue, slots: int, trust_bots: bool) -> None:
     packages = [*environment.names("LADDER_BOT_PACKAGES"), *installed_extras()]
     hello = _describe(name, queue, slots, trust_bots, packages)
     membership = _Membership(hello)
-    broker_queue = membership.join().broker_queue or queue.value
+    welcome = membership.join()
+    broker_queues = [welcome.broker_queue or queue.value, *filter(None, [welcome.friendly_queue])]
     # This process never uses these while it forks, so no connection is carried across.
     service = _service()
     host = Host(environment.data_folder() / "cache", sandboxed=not trust_bots, packages=packages)
@@ -48,15 +50,23 @@ def serve(name: str, queue: Queue, slots: int, trust_bots: bool) -> None:
     def play(match_id: int) -> None:
         attempt_match(Claim(match_id, name, hello.instance), service, host)
 
+    visitor = Visitor(service, host)
+
+    @app.task(name=VISIT_TASK)
+    def visit(friendly_id: int) -> None:
+        visitor.visit(friendly_id)
+
     signals.worker_shutting_down.connect(membership.offer_no_slots)
-    exit_code = _consume(app, name, queue, broker_queue, slots)
+    exit_code = _consume(app, name, queue, broker_queues, slots)
     if membership.refusal:
         raise _turned_away(membership.refusal)
     if not membership.draining:
         raise CannotServe(f"Worker {name} broke down, with exit code {exit_code}. See its log.")
 
 
-def _consume(app: Celery, name: str, queue: Queue, broker_queue: str, slots: int) -> int | None:
+def _consume(
+    app: Celery, name: str, queue: Queue, broker_queues: list[str], slots: int
+) -> int | None:
     # Root may run a worker: tasks are plain JSON, and the sandbox drops to another user.
     warnings.simplefilter("ignore", SecurityWarning)
     # With a receiver here, Celery leaves logging as we set it up.
@@ -67,7 +77,7 @@ def _consume(app: Celery, name: str, queue: Queue, broker_queue: str, slots: int
     billiard.set_start_method("fork", force=True)
     worker = app.Worker(
         hostname=name,
-        queues=[broker_queue],
+        queues=broker_queues,
         pool_cls="prefork" if queue == Queue.CORE else "threads",
         concurrency=slots,
         without_gossip=True,

@@ -19,8 +19,10 @@ from workers.tickets import (
     Heartbeat,
     Hello,
     Live,
+    Question,
     Report,
     Ticket,
+    Visit,
     Welcome,
     Whereabouts,
 )
@@ -94,6 +96,13 @@ class Service:
 
     def fetch_data(self, attempt: UUID, seat: int) -> bytes:
         return _repeating(PATIENCE_SECONDS)(self._post, f"attempts/{attempt}/data/{seat}/")
+
+    def visit(self, friendly: int, said: Visit) -> Question | None:
+        answer = _repeating(PATIENCE_SECONDS)(self._send, f"friendlies/{friendly}/", said)
+        return msgspec.json.decode(answer, type=Question | None)
+
+    def fetch_friendly_archive(self, friendly: int, target: Path) -> None:
+        _repeating(PATIENCE_SECONDS)(self._download, f"friendlies/{friendly}/archive/", target)
 
     def whereabouts(self, bot_id: int) -> Whereabouts:
         answer = _repeating(PATIENCE_SECONDS)(self._post, f"bots/{bot_id}/whereabouts/")

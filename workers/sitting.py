@@ -22,6 +22,7 @@ from workers.tickets import Count, Step
 HINT_SECONDS = 1.0
 # A page that is opened anew gets the story of this many of the latest moves.
 MOMENTS_TOLD = 300
+MOVED_ON = "The game had moved on. This is how it stands now."
 
 
 class OutOfTurn(Exception):
@@ -167,7 +168,7 @@ class Sitting:
 
     def _require_turn(self, seat: int, at: int) -> None:
         if (seat, at) != (self.to_act, self.at):
-            raise OutOfTurn("The game had moved on. This is how it stands now.")
+            raise OutOfTurn(MOVED_ON)
 
     def _step(self) -> None:
         seat, faults = self.to_act, self.match.faults

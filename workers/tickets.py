@@ -3,11 +3,11 @@
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 
 from engines.faults import Cause, Fault
 from engines.match import Plan
-from engines.messages import Clock, Limits
+from engines.messages import Clock, Limits, Start
 from engines.records import Outcome
 from engines.replay import SeatInfo
 
@@ -59,6 +59,8 @@ class Welcome(Struct):
     lacking: list[str]
     # Where its tasks come, if not to the queue that it named.
     broker_queue: str = ""
+    # Where it is sent for to answer in friendlies, if it is to.
+    friendly_queue: str = ""
 
 
 class Claim(Struct):
@@ -166,3 +168,24 @@ class Step(Struct, array_like=True, omit_defaults=True):
     ms: Count = 0
     fault: Cause | None = None
     detail: str = ""
+
+
+class Visit(Struct):
+    """A worker's word on a friendly: first a bare one, and then each answer."""
+
+    # By seat: the moments that its running bots have been told of.
+    heard: Annotated[dict[Count, Count], Meta(max_length=100)] = {}
+    # The id of the question that is answered.
+    at: Count = 0
+    answer: Step | None = None
+    # It takes no further question, to let other friendlies have their turn.
+    leaving: bool = False
+    # It could not run the bot, through no fault of the bot's.
+    failed: bool = False
+
+
+class Question(Struct):
+    bot: TicketSeat
+    start: Start
+    # A `Decide`, whose types depend on the game.
+    decide: Raw

@@ -1,7 +1,7 @@
 """What the workers, between them, can do."""
 
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Collection, Set
 from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import NamedTuple
@@ -10,8 +10,9 @@ import msgspec
 from django.conf import settings
 from django.db.models import Max, Q, QuerySet
 
-from ladder.bots.models import Worker, WorkerKey
-from workers.hosting.languages import BUILD_TOOLS
+from ladder.bots.models import BotVersion, Worker, WorkerKey
+from ladder.terms import Terms
+from workers.hosting.languages import BUILD_TOOLS, builder_title
 from workers.tickets import Hello, Queue
 
 # A worker that has been away for this much longer than the others no longer counts.
@@ -80,9 +81,24 @@ def broker_queue(hello: Hello, competition_id: int | None) -> str:
     return f"{hello.queue}.{sha256(msgspec.json.encode(abilities)).hexdigest()[:16]}"
 
 
-def lends_data(workers: Worker | Crew) -> bool:
-    """All do but those of 1.0.0, which are the ones on the plain queue."""
-    return workers.broker_queue != workers.queue
+def friendly_queue(worker: Worker) -> str:
+    return f"friendlies.{worker.name}"
+
+
+def is_of_first_release(workers: Worker | Crew) -> bool:
+    """Those are the ones on the plain queue. They have no data folders, simulator or friendlies."""
+    return workers.broker_queue == workers.queue
+
+
+def what_it_lacks(worker: Worker, terms: Terms, versions: Collection[BotVersion]) -> str:
+    """What the worker would have to do for these, and cannot; empty if there is nothing."""
+    if terms.rules_version not in worker.rules.get(terms.game, ()):
+        return f"play version {terms.rules_version} of {terms.game}"
+    hosted = [] if worker.hosting_problem else worker.languages
+    if lacking := {version.language for version in versions} - {"", *hosted}:
+        return f"host a bot in {min(lacking)}"
+    lacking = {version.builder for version in versions} - {"", *worker.builders}
+    return f"build a bot with {builder_title(min(lacking))}" if lacking else ""
 
 
 def crews(now: datetime) -> list[Crew]:

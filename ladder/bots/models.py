@@ -63,6 +63,8 @@ class Bot(Watched):
     )
     # Of a reference bot: whether members may seat it in their challenges.
     open_to_challenges = models.BooleanField(default=False)
+    # Of a hosted bot: whether others than its owner may take a seat against it.
+    open_to_people = models.BooleanField(default=False)
     game = models.CharField(max_length=40, validators=[known_game])
     kind = models.CharField(max_length=10, choices=Kind)
     description = models.CharField(max_length=2000, blank=True)

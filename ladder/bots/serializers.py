@@ -45,7 +45,7 @@ class BotSerializer(serializers.ModelSerializer):
             "created_at",
             "former_names",
             "deleted_at",
-            *("competition", "team", "reference", "open_to_challenges"),
+            *("competition", "team", "reference", "open_to_challenges", "open_to_people"),
         ]
         read_only_fields = ["name", "game", "kind", *SET_BY_THE_SITE]
 
@@ -66,7 +66,7 @@ class NewBotSerializer(InACompetition, BotSerializer):
 
     class Meta(BotSerializer.Meta):
         fields = [*BotSerializer.Meta.fields, "key"]
-        read_only_fields = [*SET_BY_THE_SITE, "open_to_challenges"]
+        read_only_fields = [*SET_BY_THE_SITE, "open_to_challenges", "open_to_people"]
 
 
 class KeySerializer(serializers.Serializer):

@@ -201,6 +201,19 @@ def open_to_challenges(user: Actor, bot: Bot, is_open: bool) -> None:
 
 
 @transaction.atomic
+def open_to_people(user: Actor, bot: Bot, is_open: bool) -> None:
+    """Whether whoever sees this hosted bot may take a seat against it."""
+    if is_open == bot.open_to_people:
+        return
+    access.require(user, Act.CHANGE_BOT, bot)
+    if bot.kind != Bot.Kind.HOSTED:
+        raise Conflict(f"{bot} is a {bot.kind} bot. Only a hosted one can be opened to people.")
+    bot.open_to_people = is_open
+    bot.save(update_fields=["open_to_people"])
+    log.note(user, bot, f"{'Opened' if is_open else 'Closed'} {bot} to people.")
+
+
+@transaction.atomic
 def add_version(bot: Bot, go_live: bool = True, **fields: object) -> BotVersion:
     number = lock_to_change(bot).versions.count() + 1
     version = bot.versions.create(number=number, status=BotVersion.Status.VALIDATING, **fields)

@@ -143,6 +143,7 @@ class _Copier:
         """With its active version and those that are pinned, which need no validation again."""
         bot = Bot(team=self.new.hosts_team, competition=self.new, game=old.game, kind=old.kind)
         bot.description, bot.open_to_challenges = old.description, old.open_to_challenges
+        bot.open_to_people = old.open_to_people
         bots.save_named(bot, names.own_part(old.name))
         pinned = {version for milestone in self.milestones for version in milestone.rivals}
         retired = old.versions.filter(status=BotVersion.Status.RETIRED).order_by("number")

@@ -23,13 +23,12 @@ from ladder import files
 from ladder.api.errors import Conflict
 from ladder.bots import availability, fleet, presence
 from ladder.bots import services as bots
-from ladder.bots.models import Bot, Worker, WorkerKey
+from ladder.bots.models import Bot, BotVersion, Worker, WorkerKey
 from ladder.competitions import notices
 from ladder.matches import data_folders, demerits, replays
 from ladder.matches.models import Attempt, Match, Seat, SeatLog
 from ladder.matches.points import Rows
 from ladder.matches.services import new_seed
-from workers.hosting.languages import builder_title
 from workers.tickets import Live, Report, SeatReport, Ticket, TicketSeat
 
 logger = logging.getLogger(__name__)
@@ -61,7 +60,7 @@ def claim(
         WorkerKey.objects.select_for_update(no_key=True).get(pk=key.pk, revoked_at=None)
     within = {"competition": key.competition_id} if key and key.competition_id else {}
     match = _locked_match(match_id, **within)
-    seats = list(match.seats.select_related("bot__presence", "version"))
+    seats = list(match.seats.select_related("bot__presence", "version__bot"))
     latest = match.attempts.order_by("number").last()
     if latest and (latest.pk, latest.key, latest.status) == (attempt_id, key, "running"):
         return _ticket(match, seats, latest)
@@ -103,15 +102,9 @@ def _admitted(name: str, instance: str, key: WorkerKey | None) -> Worker:
 
 def what_it_lacks(worker: Worker, match: Match, seats: list[Seat]) -> str:
     """What the match needs that the worker cannot do; empty if there is nothing."""
-    if match.rules_version not in worker.rules.get(match.game, ()):
-        return f"play version {match.rules_version} of {match.game}"
-    if match.data and not fleet.lends_data(worker):
-        return "give bots their data folders"
-    hosted = [] if worker.hosting_problem else worker.languages
-    if lacking := {seat.version.language for seat in seats} - {"", *hosted}:
-        return f"host a bot in {min(lacking)}"
-    lacking = {seat.version.builder for seat in seats} - {"", *worker.builders}
-    return f"build a bot with {builder_title(min(lacking))}" if lacking else ""
+    lacking = fleet.what_it_lacks(worker, match, [seat.version for seat in seats])
+    has_no_folders = bool(match.data) and fleet.is_of_first_release(worker)
+    return lacking or "give bots their data folders" * has_no_folders
 
 
 def _check_offers(seats: list[Seat]) -> None:
@@ -129,7 +122,7 @@ def digest_of(seats: list[SeatInfo]) -> str:
 
 
 def ticket_of(attempt: Attempt) -> Ticket:
-    seats = list(attempt.match.seats.select_related("bot", "version"))
+    seats = list(attempt.match.seats.select_related("version__bot"))
     return _ticket(attempt.match, seats, attempt)
 
 
@@ -142,22 +135,17 @@ def _ticket(match: Match, seats: list[Seat], attempt: Attempt) -> Ticket:
         seed=match.seed,
         clock=Clock(**match.clock),
         limits=Limits(memory_mb=match.memory_mb),
-        seats=[
-            TicketSeat(
-                bot=seat.bot.name,
-                bot_id=seat.bot_id,
-                version=seat.version.number,
-                kind=seat.bot.kind,  # type: ignore[arg-type]
-                program=bots.house_policy(seat.bot)
-                if seat.bot.kind == Bot.Kind.HOUSE
-                else seat.version.sha256,
-            )
-            for seat in seats
-        ],
+        seats=[ticket_seat(seat.version) for seat in seats],
         data=match.data,  # type: ignore[arg-type]
         validation=match.purpose == Match.Purpose.VALIDATION,
         heartbeat_seconds=min(LONGEST_HEARTBEAT_SECONDS, settings.LEASE_SECONDS / 6),
     )
+
+
+def ticket_seat(version: BotVersion) -> TicketSeat:
+    bot = version.bot
+    program = bots.house_policy(bot) if bot.kind == Bot.Kind.HOUSE else version.sha256
+    return TicketSeat(bot.name, bot.pk, version.number, bot.kind, program)  # type: ignore[arg-type]
 
 
 def _locked_match(match_id: int, **within: int) -> Match:
@@ -249,7 +237,7 @@ def _knows_of(bot: Bot, match: Match) -> bool:
 
 
 def _store_log(seat: Seat, given: SeatReport) -> SeatLog:
-    log = SeatLog(seat=seat, text=_text(given.log))
+    log = SeatLog(seat=seat, text=_text(given.log), lines=given.log_lines)
     if fault := given.fault:
         log.fault_detail, log.fault_summary = _text(fault.detail), _text(fault.summary or "")
     log.save(force_insert=True)

@@ -53,7 +53,7 @@ def challenge(
     ]
     rules_version = rules_version or usual_rules(game, seated, competition)
     terms = default_terms(game, options, competition, rules_version)
-    _shorten(terms, default_terms(game, competition=competition))
+    shorten(terms, default_terms(game, competition=competition))
     terms.check_table_size(len(bots), field="bots")
     _check_quota(user, games)
     team = _challenge_within(user, competition, seated, games) if competition else None
@@ -99,7 +99,7 @@ def _check_quota(user: User, games: int) -> None:
         )
 
 
-def _shorten(terms: Match, usual: Match) -> None:
+def shorten(terms: Match, usual: Match) -> None:
     """Not refused, as 1.0.0 took any cap, and a game seldom comes near it."""
     if "round_cap" in terms.options:
         most = ROUND_CAPS_TO_A_CHALLENGE * usual.options["round_cap"]

@@ -56,6 +56,11 @@ def replay_file(user: Actor, match: Match) -> FieldFile:
     return match.replay
 
 
+def replay_bytes(user: Actor, match: Match) -> bytes:
+    with replay_file(user, match).open() as file:
+        return file.read()
+
+
 def live_position(user: Actor, match: Match) -> dict[str, Any] | None:
     _require_watchable(user, match)
     running = match.attempts.filter(status=Attempt.Status.RUNNING)
@@ -78,6 +83,7 @@ def logs_for(user: Actor, match: Match) -> list[dict[str, Any]]:
             "fault": seat.fault or None,
             "fault_detail": logs.get(seat.pk, SeatLog()).fault_detail,
             "log": logs.get(seat.pk, SeatLog()).text,
+            "log_lines": logs.get(seat.pk, SeatLog()).lines,
             **{name: getattr(seat, name) for name in Seat.USAGE},
             "worker": worker,
         }

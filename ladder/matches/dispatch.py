@@ -6,7 +6,7 @@ The database is the queue. The broker holds only the next few tasks, so it may l
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from django.conf import settings
@@ -55,8 +55,9 @@ class Lane(NamedTuple):
 def release(now: datetime, send: Send) -> None:
     if _waiting(now).exists():
         busy = remote_seats_taken(now)
-        for crew in fleet.crews(now):
-            _release_to(crew, now, busy, send)
+        crews = fleet.crews(now)
+        for crew in crews:
+            _release_to(crew, _wanted_of(crew, crews, now), now, busy, send)
 
 
 def _waiting(now: datetime) -> MatchQuerySet:
@@ -79,7 +80,7 @@ def _started(now: datetime) -> MatchQuerySet:
 def _playable_by(crew: Crew, matches: MatchQuerySet) -> MatchQuerySet:
     """Every claim of any other would be refused, while it kept its place in the window."""
     own = Q(competition=crew.competition_id) if crew.is_limited else Q()
-    if not fleet.lends_data(crew):
+    if fleet.is_of_first_release(crew):
         own &= Q(data="")
     has_rules = Q(pk__in=[])
     for game, version in crew.rules:
@@ -90,13 +91,25 @@ def _playable_by(crew: Crew, matches: MatchQuerySet) -> MatchQuerySet:
     return matches.filter(own, has_rules, ~Exists(seats.exclude(hosted & built)), queue=crew.queue)
 
 
+def _wanted_of(crew: Crew, crews: list[Crew], now: datetime) -> MatchQuerySet:
+    """A bot sent since 1.0.0 may need the simulator, so it goes to a newer worker if one can."""
+    playable = _playable_by(crew, _waiting(now))
+    if fleet.is_of_first_release(crew):
+        is_new = Exists(Seat.objects.filter(match=OuterRef("pk")).exclude(version__entry=""))
+        for newer in filterfalse(fleet.is_of_first_release, crews):
+            theirs = _playable_by(newer, _waiting(now)).filter(is_new)
+            playable = playable.exclude(pk__in=theirs.values("pk"))
+    return playable
+
+
 def allowance_of(crew: Crew, now: datetime, besides: int = 0) -> askers.Allowance:
     asked = _given_to(crew, now).exclude(asker=None).exclude(pk=besides).only("asker", "purpose")
     return askers.Allowance(crew.slots, asked)
 
 
-def _release_to(crew: Crew, now: datetime, busy: Counter[int], send: Send) -> None:
-    playable = _playable_by(crew, _waiting(now))
+def _release_to(
+    crew: Crew, playable: MatchQuerySet, now: datetime, busy: Counter[int], send: Send
+) -> None:
     firsts = playable.values_list(*Lane._fields).annotate(Min("turn"), Min("pk"))
     wanted = {Lane(party, purpose): first for party, purpose, *first in firsts}
     if not wanted:

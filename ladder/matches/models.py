@@ -255,6 +255,8 @@ class SeatLog(models.Model):
     # The detail without its quotation of `text`; empty if it has none.
     fault_summary = models.TextField(blank=True)
     text = models.TextField(blank=True)
+    # `workers.tickets.LogLines`.
+    lines = models.JSONField(default=dict, blank=True)
 
     def __str__(self) -> str:
         return f"log of {self.seat}"

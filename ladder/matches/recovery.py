@@ -56,7 +56,8 @@ def greet(hello: Hello, key: WorkerKey | None = None) -> Welcome:
         site = fleet.hosting(competition_id)
         has = {*hello.languages, *hello.builders, *hello.packages}
         lacking += sorted({*site.languages, *site.builders, *site.packages} - has)
-    return Welcome(settings.LEASE_SECONDS / 6, lacking, worker.broker_queue)
+    friendly_queue = fleet.friendly_queue(worker) if hello.queue == Queue.REMOTE else ""
+    return Welcome(settings.LEASE_SECONDS / 6, lacking, worker.broker_queue, friendly_queue)
 
 
 def _in_both(ours: dict[str, list[int]], theirs: dict[str, list[int]]) -> dict[str, list[int]]:

@@ -247,6 +247,9 @@ class PositionSerializer(serializers.Serializer):
     scores = serializers.ListField(child=serializers.IntegerField())
     decisions = serializers.IntegerField()
     text = serializers.ListField(child=serializers.CharField(), help_text="The latest events.")
+    told = serializers.IntegerField(
+        required=False, allow_null=True, help_text="How many events there have been in all."
+    )
 
 
 class LiveSerializer(serializers.Serializer):
@@ -260,6 +263,10 @@ class LogSerializer(serializers.Serializer):
     fault = serializers.CharField(allow_null=True)
     fault_detail = serializers.CharField()
     log = serializers.CharField()
+    log_lines = serializers.DictField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        help_text="By a decision's id: the start and the end of its slice of the log's lines.",
+    )
     time_ms = serializers.IntegerField(help_text="What its clock was charged.")
     cpu_ms = serializers.IntegerField(allow_null=True)
     wall_ms = serializers.IntegerField(allow_null=True)

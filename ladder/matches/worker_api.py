@@ -57,7 +57,7 @@ def for_workers(view: Callable[..., Any]) -> Callable[..., HttpResponseBase]:
     return guarded
 
 
-def _storable(request: HttpRequest, kind: type[Message]) -> Message:
+def storable(request: HttpRequest, kind: type[Message]) -> Message:
     if b"\\u0000" in request.body:
         raise msgspec.ValidationError("Text cannot hold a NUL character.")
     return msgspec.json.decode(request.body, type=kind)
@@ -69,18 +69,18 @@ def _own(key: WorkerKey | None, attempt: UUID) -> Attempt:
 
 @for_workers
 def hello(request: HttpRequest, key: WorkerKey | None) -> Welcome:
-    return recovery.greet(_storable(request, Hello), key)
+    return recovery.greet(storable(request, Hello), key)
 
 
 @for_workers
 def claim(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> object:
-    wanted = _storable(request, Claim)
+    wanted = storable(request, Claim)
     return attempts.claim(attempt, wanted.match, wanted.worker, wanted.instance, key)
 
 
 @for_workers
 def heartbeat(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> None:
-    live = _storable(request, Heartbeat).live
+    live = storable(request, Heartbeat).live
     attempts.heartbeat(_own(key, attempt).pk, live)
 
 

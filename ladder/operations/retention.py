@@ -1,10 +1,11 @@
-"""Deletes old replays and logs, if the site says how long to keep them. Results always stay."""
+"""Deletes old friendlies, and replays and logs if the site limits their age. Results stay."""
 
 from datetime import datetime, timedelta
 
 from django.conf import settings
 
 from ladder import files
+from ladder.friendlies.models import KEPT, Friendly
 from ladder.matches.models import Match, SeatLog
 
 # A tick deletes no more than this, so that a large backlog never holds up the scheduler.
@@ -12,6 +13,9 @@ BATCH = 100
 
 
 def tick(now: datetime) -> None:
+    old = Friendly.objects.filter(ended_at__lt=now - KEPT).values_list("pk", flat=True)
+    if ids := list(old[:BATCH]):
+        Friendly.objects.filter(pk__in=ids).delete()
     if settings.KEEP_REPLAYS_DAYS:
         _delete_replays(now - timedelta(days=settings.KEEP_REPLAYS_DAYS))
     if settings.KEEP_LOGS_DAYS:

@@ -13,7 +13,7 @@ from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
 from ladder.bots import api
 from ladder.bots.serializers import BotChangeSerializer, BotSerializer
-from ladder.bots.services import describe, open_to_challenges
+from ladder.bots.services import describe, open_to_challenges, open_to_people
 from ladder.competitions.api import OfACompetition
 from ladder.matches.serializers import VersionWithProgressSerializer
 from ladder.removal import bots, competitions, people, versions
@@ -24,7 +24,7 @@ class Bots(api.Bots):
 
     @extend_schema(request=BotChangeSerializer)
     def partial_update(self, request: Request, name: str) -> Response:
-        """Change its name or its description."""
+        """Change its name, its description, or whom it is open to."""
         bot = self.get_object()
         changes = valid(BotChangeSerializer(bot, data=request.data, partial=True))
         with transaction.atomic():
@@ -34,6 +34,7 @@ class Bots(api.Bots):
             open_to_challenges(
                 request.user, bot, changes.get("open_to_challenges", bot.open_to_challenges)
             )
+            open_to_people(request.user, bot, changes.get("open_to_people", bot.open_to_people))
         return Response(BotSerializer(bot).data)
 
     def destroy(self, request: Request, name: str) -> Response:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from django.templatetags.static import static
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from engines.assets import rules_page
+from engines.assets import rules_page, web_files
+from ladder.web.standalone import folder_of
 
 
 class Rules(NamedTuple):
@@ -21,7 +23,10 @@ class Rules(NamedTuple):
 @cache
 def rules_of(game_id: str) -> Rules | None:
     page = rules_page(game_id)
-    return None if page is None else render(page)
+    pictures = {
+        f"web/{name}": static(f"{folder_of(game_id)}/{name}") for name in web_files(game_id)
+    }
+    return None if page is None else render(page, pictures.get)
 
 
 def render(text: str, address_of: Callable[[str], str | None] = lambda link: None) -> Rules:
@@ -49,7 +54,10 @@ def render(text: str, address_of: Callable[[str], str | None] = lambda link: Non
 def _link_files(token: Token, address_of: Callable[[str], str | None]) -> None:
     """Of a file that the site does not serve, only the name is kept."""
     if token.type == "image":
-        token.type = "text"
+        if address := address_of(str(token.attrs["src"])):
+            token.attrs["src"] = address
+        else:
+            token.type = "text"
     elif not str(token.attrs.get("href", "#")).startswith(("#", "http://", "https://")):
         address = address_of(str(token.attrs.pop("href")))
         if address:

@@ -20,6 +20,7 @@ from ladder.web.views import (
     editing,
     editor,
     email,
+    friendlies,
     games,
     home,
     ladders,
@@ -42,6 +43,7 @@ of_a_bot = [
     path("data/", data_folders.replace, name="bot_data"),
     path("key/", bots.rotate_key, name="bot_key"),
     path("challenges/", bots.open_to_challenges, name="bot_challenges"),
+    path("people/", bots.open_to_people, name="bot_people"),
     path("unbench/", rulings.unbench, name="bot_unbench"),
     path("bench/", rulings.bench, name="bot_bench"),
     path("versions/", bots.upload, name="bot_upload"),
@@ -56,9 +58,23 @@ of_a_bot = [
 of_a_match = [
     path("", matches.match, name="match"),
     path("logs/", matches.logs, name="match_logs"),
+    path("positions/", matches.positions, name="match_positions"),
+    path("play/", friendlies.from_match, name="match_play"),
     path("cancel/", matches.cancel, name="match_cancel"),
     path("void/", rulings.void, name="match_void"),
     path("play-again/", rulings.play_again, name="match_play_again"),
+]
+# As `local_pages` has them, so that the viewer serves both.
+of_a_seat = [
+    path("", friendlies.seat, name="seat"),
+    path("sight/", friendlies.sight),
+    path("move/", friendlies.move),
+    path("hint/", friendlies.hint),
+    path("resign/", friendlies.resign),
+    path("replay/", friendlies.replay),
+    path("replay/replay.jsonl.gz", friendlies.replay_file),
+    path("replay/positions/", friendlies.positions),
+    path("replay/play/", friendlies.from_friendly),
 ]
 of_a_ladder = [
     path("", ladders.ladder, name="ladder"),
@@ -104,6 +120,9 @@ urlpatterns = [
     path("games/", games.games, name="games"),
     path("games/<slug:game_id>/", games.game, name="game"),
     path("games/<slug:game_id>/challenge/", matches.challenge, name="challenge"),
+    path("games/<slug:game_id>/play/", friendlies.new, name="new_friendly"),
+    path("seats/<slug:secret>/", include(of_a_seat)),
+    path("invitations/<slug:invitation>/", friendlies.invitation, name="invitation"),
     path("bots/", bots.bots, name="bots"),
     path("bots/<name:name>/", include(of_a_bot)),
     path("matches/", match_list.matches, name="matches"),

@@ -1,11 +1,12 @@
-"""Playwright on the system's Chromium."""
+"""Playwright on the system's Chromium and Firefox."""
 
 import shutil
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from engines.messages import Clock, Limits
 from engines.replay import SeatInfo
@@ -14,6 +15,12 @@ from workers.referee import Plan, play_match
 from workers.seats.house import HouseSeat
 
 DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 720}
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+RUN_AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes: [node] }) => `${id}: ${node.html.slice(0, 150)} ${node.failureSummary}`)"""
+
+expect.set_options(timeout=60_000)
 
 
 @contextmanager
@@ -26,8 +33,32 @@ def chromium():
 
 
 @contextmanager
+def firefox():
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    with sync_playwright() as playwright:
+        # This channel speaks WebDriver BiDi, so it needs no patched build.
+        path = program or pytest.skip("Firefox is not installed")
+        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        yield browser
+        browser.close()
+
+
+def serious_faults(page):
+    """What axe-core finds, in the page as it stands."""
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed: run `make node_modules`")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    return page.evaluate(RUN_AXE)
+
+
+@contextmanager
 def open_page(browser, **context_options):
     """A page on which any console error fails the test."""
+    if browser.browser_type.name == "firefox":
+        # It cannot emulate these.
+        media = ("color_scheme", "contrast", "forced_colors", "reduced_motion")
+        context_options |= dict.fromkeys(media, "null")
     context = browser.new_context(**{"viewport": DESKTOP} | context_options)
     page, errors = context.new_page(), []
     page.set_default_timeout(60_000)
@@ -51,7 +82,7 @@ def greedy_replay(game_id, players, options=None, seed="viewer", names=None):
 def shown(game_id, replay):
     """The address of the viewer, as `ladder replay show` serves it."""
     server, address = viewer_server("A replay", game_id, replay)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
+    threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
     with server:
         try:
             yield address

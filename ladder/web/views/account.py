@@ -1,7 +1,7 @@
 """A user's own pages, and the organisers' desk. django-allauth has the logins and passwords."""
 
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -35,6 +35,8 @@ def account(request: HttpRequest) -> HttpResponse:
     )
     tokens = access.visible(user, AuthToken.objects.select_related("details")).order_by("-created")
     context = {"bots": page_of(request, bots), "tokens": tokens, "token_form": TokenForm()}
+    chairs = user.chairs.select_related("friendly").defer("friendly__steps")
+    context["chairs"] = chairs.order_by(F("friendly__ended_at").desc(nulls_first=True), "-pk")[:20]
     context["connected"] = identities.is_connected(user)
     context["competitions"] = Competition.objects.filter(pk__in=user.places).order_by("-pk")[:24]
     return render(request, "you/account.html", context)

@@ -10,6 +10,7 @@ from ladder.access import Act, Actor
 from ladder.bots import choices, fleet, services, uploads
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import people
+from ladder.friendlies.opening import why_not_met
 from ladder.ladders import services as ladders
 from ladder.ladders import standings
 from ladder.ladders.matchmaker import why_left_out
@@ -70,6 +71,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "summary": summarise(request.user, Search(bots=[bot])),
         "tournaments": _tournaments(request.user, bot),
         "may_challenge": bot.active_version and _is_open_to(request.user, bot),
+        "may_play": not why_not_met(request.user, bot),
         "chosen": choices.last(bot),
         **rulings.listed(request, bot=bot),
         **comparisons.of_bot(request.user, bot),
@@ -221,4 +223,12 @@ def open_to_challenges(request: HttpRequest, name: str) -> HttpResponse:
     bot = BOTS.find(request.user, name, Act.CHANGE_BOT)
     with refusal_as_message(request):
         services.open_to_challenges(request.user, bot, "open" in request.POST)
+    return redirect(bot)
+
+
+@button(Act.CHANGE_BOT)
+def open_to_people(request: HttpRequest, name: str) -> HttpResponse:
+    bot = BOTS.find(request.user, name, Act.CHANGE_BOT)
+    with refusal_as_message(request):
+        services.open_to_people(request.user, bot, "open" in request.POST)
     return redirect(bot)

@@ -16,6 +16,7 @@ from ladder.milestones.models import Game
 from ladder.rulings.models import Ruling
 from ladder.tournaments.models import Fixture
 from ladder.tournaments.rulings import why_not_play_again
+from ladder.web import studies
 from ladder.web.forms.bots import ChallengeForm
 from ladder.web.standalone import board_for
 from ladder.web.views import rulings
@@ -63,6 +64,12 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         **rulings.listed(request, match=match),
     }
     return render(request, "matches/match.html", context)
+
+
+@studies.for_the_viewer
+def positions(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = Match.objects.with_seats().find(request.user, match_id)
+    return studies.positions(request, disclosure.replay_bytes(request.user, match))
 
 
 def _disqualified(match: Match) -> QuerySet[Ruling]:

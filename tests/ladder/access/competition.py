@@ -215,6 +215,8 @@ PAGES = {
     "GET /new/competition/": (LOGIN, IN, 403, 403, 403, IN),
     **each(TO_READ, "GET", "/", C, f"{C}teams/", RED, PAST, NEXT, BOT, LADDER, CUP, FINAL),
     "GET /matches/{rated}/": TO_READ,
+    "GET /matches/{graded}/positions/": (404, 404, 404, 409, 409, 409),
+    "GET /matches/{graded}/play/": page(404, IN, IN, IN),
     "GET /matches/{graded}/": (404, 404, 404, IN, IN, IN),
     "GET /matches/{graded}/logs/": page(404, IN, IN, IN),
     **each(STAFF, "GET", "/", f"{C}people/", f"{C}log/", f"{PAST}teams/{{red}}/"),

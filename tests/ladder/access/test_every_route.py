@@ -63,7 +63,8 @@ def wrong_pages(world, line, answers, clients):
             yield line, caller, answer
         if "/welcome/" not in line:
             check_secrets(world, line, caller, response.getvalue().decode("latin-1"))
-        if answer != IN:
+        # A request that is rationed is counted before it can fail.
+        if answer not in (IN, 409):
             verbs = {query["sql"].split()[0] for query in queries}
             assert verbs.isdisjoint({"INSERT", "UPDATE", "DELETE"}), (line, caller)
 

@@ -205,5 +205,7 @@ CALLS = [
     # Its match has no data folders.
     Call(f"POST {ATTEMPT}/data/0/", (*WORKERS[:-1], 404)),
     Call("POST /worker/v1/archives/{sha256}/", WORKERS),
+    Call("POST /worker/v1/friendlies/{visited}/", WORKERS, {"leaving": True}),
+    Call("POST /worker/v1/friendlies/{visited}/archive/", WORKERS),
     Call("POST /worker/v1/bots/{bot_id}/whereabouts/", WORKERS),
 ]

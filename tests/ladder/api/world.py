@@ -14,6 +14,9 @@ from ladder.accounts.services import issue_token, notify
 from ladder.bots import services as bots
 from ladder.bots import uploads
 from ladder.comparisons import services as comparisons
+from ladder.friendlies import opening, playing
+from ladder.friendlies.models import Friendly
+from ladder.friendlies.opening import Person
 from ladder.ladders import rulings
 from ladder.ladders import services as ladders
 from ladder.matches.challenges import challenge
@@ -69,11 +72,17 @@ def build():
     tournaments.pause(SITE, schedule(slug="halted"))
     watched, queued = (challenge(owner, GAME, [mine, house_bot("random")]) for _ in range(2))
 
+    seat = opening.start(owner, GAME, [Person.YOU, Person.FRIEND])
+    visited = opening.start(owner, GAME, [mine, Person.YOU]).friendly
+    Friendly.objects.filter(pk=visited.pk).update(to_act=0, waits_for_bot=True)
+    over = opening.start(owner, GAME, [Person.YOU, house_bot("random")])
+    playing.resign(over)
+
     tokens = {name: issue_token(user) for name, user in users.items()}
     return SimpleNamespace(
         users=users,
         tokens=tokens,
-        secret_seeds=[match.seed for match in (running, watched, queued)],
+        secret_seeds=[match.seed for match in (running, watched, queued, seat.friendly)],
         # What stands for the braces in a route.
         names={
             "finished": finished.pk,
@@ -87,6 +96,10 @@ def build():
             "disqualification": disqualification.pk,
             "fresh": uuid4(),
             "sha256": version.sha256,
+            "seat": seat.secret,
+            "invitation": seat.friendly.chairs.get(number=1).invitation,
+            "over": over.secret,
+            "visited": visited.pk,
             "bot_id": mine.pk,
             "prefix": AuthToken.objects.get(user=owner).token_key,
         },

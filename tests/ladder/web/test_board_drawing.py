@@ -2,10 +2,12 @@
 
 import gzip
 import json
+import re
 from collections import Counter
 
 import msgspec
 import pytest
+from playwright.sync_api import expect
 
 from engines.chance import Chance
 from engines.registry import get_game
@@ -181,7 +183,8 @@ def test_a_board_shows_its_pieces_to_replays_and_spectators(browser, table):
         page.goto(address)
         for turn, screen in [(0, DESKTOP), (last // 2, PHONE), (last, PHONE)]:
             page.set_viewport_size(screen)
-            page.get_by_role("slider").fill(str(turn))
+            page.goto(f"{address}#turn={turn}")
+            expect(page).to_have_url(re.compile("#move="))
             assert_shows(page, game_id, snapshots[turn], components)
         for view in spectator_views(game_id, players, options):
             # As text, which Playwright carries many times faster than nested values.

@@ -116,6 +116,7 @@ def test_a_challenge_is_watched_live_and_then_becomes_a_replay(site, olive, brow
         (tmp_path / "hold").unlink()
         expect(page.get_by_role("link", name="Download")).to_be_visible()
         expect(page.locator("h1")).to_contain_text("finished")
+        expect(page.locator(".story h2")).to_have_text("The end")
 
 
 def test_a_tournament_is_scheduled_and_updates_as_it_runs(site, olive, browser):

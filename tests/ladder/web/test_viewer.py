@@ -1,21 +1,31 @@
-import gzip
-import json
-import signal
-import subprocess
-import sys
+"""The viewer of replays, in Chromium and in Firefox."""
+
+import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, chromium, greedy_replay, open_page, shown
+from tests.ladder.web.viewer import GAME, HOSTILE, button, lines_of, position
+from tests.support.browser import (
+    DESKTOP,
+    PHONE,
+    chromium,
+    firefox,
+    greedy_replay,
+    open_page,
+    shown,
+)
+from tests.support.seated import rings
 
-GAME = "manhattan-project"
-HOSTILE = "<img src=x onerror=alert(1)>"
+IN_SIGHT = """() => [".boards", ".scores", ".story", ".transport"].every((part) => {
+    const box = document.querySelector(part).getBoundingClientRect();
+    return box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth;
+})"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
+@pytest.fixture(scope="module", params=[chromium, firefox])
+def browser(request):
+    with request.param() as running:
         yield running
 
 
@@ -26,86 +36,82 @@ def replay():
 
 @pytest.fixture
 def page(browser, replay):
-    """The viewer as a game with no renderer gets it."""
-    with shown("undrawn", replay) as address, open_page(browser) as opened:
+    with shown(GAME, replay) as address, open_page(browser) as opened:
         opened.goto(address)
         opened.wait_for_selector(".counter")
         yield opened
 
 
-def lines_of(replay, kind):
-    lines = map(json.loads, gzip.decompress(replay).splitlines())
-    return [line for line in lines if line["type"] == kind]
+def go_to(page, fragment):
+    page.evaluate("(fragment) => (location.hash = fragment)", fragment)
 
 
-def turn(page):
-    return int(page.locator(".counter").inner_text().split("/")[0])
-
-
-@pytest.mark.parametrize("renderer", ["export const draw = () => null.x;", "not JavaScript"])
-def test_a_faulty_renderer_leaves_the_scores_and_the_narration(browser, replay, shelf, renderer):
-    web = shelf.add("duel") / "web"
-    (web / "board.js").write_text(renderer)
-    (web / "board.css").unlink()
-    with shown("duel", replay) as address, browser.new_page() as page:
-        page.goto(address)
-        assert "The board cannot be drawn." in page.get_by_role("alert").inner_text()
-        page.get_by_label("Forward").click()
-        assert turn(page) == 1 and page.locator(".scores tr").count() == 2
-
-
-def test_buttons_keys_and_the_scrubber_move_through_the_turns(page, replay):
-    page.get_by_label("Forward").click()
+def test_it_steps_by_move_and_by_turn_and_the_keys_outlast_the_mouse(page, replay):
+    button(page, "Forward").click()
     page.keyboard.press("ArrowRight")
-    page.keyboard.press("ArrowRight")
-    page.get_by_label("Back").click()
-    assert turn(page) == 2
-    page.get_by_role("slider").fill("9")
-    assert turn(page) == 9
-    page.get_by_label("End", exact=True).click()
-    assert turn(page) == len(lines_of(replay, "snapshot")) - 1
-    (outcome,) = lines_of(replay, "outcome")
-    expect(page.locator(".scores .points")).to_have_text([*map(str, outcome["scores"])])
-
-
-def test_it_plays_and_pauses(page):
-    page.get_by_label("Speed").select_option("8")
-    page.get_by_label("Play").click()
-    page.wait_for_function("document.querySelector('[type=range]').value > 2")
-    page.get_by_label("Pause").click()
-    paused_at = turn(page)
-    page.wait_for_timeout(500)
-    assert turn(page) == paused_at
-
-
-def test_a_link_opens_the_same_position(page):
-    page.get_by_role("slider").fill("7")
-    page.get_by_role("link", name="Link").click()
+    button(page, "Back").click()
+    assert position(page) == 1 and rings(page, "changed")
+    mover = lines_of(replay, "decision")[0]["seat"]
+    expect(page.locator(".scores tr").nth(mover)).to_contain_text("moved")
+    page.keyboard.press("Shift+ArrowRight")
+    page.keyboard.press("Shift+ArrowRight")
+    expect(page.locator(".story h2")).to_contain_text(re.compile("Turn [23],"))
+    page.get_by_role("slider").click()
+    middle = position(page)
+    page.keyboard.press("ArrowLeft")
+    assert position(page) == middle - 1
+    expect(page).to_have_url(re.compile(f"#move={middle - 1}$"))
     page.reload()
-    assert (page.url.endswith("#turn=7"), turn(page)) == (True, 7)
+    expect(page.locator(".counter")).to_contain_text(f"{middle - 1} /")
+
+    page.get_by_label("Speed").select_option("8")
+    button(page, "Start").click()
+    page.keyboard.press(" ")
+    page.wait_for_function("document.querySelector('[type=range]').value > 2")
+    page.keyboard.press(" ")
+    expect(button(page, "Play")).to_be_visible()
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog")).to_contain_text("Next turn")
+    button(page, "Close").click()
+
+    page.keyboard.press("End")
+    (outcome,) = lines_of(replay, "outcome")
+    assert position(page) == len(lines_of(replay, "decision"))
+    expect(page.locator(".scores .points")).to_have_text([*map(str, outcome["scores"])])
+    winner = [HOSTILE, "rival"][outcome["places"].index(1)]
+    expect(page.locator(".verdict")).to_contain_text(f"{winner} wins")
+    assert page.locator("img").count() == 0 and "to move" not in page.inner_text(".viewer")
+    for screen in (DESKTOP, PHONE):
+        page.set_viewport_size(screen)
+        page.wait_for_function(IN_SIGHT)
 
 
-def test_without_a_renderer_there_is_narration_and_a_chart_and_names_stay_text(page):
-    page.get_by_role("slider").fill("2")
-    narration = page.locator(".narration").inner_text()
-    assert HOSTILE in narration
-    assert "Seat 0" not in narration
-    assert page.locator("img").count() == 0
-    expect(page.locator(".score-chart polyline")).to_have_count(2)
-    expect(page.locator(".board")).to_be_hidden()
+def test_a_seats_side_shows_its_moves_hides_the_other_hand_and_can_be_played_on(page, replay):
+    decisions = lines_of(replay, "decision")
+    move = next(n for n, line in enumerate(decisions) if line["move"]["type"] == "build_bomb")
+    seat = decisions[move]["seat"]
+    go_to(page, f"move={move}")
+    rivals_hand = page.locator(".player").nth(1 - seat).locator(".bomb.design")
+    expect(rivals_hand.first).to_be_attached()
+    page.get_by_label("Whose view").select_option(str(seat))
+    expect(page.locator(".had .chosen")).to_contain_text("Build")
+    expect(rivals_hand).to_have_count(0)
+    page.locator(".had .chosen").hover()
+    assert rings(page, "lit")
+    had = page.locator(".had li").count()
+
+    page.get_by_role("link", name="Play from here").click()
+    expect(page.locator(".moves button")).to_have_count(had)
 
 
-def test_replay_show_serves_a_file_that_a_browser_has_unzipped(browser, replay, tmp_path):
-    file = tmp_path / "match.jsonl"
-    file.write_bytes(gzip.decompress(replay).replace(b"\n", b"\r\n"))
-    command = [sys.executable, "-m", "ladder", "replay", "show", file, "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            with open_page(browser, viewport=PHONE) as page:
-                page.goto(process.stdout.readline().split()[3])
-                with page.expect_download() as download:
-                    page.get_by_role("link", name="Download").click()
-                assert gzip.decompress(download.value.path().read_bytes()) == file.read_bytes()
-        finally:
-            process.send_signal(signal.SIGINT)
-    assert process.returncode == 0
+def test_the_chart_leads_to_the_biggest_swings_and_old_links_still_open_their_turn(page):
+    expect(page.locator(".score-chart:not([hidden]) polyline")).to_have_count(2)
+    swing = page.locator(".swings button").first
+    turn = re.match(r"Turn (\d+)", swing.inner_text())[1]
+    swing.click()
+    expect(page.locator(".story h2")).to_contain_text(f"Turn {turn},")
+    go_to(page, "turn=7")
+    expect(page.locator(".story h2")).to_contain_text("Turn 7,")
+    page.evaluate("navigator.clipboard.writeText = async (text) => { window.copied = text; }; 0")
+    button(page, "Link").click()
+    assert page.evaluate("window.copied").endswith(f"/#move={position(page)}")

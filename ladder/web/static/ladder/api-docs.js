@@ -1,6 +1,9 @@
+const { SwaggerUIBundle } = /** @type {any} */ (window);
 const root = document.getElementById("api-docs");
 
-document.documentElement.classList.toggle("dark-mode", matchMedia("(prefers-color-scheme: dark)").matches);
+const dark = matchMedia("(prefers-color-scheme: dark)");
+dark.onchange = () => document.documentElement.classList.toggle("dark-mode", dark.matches);
+dark.onchange(null);
 
 SwaggerUIBundle({
   domNode: root,

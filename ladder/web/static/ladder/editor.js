@@ -1,8 +1,8 @@
 // Keeps what is typed through a reload or a login, and indents. The form works without it.
 // Drafts last as long as their tab, so the next user of a shared computer finds none.
 
-const form = document.querySelector("form[data-drafts]");
-const { code, manifest, note, hold } = form.elements;
+const form = /** @type {HTMLFormElement} */ (document.querySelector("form[data-drafts]"));
+const { code, manifest, note, hold } = /** @type {any} */ (form.elements);
 const notice = document.getElementById("restored");
 const key = form.dataset.drafts + form.dataset.origin;
 const INDENT = "    ";

@@ -1,12 +1,17 @@
 // Small improvements to pages that work without them.
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+/** @type {(selector: string, root?: ParentNode) => any[]} */
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+/** @type {(name: string, listener: (event: CustomEvent & { target: HTMLElement }) => void, early?: boolean) => void} */
+const on = (name, listener, early) => document.addEventListener(name, listener, early);
 
 function showLocalTimes() {
   for (const time of all("time[datetime]")) {
     const moment = new Date(time.dateTime);
     const year = moment.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+    /** @type {Intl.DateTimeFormatOptions} */
     const parts = { year, month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
     time.textContent = moment.toLocaleString(undefined, parts);
     time.title = moment.toLocaleString(undefined, { dateStyle: "full", timeStyle: "long" });
@@ -19,7 +24,7 @@ function showOptionsOfChosenGame(select) {
 }
 
 showLocalTimes();
-document.addEventListener("htmx:afterSwap", showLocalTimes);
+on("htmx:afterSwap", showLocalTimes);
 for (const input of all("[data-own-zone]")) input.value = zone;
 
 // A wide bracket opens at its latest round.
@@ -47,13 +52,13 @@ for (const button of navigator.clipboard ? all("[data-copy]") : []) {
   });
 }
 
-document.addEventListener("submit", (event) => {
+on("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
 
 // A browser cannot point at a wrong field that is folded away.
-document.addEventListener("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), true);
+on("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), true);
 
 const isTypedIn = (part) =>
   all("textarea, input:not([type=hidden])", part).some((input) => input.value !== input.defaultValue);
@@ -64,17 +69,17 @@ const inUse = (part) =>
   isTypedIn(part) ||
   (!getSelection().isCollapsed && getSelection().containsNode(part, true));
 
-document.addEventListener("htmx:beforeRequest", (event) => {
+on("htmx:beforeRequest", (event) => {
   if (event.target.matches("[data-refreshing]") && (document.hidden || inUse(event.target))) event.preventDefault();
 });
 
 // Its reader may have begun since it asked. An answer can also ask for the whole page to be reloaded.
-document.addEventListener("htmx:beforeOnLoad", (event) => {
+on("htmx:beforeOnLoad", (event) => {
   const reloads = event.detail.xhr.getResponseHeader("HX-Refresh");
   if (event.target.matches("[data-refreshing]") && (reloads ? isTypedIn(document) : inUse(event.target))) event.preventDefault();
 });
 
-document.addEventListener("htmx:beforeSwap", ({ target }) => {
+on("htmx:beforeSwap", ({ target }) => {
   if (!target.matches("[data-refreshing]")) return;
   const offsets = all(".sheet", target).map((sheet) => sheet.scrollLeft);
   // By then the new copy has taken its place.

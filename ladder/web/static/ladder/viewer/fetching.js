@@ -36,10 +36,13 @@ const asJson = (response) => (response.status === 204 ? null : response.json());
 
 export const getJson = (address) => ask(address, asJson);
 
-export const postJson = (address, body, csrfToken = "") =>
+// From the cookie, since a login in another tab changes it.
+const csrfToken = () => document.cookie.match(/\bcsrftoken=(\w+)/)?.[1] ?? "";
+
+export const postJson = (address, body) =>
   ask(address, asJson, {
     method: "POST",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken },
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
     body: JSON.stringify(body),
   });
 

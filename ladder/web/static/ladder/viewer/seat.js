@@ -9,9 +9,9 @@ import { createStage, rolesOf } from "./stage.js";
 const [FIRST_POLL_MS, LONGEST_POLL_MS, POLL_GROWTH] = [200, 3000, 1.1];
 
 export async function takeSeat(root) {
-  const { seat: base, csrf } = root.dataset;
+  const base = root.dataset.seat;
   let sight = await insisting(root, () => getJson(`${base}sight/`));
-  const { seat, names } = sight;
+  const [seat, names] = [sight.seat, [...sight.names]];
   const stage = await createStage(root, sight.components, names);
   const question = html("p", { class: "question", role: "status" });
   const list = html("ul", { class: "moves", "aria-label": "Your moves" });
@@ -72,9 +72,11 @@ export async function takeSeat(root) {
   /** An answer to an earlier request may come late, and then knows nothing new. */
   function take(answer, since) {
     if (since !== sight.at) return;
-    const same = ["at", "note", "stopped"].every((field) => answer[field] === sight[field]);
-    if (same) return;
-    sight = answer;
+    const gist = ({ at, names: who, note, stopped }) => JSON.stringify([at, who, note, stopped]);
+    if (gist(answer) === gist(sight)) return;
+    // With no new move, the answer has only that much. A friend's name comes as they sit down.
+    sight = { ...sight, told: [], ...answer };
+    names.splice(0, names.length, ...answer.names);
     pollMs = FIRST_POLL_MS;
     draw();
     narrate();
@@ -100,7 +102,7 @@ export async function takeSeat(root) {
     notice.textContent = "";
     const at = sight.at;
     try {
-      use(await postJson(`${base}${route}/`, { at, ...body }, csrf), at);
+      use(await postJson(`${base}${route}/`, { at, ...body }), at);
     } catch (error) {
       await refresh();
       if (!isCutOff) notice.textContent = error.message;

@@ -1,7 +1,7 @@
 // Fills the page's <div class="viewer">, whose data attributes say what to show:
 //   replay, positions  a replay's address, and that of its moves; perhaps with logs and play
 //   live               a running match's address in the API
-//   seat, csrf         the address of a person's seat in a game
+//   seat               the address of a person's seat in a game
 //   board              the game's id, if it has a renderer
 
 import { html } from "../drawing/draw.js";

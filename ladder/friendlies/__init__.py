@@ -1,0 +1,1 @@
+"""Friendlies: unrated games in which people take seats. `docs/playing.md` describes them."""

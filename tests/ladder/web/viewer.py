@@ -1,0 +1,20 @@
+"""What the viewer's tests share."""
+
+import gzip
+import json
+
+GAME = "manhattan-project"
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+def lines_of(replay, kind):
+    lines = map(json.loads, gzip.decompress(replay).splitlines())
+    return [line for line in lines if line["type"] == kind]
+
+
+def position(page):
+    return int(page.locator(".counter").inner_text().split("/")[0])
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
