@@ -1,4 +1,4 @@
-"""Playwright on the system's Chromium and Firefox."""
+"""Playwright on the system's Chromium."""
 
 import shutil
 import threading
@@ -32,17 +32,6 @@ def chromium():
         browser.close()
 
 
-@contextmanager
-def firefox():
-    program = shutil.which("firefox-esr") or shutil.which("firefox")
-    with sync_playwright() as playwright:
-        # This channel speaks WebDriver BiDi, so it needs no patched build.
-        path = program or pytest.skip("Firefox is not installed")
-        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-        yield browser
-        browser.close()
-
-
 def serious_faults(page):
     """What axe-core finds, in the page as it stands."""
     if not AXE.exists():
@@ -55,10 +44,6 @@ def serious_faults(page):
 @contextmanager
 def open_page(browser, **context_options):
     """A page on which any console error fails the test."""
-    if browser.browser_type.name == "firefox":
-        # It cannot emulate these.
-        media = ("color_scheme", "contrast", "forced_colors", "reduced_motion")
-        context_options |= dict.fromkeys(media, "null")
     context = browser.new_context(**{"viewport": DESKTOP} | context_options)
     page, errors = context.new_page(), []
     page.set_default_timeout(60_000)

@@ -187,3 +187,17 @@ def test_a_project_goes_only_to_a_worker_that_has_its_builder(ada, bot):
         )
         dispatch.release(timezone.now(), lambda match, queue, priority: released.append(match))
         assert (released, bool(lack)) == (([match.pk], False) if builders else ([], True))
+
+
+@pytest.mark.parametrize("newer_languages", [{"python": "3.11"}, {"rust": "1"}])
+def test_a_new_upload_goes_to_a_worker_of_1_0_0_only_if_no_newer_one_can_play_it(
+    ada, bot, newer_languages
+):
+    upload(ada, "bot.py", b"def choose(turn): ...")
+    newer = {"name": "core@new", "takes_any_broker_queue": True, "languages": newer_languages}
+    # With fewer rules the old worker would be offered the match first.
+    recovery.greet(hello(rules_versions={GAME: validation_of(1).rules_version}))
+    recovery.greet(hello(**newer))
+    queues = []
+    dispatch.release(timezone.now(), lambda match, queue, priority: queues.append(queue))
+    assert [queue == "core" for queue in queues] == ["python" not in newer_languages]

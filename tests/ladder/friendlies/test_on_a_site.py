@@ -14,7 +14,8 @@ def choose(turn):
     print(f"I have {len(turn.moves)} moves.")
     return turn.moves[-1]
 """
-IN_SIGHT = "() => document.querySelector('.screen').lastChild.getBoundingClientRect().bottom <= innerHeight"
+IN_SIGHT = """() =>
+    document.querySelector(".screen").lastChild.getBoundingClientRect().bottom <= innerHeight"""
 
 
 def moves_made(pages, count):

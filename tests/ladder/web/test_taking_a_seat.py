@@ -32,7 +32,8 @@ window.fetch = async (...given) => {
     return response;
 };"""
 FITS = """() => { const frame = document.querySelector(".frame");
-    return frame.scrollHeight <= frame.clientHeight + 1 && frame.scrollWidth <= frame.clientWidth + 1
+    return frame.scrollHeight <= frame.clientHeight + 1
+        && frame.scrollWidth <= frame.clientWidth + 1
         && document.documentElement.scrollHeight <= innerHeight; }"""
 
 
@@ -156,7 +157,7 @@ def test_ladder_play_seats_a_human_against_a_bot_on_this_machine(browser, tmp_pa
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as process, browser.new_context() as tabs:
         try:
-            address = process.stderr.readline().split()[-1]
+            address = next(line for line in process.stderr if "http" in line).split()[-1]
             page, stale = tabs.new_page(), tabs.new_page()
             stale.add_init_script("addEventListener('focus', (e) => e.stopImmediatePropagation())")
             for each in (stale, page):

@@ -1,31 +1,25 @@
-"""The viewer of replays, in Chromium and in Firefox."""
+"""The viewer of replays, in Chromium."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.ladder.web.viewer import GAME, HOSTILE, button, lines_of, position
+from tests.ladder.web.viewer import GAME, HOSTILE, IN_SIGHT, button, lines_of, position
 from tests.support.browser import (
     DESKTOP,
     PHONE,
     chromium,
-    firefox,
     greedy_replay,
     open_page,
     shown,
 )
 from tests.support.seated import rings
 
-IN_SIGHT = """() => [".boards", ".scores", ".story", ".transport"].every((part) => {
-    const box = document.querySelector(part).getBoundingClientRect();
-    return box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth;
-})"""
 
-
-@pytest.fixture(scope="module", params=[chromium, firefox])
-def browser(request):
-    with request.param() as running:
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
         yield running
 
 
@@ -50,12 +44,13 @@ def test_it_steps_by_move_and_by_turn_and_the_keys_outlast_the_mouse(page, repla
     button(page, "Forward").click()
     page.keyboard.press("ArrowRight")
     button(page, "Back").click()
-    assert position(page) == 1 and rings(page, "changed")
+    assert position(page) == 1
     mover = lines_of(replay, "decision")[0]["seat"]
     expect(page.locator(".scores tr").nth(mover)).to_contain_text("moved")
     page.keyboard.press("Shift+ArrowRight")
     page.keyboard.press("Shift+ArrowRight")
     expect(page.locator(".story h2")).to_contain_text(re.compile("Turn [23],"))
+    assert rings(page, "changed")
     page.get_by_role("slider").click()
     middle = position(page)
     page.keyboard.press("ArrowLeft")

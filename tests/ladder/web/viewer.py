@@ -5,6 +5,10 @@ import json
 
 GAME = "manhattan-project"
 HOSTILE = "<img src=x onerror=alert(1)>"
+IN_SIGHT = """() => [".boards", ".scores", ".story", ".transport"].every((part) => {
+    const box = document.querySelector(part).getBoundingClientRect();
+    return box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth;
+})"""
 
 
 def lines_of(replay, kind):
