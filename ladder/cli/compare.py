@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import msgspec
 import typer
 
-from engines import get_game
 from ladder.cli import local_play as local
 from ladder.cli import replay_files
 from ladder.cli.errors import WrongCall
@@ -46,8 +45,8 @@ def compare(
     from ladder.cli.journal import Journal
     from ladder.rating.sprt import Sprt
 
-    players = get_game(game).player_counts[0] if players is None else players
     terms = local.parse_terms(game, rules, players, options, clock, memory, seed)
+    players = terms.players
     if max_games < players:
         raise WrongCall(f"--max-games must allow one set, which is {players} games.")
     try:

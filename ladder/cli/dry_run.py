@@ -77,20 +77,21 @@ def _if_unchanged(site: Site, bot: dict[str, Any], packed: Packed) -> list[str]:
 def _terms(game_id: str, home: dict[str, Any], ladder: dict[str, Any]) -> list[local.Terms]:
     """Those of the validation, and then the ladder's, if they are different."""
     game = get_game(game_id, (ladder or home).get("rules_version"))
-    seed, found = secrets.token_hex(4), []
+    seats, seed, found = game.player_counts[0], secrets.token_hex(4), []
     for given in (home, ladder or home):
         options = msgspec.to_builtins(game.parse_options(given.get("options", {})))
         clock = msgspec.convert(given.get("clock", {}), Clock)
         limits = Limits(given.get("memory_mb", local.DEFAULT_MEMORY))
-        found.append(local.Terms(game_id, game.rules_version, options, clock, limits, seed))
+        found.append(local.Terms(game_id, game.rules_version, seats, options, clock, limits, seed))
     return found[:1] if found[0] == found[1] else found
 
 
 def _first_fault(tried: local.Contender, each_terms: list[local.Terms]) -> tuple[str, str]:
     """Its cause and its log; both empty if there was none."""
     for terms in each_terms:
-        seats = get_game(terms.game, terms.rules_version).player_counts[0]
-        result = terms.play([tried, *[local.Contender("random", None)] * (seats - 1)], terms.seed)
+        result = terms.play(
+            [tried, *[local.Contender("random", None)] * (terms.players - 1)], terms.seed
+        )
         if fault := result.faults[0]:
             return str(fault.cause), f"{fault.summary or fault.detail}\n\n{result.logs[0]}".strip()
     return "", ""

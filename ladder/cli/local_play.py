@@ -117,6 +117,7 @@ class Terms(NamedTuple):
 
     game: str
     rules_version: int
+    players: int
     options: dict[str, Any]
     clock: Clock
     limits: Limits
@@ -142,19 +143,22 @@ class Terms(NamedTuple):
 def parse_terms(
     game_id: str,
     rules: int | None,
-    players: int,
+    players: int | None,
     options: list[str] | None,
     clock: str,
     memory: int,
     seed: str | None,
 ) -> Terms:
     game = get_game(game_id, rules)
+    players = game.player_counts[0] if players is None else players
     game.check_players(players)
     chosen = msgspec.to_builtins(game.parse_options(parse_pairs(options or [])))
     seed = secrets.token_hex(4) if seed is None else seed
     if not seed.isprintable():
         raise WrongCall("--seed takes printable text.")
-    return Terms(game_id, game.rules_version, chosen, parse_clock(clock), Limits(memory), seed)
+    return Terms(
+        game_id, game.rules_version, players, chosen, parse_clock(clock), Limits(memory), seed
+    )
 
 
 def parse_pairs(pairs: list[str], taker: str = "--option") -> dict[str, str]:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import msgspec
 import typer
 
-from engines import get_game
 from engines.messages import Params
 from ladder.cli import local_play as local
 from ladder.cli.errors import WrongCall
@@ -72,8 +71,8 @@ def tune(
     from ladder.cli.journal import Journal
     from ladder.cli.tune_stages import Budget, Tuning
 
-    players = get_game(game).player_counts[0] if players is None else players
     terms = local.parse_terms(game, rules, players, options, clock, memory, seed)
+    players = terms.players
     tuned = local.load_contender(bot)
     if tuned.program is None:
         raise WrongCall(f"The house bot {bot} has no parameters to tune.")
