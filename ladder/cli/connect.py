@@ -74,14 +74,14 @@ def connect(
 
     def adopt(key: str, known_as: str) -> None:
         """Only the gateway can say whose a key is, so what needs a login comes after it."""
-        if name and name.partition("@")[0].lower() != known_as.partition("@")[0].lower():
+        if name and not connect_keys.same_bot(name, known_as):
             raise GaveUp(
                 f"The key in --key or LADDER_BOT_KEY is that of {known_as}, and not of {name}."
             )
         own = None
         with suppress(Refusal):
             own = contender.path and registration.identify(contender.path, name, game).name
-        if own and own.partition("@")[0].lower() != known_as.partition("@")[0].lower():
+        if own and not connect_keys.same_bot(own, known_as):
             _say(f"The key is that of {known_as}, so {own} plays under that name and rating.")
         try:
             if site.has_token and address in (None, site.get("site/")["gateway"]):

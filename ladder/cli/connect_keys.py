@@ -23,6 +23,11 @@ def key_of(site: "Site", bot: dict[str, Any], may_replace: bool) -> str:
     return stored or replace(site, bot["name"], may_replace)
 
 
+def same_bot(name: str, known_as: str) -> bool:
+    """Whether a name is that of a key's bot, in any case, with or without its competition."""
+    return name.partition("@")[0].lower() == known_as.partition("@")[0].lower()
+
+
 def replace(site: "Site", bot: str, may_replace: bool) -> str:
     from ladder.cli.site import route
 

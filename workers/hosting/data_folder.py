@@ -11,7 +11,7 @@ from typing import Self
 from workers.hosting.cache import open_to_all
 from workers.hosting.errors import BadBot
 from workers.hosting.members import MB
-from workers.hosting.sources import MAX_PATH_BYTES, open_files
+from workers.hosting.sources import MAX_PATH_BYTES, folders_of, is_sound_name, open_files
 from workers.seats.tail import printable
 
 MAX_BYTES = 4 * MB
@@ -33,7 +33,7 @@ def pack(files: Files) -> bytes:
     """All that is stored passes through here, so whatever it takes can be lent and taken back."""
     for name in files:
         _check_name(name)
-    folders = {name.rsplit("/", n)[0] for name in files for n in range(1, name.count("/") + 1)}
+    folders = folders_of(files)
     _check_size(len(files) + len(folders), sum(map(len, files.values())))
     if both := folders & files.keys():
         raise BadData(f"{min(both)} would be both a file and a folder.")
@@ -95,8 +95,9 @@ def _check_size(files: int, size: int) -> None:
 
 
 def _check_name(name: str) -> None:
+    """In an archive, a backslash or a colon would be read as a Windows path's."""
     most = MAX_PATH_BYTES - len(WRAPPER)
-    if not name.isprintable() or set(name) & set("\\:") or len(name.encode()) > most:
+    if not is_sound_name(name, most) or set(name) & set("\\:"):
         raise BadData(
             f"The name {printable(name[:80])} is not printable UTF-8 of up to {most} bytes, "
             "with no backslash or colon."

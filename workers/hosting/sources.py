@@ -222,8 +222,16 @@ def _wrapper(names: Iterable[str]) -> str:
     return posixpath.commonpath([posixpath.dirname(name) for name in names] or [""])
 
 
+def is_sound_name(name: str, most: int) -> bool:
+    return bool(name) and name.isprintable() and len(name.encode()) <= most
+
+
+def folders_of(names: Iterable[str]) -> set[str]:
+    return {name[: slash.start()] for name in names for slash in re.finditer("/", name)}
+
+
 def _check_name(name: str, most: int) -> None:
-    if not name or not name.isprintable() or len(name.encode()) > most:
+    if not is_sound_name(name, most):
         raise BadBot(
             f"The name {printable(name[:80])} is not printable UTF-8 of 1 to "
             f"{MAX_PATH_BYTES} bytes."
@@ -244,8 +252,7 @@ def _admit(files: dict[str, Member]) -> dict[str, Member]:
     _check_count(files)
     if not files:
         raise BadBot("The bot has no files.")
-    folders = {name[: slash.start()] for name in files for slash in re.finditer("/", name)}
-    if both := folders & files.keys():
+    if both := folders_of(files) & files.keys():
         raise BadBot(f"The archive holds {min(both)} as both a file and a folder.")
     return files
 
