@@ -11,6 +11,7 @@ from workers.hosting.archive import unpack
 from workers.hosting.cache import Cache
 from workers.hosting.errors import BuildFailed
 from workers.hosting.languages import LANGUAGES, Command, Language
+from workers.hosting.layouts import go
 from workers.hosting.manifest import Recipe
 from workers.hosting.members import Member
 from workers.hosting.program import Program, build_command, program_in, run_bare
@@ -127,4 +128,5 @@ def finish_build(child: Child) -> None:
         child.kill()
         pipes.close()
     if child.breach or code:
-        raise BuildFailed(f"The build {child.breach or describe_exit(code)}.", log.text())
+        why = f"The build {child.breach or describe_exit(code)}. {go.advice_on(log.text())}"
+        raise BuildFailed(why.rstrip(), log.text())

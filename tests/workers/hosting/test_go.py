@@ -10,6 +10,7 @@ from tests.workers.hosting.bots import (
 )
 from workers.hosting.archive import repack
 from workers.hosting.errors import BadBot, BuildFailed
+from workers.hosting.languages import hosted_as
 from workers.hosting.local import local_program, local_seat
 
 MODULE = "module example.org/mine\n\ngo 1.19\n"
@@ -100,6 +101,16 @@ def test_a_module_that_is_not_vendored_is_refused_unless_only_tests_need_it(pack
     pack({"go.mod": module, "main.go": main(), "main_test.go": main("example.org/plan")})
     with pytest.raises(BadBot, match=r"example.org/plan\. .* Run `go mod vendor`"):
         pack({"main.go": main("example.org/plan/deep").replace("\n", line_end)})
+
+
+@pytest.mark.parametrize("newer", ["go 1.22.0", "go 1.19\ntoolchain go1.22.3"])
+def test_a_module_of_a_newer_go_is_refused_with_what_to_change(tmp_path, newer):
+    require_language("go")
+    if not hosted_as("go").version.startswith("1.19"):
+        pytest.skip("This Go is not Debian 12's")
+    files = {"go.mod": f"module bot\n{newer}\n", "main.go": main()}
+    with pytest.raises(BuildFailed, match=r"A newer Go .* wrote go.mod. Put `go 1.19` in it"):
+        local_program(write_files(tmp_path / "project", files))
 
 
 def test_a_build_downloads_nothing(host, tmp_path):

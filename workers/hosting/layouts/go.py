@@ -16,6 +16,7 @@ _REPLACED = re.compile(
     r'^[ \t]*+(?:replace[ \t]++)?"?([\w./~-]++)[^=\n]*+=>[ \t]*+"?\./', re.MULTILINE
 )
 _IMPORTED = re.compile(r'^[ \t]*+(?:import\b[ \t(]*+)?(?:[\w.]++[ \t]++)?"([\w./~-]++)"', re.M)
+_TOO_NEW = re.compile(r"go\.(mod|work):\d+: (invalid go version '1\.|unknown directive: toolchain)")
 MAX_MODULES = 200
 
 
@@ -44,6 +45,16 @@ class Go(Layout):
             targets = [f"./{name}" for name in beside if name == entry or name not in others]
         build = ("go", "build", "-buildvcs=false", "-o", BINARY, *targets)
         return Method(PROJECTS, how, build, (f"./{BINARY}",))
+
+
+def advice_on(log: str) -> str:
+    """For a build that failed because Go before 1.21 cannot read what later ones write."""
+    if not (found := _TOO_NEW.search(log)):
+        return ""
+    return (
+        f"A newer Go than the one here wrote go.{found[1]}. Put `go 1.19` in it, with no third "
+        "number, and take out any `toolchain` line."
+    )
 
 
 def _sources(project: Project) -> list[str]:
