@@ -5,13 +5,15 @@ game's types are written afresh each time, so that they also exist for a game in
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import ceil
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from msgspec import inspect, structs
 
 from engines import Game, get_game
-from ladder.starters.shapes import Named, Schema, named_shapes
+from ladder.starters.shapes import Named, named_shapes
 from ladder.starters.writers import cpp, go, java, rust, typescript
 from ladder.starters.writers.common import comment
 from workers.hosting.languages import TYPESCRIPT_NAMES, language_named
@@ -63,16 +65,35 @@ def files(name: str, game_id: str, starter: Starter, template: str = "random") -
         texts[starter.entry] = search
         texts["bot.toml"] += _search_params(game)
     if starter.write:
-        texts[starter.types] = types_source(starter, game.title, game.schemas())
+        texts[starter.types] = types_source(starter, game)
     else:
         texts[starter.entry] = _with_own_classes(texts[starter.entry], game)
     return {each: texts[each].encode() for each in sorted(texts)}
 
 
-def types_source(starter: Starter, title: str, schemas: Mapping[str, Schema]) -> str:
+def types_source(starter: Starter, game: Game) -> str:
     assert starter.write
-    head = f"The types of {title}, generated from its JSON Schemas by `ladder new`."
-    return "\n".join([*comment(head, "//"), *starter.write(named_shapes(schemas)), ""])
+    head = f"The types of {game.title}, generated from its JSON Schemas by `ladder new`."
+    shapes = named_shapes(game.schemas(), _terse_records(game))
+    return "\n".join([*comment(head, "//"), *starter.write(shapes), ""])
+
+
+def _terse_records(game: Game) -> set[str]:
+    """The names of its structs that have `omit_defaults`, of which a schema says nothing."""
+    roots = game.options_type, type(game.components), game.view_type
+    waiting: list[Any] = [inspect.multi_type_info([*roots, *game.move_types, *game.event_types])]
+    met: set[Any] = set()
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, inspect.StructType):
+            if part.cls not in met:
+                met.add(part.cls)
+                waiting += part.fields
+        elif isinstance(part, inspect.Type | inspect.Field):
+            waiting += structs.astuple(part)
+        elif isinstance(part, tuple):
+            waiting += part
+    return {kind.__name__ for kind in met if kind.__struct_config__.omit_defaults}
 
 
 def _search_params(game: Game) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -44,12 +44,21 @@ class Field(Struct, frozen=True):
     shape: "Shape"
     about: str
     may_be_absent: bool
+    # What it is when absent, as JSON, if its record leaves out the fields that have their default.
+    default: str = ""
 
     @property
     def held(self) -> "Shape":
         """For a language in which absent and null are one."""
         is_wrapped = self.may_be_absent and not isinstance(self.shape, Nullable)
         return Nullable(self.shape) if is_wrapped else self.shape
+
+    @property
+    def needs_default(self) -> bool:
+        """Whether the zero or empty value that stands for an absent field would be wrong."""
+        is_plain = isinstance(self.shape, Scalar | ListOf | MapOf) and self.shape != ANY
+        zeros = ("0", "0.0", "false", '""', "[]", "{}") if is_plain else ()
+        return self.default not in ("", "null", *zeros)
 
 
 class Record(Struct, eq=False):
@@ -58,6 +67,12 @@ class Record(Struct, eq=False):
     # Its `type`, which is not among the fields. Empty if it has none.
     tag: str
     fields: tuple[Field, ...]
+
+    @property
+    def defaults(self) -> str:
+        """A JSON object of those that a reader must fill in, or nothing if there are none."""
+        pairs = [f"{_json(each.key)}:{each.default}" for each in self.fields if each.needs_default]
+        return f"{{{','.join(pairs)}}}" if pairs else ""
 
 
 class OneOf(Struct, eq=False):
@@ -87,12 +102,22 @@ class Simulated(Struct, kw_only=True):
     decisions: int
     index: int
     shortlist: list[int]
+    observation: list[int]
+    action_ids: list[int]
+    encoding_version: int
+    version: int
+    size: int
+    slices: dict[str, Any]
+    actions: list[Any]
     error: str | UnsetType = UNSET
 
 
-def named_shapes(schemas: Mapping[str, Schema]) -> list[Named]:
-    """Of `Game.schemas()`, and of the messages. Each comes after those that it is made of."""
-    reader = _Reader()
+def named_shapes(schemas: Mapping[str, Schema], terse: Collection[str] = ()) -> list[Named]:
+    """Of `Game.schemas()`, and of the messages. Each comes after those that it is made of.
+
+    `terse` has the titles of the records that are sent without the fields that have their default.
+    """
+    reader = _Reader(terse)
     options = reader.root(schemas["options"], "Options")
     components = reader.root(schemas["components"], "Components")
     moves = ListOf(reader.root_kinds(schemas["move"], "Move"))
@@ -117,7 +142,8 @@ def pascal(name: str) -> str:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, terse: Collection[str]) -> None:
+        self._terse = terse
         # By what they are made of, since each schema has its own copy of those that it shares.
         self.named: dict[object, Named] = {}
         self.taken = set(_RESERVED.split())
@@ -184,28 +210,24 @@ class _Reader:
         tags = properties.get("type", {}).get("enum", [])
         is_tagged = len(tags) == 1 and isinstance(tags[0], str)
         tag = properties.pop("type")["enum"][0] if is_tagged else ""
+        title = schema.get("title", "")
         fields = tuple(
             Field(
                 key,
                 given.get(key) or self._shape(each, key),
                 each.get("description", ""),
                 key not in schema.get("required", ()) and "default" not in each,
+                _json(each["default"]) if "default" in each and title in self._terse else "",
             )
             for key, each in properties.items()
         )
-        title = schema.get("title", "")
-        if name or (title, tag, fields) not in self.named:
-            record = Record(
-                name or self._free_name(title), schema.get("description", ""), tag, fields
-            )
-            # Two roots may be one type, and each needs its own name.
-            self.named[name if (title, tag, fields) in self.named else (title, tag, fields)] = (
-                record
-            )
-            return record
-        known = self.named[title, tag, fields]
-        assert isinstance(known, Record)
-        return known
+        known = self.named.get(made_of := (title, tag, fields))
+        if isinstance(known, Record) and not name:
+            return known
+        record = Record(name or self._free_name(title), schema.get("description", ""), tag, fields)
+        # Two roots may be one type, and each needs its own name.
+        self.named[name if known else made_of] = record
+        return record
 
     def _free_name(self, wanted: str) -> str:
         plain = pascal(wanted)
@@ -213,6 +235,10 @@ class _Reader:
         names = itertools.chain([plain, plain + self._subject], numbered)
         self.taken.add(name := next(each for each in names if each not in self.taken))
         return name
+
+
+def _json(value: Any) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def _referred(schema: Schema) -> str:

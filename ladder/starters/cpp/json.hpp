@@ -23,20 +23,30 @@ struct Json {
         return missing;
     }
 
+    // The same object, with the defaults for the keys that it lacks. Of two, the first counts.
+    Json with_defaults(const std::string& defaults) const {
+        Json whole = *this, more = parse(defaults);
+        whole.keys.insert(whole.keys.end(), more.keys.begin(), more.keys.end());
+        whole.items.insert(whole.items.end(), more.items.begin(), more.items.end());
+        return whole;
+    }
+
     static Json parse(const std::string& line) {
         const char* at = line.c_str();
-        return read(at);
+        Json value;
+        read(at, value);
+        return value;
     }
 
   private:
-    static Json read(const char*& at) {
-        Json value;
+    static void read(const char*& at, Json& value) {
         if (*at == '{' || *at == '[') {
             const bool object = *at++ == '{';
+            value.items.reserve(4);
             while (*at != '}' && *at != ']') {
                 if (*at == ',') at++;
                 if (object) value.keys.push_back(read_text(at)), at++;
-                value.items.push_back(read(at));
+                read(at, value.items.emplace_back());
             }
             at++;
         } else if (*at == '"') {
@@ -50,7 +60,6 @@ struct Json {
             value.number = std::strtod(at, &end);
             at = end;
         }
-        return value;
     }
 
     static std::string read_text(const char*& at) {

@@ -69,6 +69,15 @@ func typeOf(data []byte) string {
 	return tagged.Type
 }
 
+// withDefaults is the same object, with the defaults for the keys that it lacks.
+func withDefaults(data []byte, defaults string) []byte {
+	var fields map[string]json.RawMessage
+	decode([]byte(defaults), &fields)
+	decode(data, &fields)
+	whole, _ := json.Marshal(fields)
+	return whole
+}
+
 // decode leaves zero what is missing, or of another shape.
 func decode(data []byte, into any) {
 	var otherShape *json.UnmarshalTypeError

@@ -23,6 +23,12 @@ record Json(Object value) {
     // For the types of Game.java. What is missing, or of another shape, gives zero or empty.
     <T> T or(T fallback) { return fallback.getClass().isInstance(value) ? (T) value : fallback; }
 
+    Json withDefaults(String defaults) {
+        Json whole = parse(defaults);
+        if (value instanceof Map) whole.fields().putAll(fields());
+        return whole;
+    }
+
     <T> T nullable(Function<Json, T> decode) { return isNull() ? null : decode.apply(this); }
 
     <T> List<T> list(Function<Json, T> decode) {

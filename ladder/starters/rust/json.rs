@@ -25,6 +25,15 @@ impl Json {
         T::decode(&self[key])
     }
 
+    /// The same object, with the defaults for the keys that it lacks.
+    pub fn with_defaults(&self, defaults: &str) -> Json {
+        let mut whole = Json::parse(defaults);
+        if let (Json::Object(fields), Json::Object(sent)) = (&mut whole, self) {
+            fields.extend(sent.clone());
+        }
+        whole
+    }
+
     pub fn number(&self) -> f64 {
         match self {
             Json::Number(number) => *number,

@@ -9,6 +9,8 @@ export type Request =
   | ({ op: "imagine"; seed?: Seed } & Wanted)
   | ({ op: "apply"; state: number; index: number } & Wanted)
   | { op: "view"; state: number; seat: number | null; events?: boolean; moves?: boolean }
+  | { op: "observe"; state: number; seat?: number }
+  | { op: "encoding" }
   | { op: "evaluate" | "drop"; state: number }
   | { op: "suggest"; state: number; seed?: Seed }
   | {

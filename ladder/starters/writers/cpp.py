@@ -41,7 +41,11 @@ def _record(record: Record) -> Iterator[str]:
     if not fields:
         yield f"inline void decode(const Json&, {record.name}&) {{}}"
         return
-    yield f"inline void decode(const Json& json, {record.name}& into) {{"
+    if record.defaults:
+        yield f"inline void decode(const Json& sent, {record.name}& into) {{"
+        yield f"    const Json json = sent.with_defaults({quoted(record.defaults)});"
+    else:
+        yield f"inline void decode(const Json& json, {record.name}& into) {{"
     yield from (f"    decode(json[{quoted(field.key)}], into.{name});" for name, field in fields)
     yield "}"
 

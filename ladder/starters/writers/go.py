@@ -30,6 +30,11 @@ def _record(record: Record) -> Iterator[str]:
         yield from comment(described(field), "\t//")
         yield f"\t{name} {_type(field.held)} `json:{quoted(field.key)}`"
     yield "}"
+    if record.defaults:
+        yield f"\nfunc (into *{record.name}) UnmarshalJSON(data []byte) error {{"
+        yield f"\ttype plain {record.name}"
+        yield f"\tdecode(withDefaults(data, {quoted(record.defaults)}), (*plain)(into))"
+        yield "\treturn nil\n}"
 
 
 def _one_of(one_of: OneOf) -> Iterator[str]:

@@ -52,6 +52,8 @@ def _record(record: Record, choices: list[OneOf]) -> Iterator[str]:
     if record.tag:
         yield f"        public String type() {{ return {quoted(record.tag)}; }}\n"
     yield f"        static {record.name} decode(Json json) {{"
+    if record.defaults:
+        yield f"            json = json.withDefaults({quoted(record.defaults)});"
     arguments = ",".join(f"\n{' ' * 20}{value}" for value in values)
     yield f"            return new {record.name}({arguments});\n        }}\n    }}"
 

@@ -30,7 +30,10 @@ def _record(record: Record) -> Iterator[str]:
         yield f"    pub {name}: {_type(field.held)},"
     yield "}"
     values = (f"    {name}: json.field({quoted(field.key)})," for name, field in fields)
-    yield from _decoder(record, ["Self {", *values, "}"])
+    body = ["Self {", *values, "}"]
+    if record.defaults:
+        body.insert(0, f"let json = json.with_defaults({quoted(record.defaults)});")
+    yield from _decoder(record, body)
 
 
 def _one_of(one_of: OneOf) -> Iterator[str]:

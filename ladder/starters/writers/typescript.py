@@ -20,8 +20,10 @@ def _record(record: Record) -> Iterator[str]:
         yield f"  type: {quoted(record.tag)};"
     for field in record.fields:
         key = field.key if re.fullmatch(r"[A-Za-z_]\w*", field.key, re.A) else quoted(field.key)
-        yield from block_comment(field.about, "  ")
-        yield f"  {key}{'?' * field.may_be_absent}: {_type(field.shape)};"
+        if_absent = f" If absent, it is {field.default}." if field.default else ""
+        yield from block_comment(field.about + if_absent, "  ")
+        mark = "?" if field.may_be_absent or field.default else ""
+        yield f"  {key}{mark}: {_type(field.shape)};"
     yield "}"
 
 

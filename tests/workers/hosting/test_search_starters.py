@@ -81,3 +81,17 @@ def test_it_departs_from_greedys_moves_unless_its_clock_is_short(host, python):
 @pytest.mark.parametrize("language", [each for each in STARTERS if each != "python"])
 def test_each_language_plays_as_python_does(host, tmp_path, python, language):
     assert games_of(host, built(host, tmp_path / "bot", language)) == python[1:]
+
+
+@pytest.mark.parametrize("language", ["typescript", "go"])
+def test_it_plays_a_game_from_another_package(shelf, host, tmp_path, language):
+    require_language(hosted_as(language).id)
+    shelf.add("duel")
+    write_starter(tmp_path / "bot", "search", "duel", STARTERS[language], "search")
+    assert "Bid" in (tmp_path / "bot" / STARTERS[language].types).read_text()
+    seats = [host.seat(build(host, tmp_path / "bot")), HouseSeat("greedy")]
+    infos = [SeatInfo(f"bot{each}", None, "local") for each in range(2)]
+    clock = Clock(start_ms=60_000, bank_ms=500_000)
+    result = play_match(Plan("search", "duel", {}, "search", clock, Limits(), infos), seats)
+    assert result.faults == [None, None], result.logs
+    assert result.decisions[0] > 2

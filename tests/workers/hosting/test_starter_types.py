@@ -2,18 +2,19 @@
 
 import shutil
 import subprocess
-from types import SimpleNamespace
-from typing import Literal, Union
+from typing import Literal
 
 import msgspec
 import pytest
 from msgspec import UNSET, Struct, UnsetType
 
-from engines import Game, get_game
+from engines import get_game
 from engines.messages import Decide
 from engines.records import Event, Move
+from engines.simulator import Simulator
 from ladder import starters
-from ladder.starters.shapes import named_shapes
+from ladder.starters.shapes import Simulated, named_shapes
+from tests.engines.test_simulator import ask
 from tests.workers.hosting.bots import (
     PATIENCE,
     build,
@@ -41,6 +42,15 @@ class Tree(Struct):
     parent: "Tree | None" = None
 
 
+class Terse(Struct, omit_defaults=True):
+    lives: int = 3
+    spent: int = 3
+    motto: str = '"on"'
+    spare: int | None = 0
+    taken: int | None = 5
+    coins: int = 0
+
+
 class Odd(Struct, rename={"klass": "class", "second": "2nd-best"}):
     klass: Literal["low", "high"]
     second: float
@@ -49,6 +59,7 @@ class Odd(Struct, rename={"klass": "class", "second": "2nd-best"}):
     pending: Start | String | None
     mixed: tuple[int, str]
     tree: Tree
+    terse: Terse
     wait: int | UnsetType = UNSET
 
 
@@ -56,15 +67,13 @@ class View(MANILA.view_type):
     odd: Odd
 
 
-SCHEMAS = Game.schemas(
-    SimpleNamespace(
-        options_type=MANILA.options_type,
-        components=MANILA.components,
-        view_type=View,
-        move_type=Union[(*MANILA.move_types, Start)],
-        event_types=(*MANILA.event_types, String),
-    )
-)
+class OddGame(type(MANILA)):
+    view_type = View
+    move_types = (*MANILA.move_types, Start)
+    event_types = (*MANILA.event_types, String)
+
+
+ODD_GAME = OddGame(MANILA.components)
 ODD = {
     "class": "später",
     "2nd-best": 2.5,
@@ -73,6 +82,7 @@ ODD = {
     "pending": {"type": "start", "match": 4},
     "mixed": [1, "x"],
     "tree": {"twigs": [{"twigs": []}]},
+    "terse": Terse(spent=0, taken=None),
 }
 FROM_LATER_RULES = {"type": "teleport", "match": [{"to": "moon"}]}
 DECIDE = Decide(
@@ -87,6 +97,7 @@ _SCRIPT = """
   const { odd } = turn.view, played = turn.events[1], own = turn.moves[1];
   if (played.type !== "played" || played.move.type !== "start" || own.type !== "start") return 0;
   if (odd.pending?.type !== "start" || odd.piles.a[0] !== null || "wait" in odd) return 0;
+  if ("lives" in odd.terse) return 0;
   console.error(odd.class, odd["2nd-best"], odd.flags[1], odd.piles.a[1], odd.pending.match,
     played.move.match, turn.moves[0].type, start.components.track.paths.length);
   return own.match;
@@ -99,6 +110,8 @@ PROBES = {
 int main() { play([](const Start& start, const Decide& turn) {
   const Odd& odd = turn.view.odd;
   if (odd.wait || odd.piles.at("a")[0] || turn.moves[0].as_start_move()) return 0L;
+  const Terse& t = odd.terse;
+  if (t.lives != 3 || t.spent || t.motto != R"("on")" || t.spare != 0 || t.taken) return 0L;
   std::cerr << odd.class_ << " " << odd.n_2_nd_best << " " << std::boolalpha << odd.flags[1] << " "
     << *odd.piles.at("a")[1] << " " << odd.pending->as_start_move()->match << " "
     << turn.events[1].as_played()->move.as_start_move()->match << " " << turn.moves[0].type << " "
@@ -109,6 +122,7 @@ int main() { play([](const Start& start, const Decide& turn) {
 Protocol.play((start, turn) -> {
   Game.Odd odd = turn.view().odd();
   if (odd.wait_() != null || odd.piles().get("a").get(0) != null) return 0;
+  if (!odd.terse().equals(new Game.Terse(3, 0, "\\"on\\"", 0, null, 0))) return 0;
   System.err.println(odd.class_() + " " + odd.n2NdBest() + " " + odd.flags().get(1) + " "
     + odd.piles().get("a").get(1) + " " + ((Game.StartMove) odd.pending()).match() + " "
     + ((Game.StartMove) ((Game.Played) turn.events().get(1)).move()).match() + " "
@@ -120,6 +134,10 @@ fn main() { protocol::play(|start, turn| {
   let odd = &turn.view.odd;
   let (Some(Pending::StartMove(pending)), None, None) = (&odd.pending, odd.wait, odd.piles["a"][0])
     else { return 0 };
+  let motto = r#""on""#.to_owned();
+  if odd.terse != (Terse { lives: 3, spent: 0, motto, spare: Some(0), taken: None, coins: 0 }) {
+    return 0
+  }
   let Event::Played(Played { move_: Move::StartMove(played), .. }) = &turn.events[1]
     else { return 0 };
   eprintln!("{} {} {} {} {} {} {} {}", odd.class, odd.n_2_nd_best, odd.flags[1],
@@ -132,6 +150,10 @@ import ("fmt"; "os")
 func main() { play(func(start *Start, turn *Decide) int {
   odd := turn.View.Odd
   if odd.Wait != nil || odd.Piles["a"][0] != nil || turn.Moves[0].StartMove != nil { return 0 }
+  t := odd.Terse
+  if t.Lives != 3 || t.Spent != 0 || t.Motto != `"on"` || *t.Spare != 0 || t.Taken != nil {
+    return 0
+  }
   fmt.Fprintln(os.Stderr, odd.Class, odd.N2NdBest, odd.Flags[1], *odd.Piles["a"][1],
     odd.Pending.StartMove.Match, turn.Events[1].Played.Move.StartMove.Match, turn.Moves[0].Type,
     len(start.Components.Track.Paths))
@@ -148,7 +170,7 @@ QUICKLY = {
 def probe(language, folder):
     starter = starters.STARTERS[language]
     files = starters.files("probe", MANILA.id, starter)
-    files[starter.types] = starters.types_source(starter, "Odd", SCHEMAS)
+    files[starter.types] = starters.types_source(starter, ODD_GAME)
     files[starter.entry] = PROBES[language]
     files["bot.toml"] += QUICKLY.get(language, "").encode()
     return write_files(folder, files)
@@ -187,8 +209,23 @@ def test_the_checker_that_editors_use_passes_the_starters_and_finds_a_wrong_fiel
     assert "wrong.ts" in error and "Did you mean 'season'?" in error
 
 
+def test_typescript_says_which_fields_are_left_out_at_their_default():
+    source = starters.types_source(starters.STARTERS["typescript"], ODD_GAME)
+    assert "  /** If absent, it is 3. */\n  lives?: number;" in source
+    assert "  /** If absent, it is 0. */\n  boost_left?: number;" in source
+    assert "  bank_ms: number;" in source
+
+
+def test_a_result_has_a_field_for_all_that_the_simulator_gives():
+    start = {"op": "start", "game": MANILA.id, "players": 2, "moves": True}
+    ops = "observe", "suggest", "playout", "view", "encoding", "wrong"
+    others = {"state": 1, "seat": 0, "events": True, "game": MANILA.id}
+    results = ask(Simulator(), start, *({"op": op} | others for op in ops))
+    assert {key for result in results for key in result} == set(Simulated.__struct_fields__)
+
+
 def test_a_game_with_one_kind_of_move_still_has_a_choice_of_them():
-    schemas = SCHEMAS | {"move": msgspec.json.schema(Start)}
+    schemas = ODD_GAME.schemas() | {"move": msgspec.json.schema(Start)}
     shapes = {shape.name: shape for shape in named_shapes(schemas)}
     assert [kind.tag for kind in shapes["Move"].kinds] == ["start"]
 
