@@ -1,18 +1,31 @@
 """Lets a program in any language try moves. `docs/simulator.md` specifies the requests."""
 
 import re
+import sys
 from codecs import BOM_UTF8
-from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import msgspec
-from msgspec import Meta, Raw, Struct
+from msgspec import Raw
 
 from engines.chance import Chance
 from engines.contract import Game, SetupError, State
 from engines.messages import Simulate, Simulated
 from engines.records import Move
 from engines.registry import get_game
+from engines.simulator_requests import (
+    AnyRequest,
+    Apply,
+    Encoding,
+    Evaluate,
+    Imagine,
+    Observe,
+    Playout,
+    Start,
+    Suggest,
+    View,
+)
 
 MAX_LINE_BYTES = 1024 * 1024
 MAX_BATCH = 5_000
@@ -20,11 +33,12 @@ MAX_STATES = 20_000
 MAX_ANSWER_BYTES = 8 * 1024 * 1024
 # At the clock. A look for each would slow random playouts by a few percent.
 _DECISIONS_PER_LOOK = 16
+_OPENINGS_KEPT = 256
 _ERROR_CHARACTERS = 500
 _UNREADABLE = msgspec.DecodeError, UnicodeDecodeError, RecursionError
 
-Seed = int | float | str
 Result = dict[str, Any]
+HasTime = Callable[[], bool]
 
 
 class OutOfTime(Exception):
@@ -35,82 +49,10 @@ class WrongRequest(ValueError):
     pass
 
 
-class Request(Struct, tag_field="op", tag=str.lower, kw_only=True):
-    pass
-
-
-class Making(Request, kw_only=True):
-    """A request that makes a state."""
-
-    moves: bool = False
-    values: bool = False
-
-
-class Start(Making, kw_only=True):
-    game: str
-    players: int
-    seed: Seed = 0
-    options: dict[str, Any] = {}
-    rules_version: int | None = None
-
-
-class Imagine(Making, kw_only=True):
-    seed: Seed = 0
-    game: str | None = None
-    view: dict[str, Any] | None = None
-
-
-class Apply(Making, kw_only=True):
-    state: int
-    index: int
-
-
-class View(Request, kw_only=True):
-    state: int
-    # Null is a spectator.
-    seat: int | None
-    events: bool = False
-    moves: bool = False
-
-
-class Observe(Request, kw_only=True):
-    state: int
-    # Null is the seat to act.
-    seat: int | None = None
-
-
-class Encoding(Request, kw_only=True):
-    game: str | None = None
-
-
-class Evaluate(Request, kw_only=True):
-    state: int
-
-
-class Suggest(Request, kw_only=True):
-    state: int
-    seed: Seed = 0
-
-
-class Playout(Request, kw_only=True):
-    state: int
-    policy: Literal["random", "greedy"] = "random"
-    turns: Annotated[int, Meta(ge=0)] | None = None
-    seed: Seed = 0
-    # A move to play first.
-    index: int | None = None
-
-
-class Drop(Request, kw_only=True):
-    state: int
-
-
 # Some languages sort their keys, and a line may be cut before its type.
-_MEANT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{(?:\s*"requests"\s*:\s*\[|.*"type"\s*:\s*"simulate")')
+_MEANT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{(?:\s*"requests"\s*:\s*\[|.*?"type"\s*:\s*"simulate")')
 _encode = msgspec.json.Encoder().encode
-_decode = msgspec.json.Decoder(
-    Start | Imagine | Apply | View | Observe | Encoding | Evaluate | Suggest | Playout | Drop
-).decode
+_decode = msgspec.json.Decoder(AnyRequest).decode
 
 
 def is_for_simulator(line: bytes) -> bool:
@@ -131,6 +73,14 @@ def _requests(line: bytes) -> list[Raw]:
     return requests
 
 
+def _read(request: Raw) -> AnyRequest | str:
+    """The request, or what is wrong with it."""
+    try:
+        return _decode(request)
+    except _UNREADABLE as error:
+        return str(error)
+
+
 def _error(why: str) -> Raw:
     return Raw(_encode({"error": why[:_ERROR_CHARACTERS]}))
 
@@ -142,8 +92,10 @@ class Simulator:
         self._states: dict[int, tuple[Game, State]] = {}
         # No number is used twice, so that a stale one is an error and never another state.
         self._made = 0
+        # By a state's number and an index, the state after that first move of a playout.
+        self._openings: dict[tuple[int, int], State] = {}
 
-    def answer(self, line: bytes, has_time: Callable[[], bool] = lambda: True) -> bytes:
+    def answer(self, line: bytes, has_time: HasTime = lambda: True) -> bytes:
         """The `simulated` line for a `simulate` line. Raises OutOfTime once `has_time` says no."""
         try:
             results = self._results(_requests(line), has_time)
@@ -151,9 +103,10 @@ class Simulator:
             results = [_error(f"{error} None of it was carried out.")]
         return _encode(Simulated(results)) + b"\n"
 
-    def _results(self, requests: list[Raw], has_time: Callable[[], bool]) -> list[Raw]:
+    def _results(self, requests: list[Raw], has_time: HasTime) -> list[Raw]:
         results, size = [], 0
-        for request in requests:
+        # All are read first: between two playouts, the reader would be out of the CPU's caches.
+        for request in list(map(_read, requests)):
             if not has_time():
                 raise OutOfTime
             if size > MAX_ANSWER_BYTES:
@@ -163,9 +116,11 @@ class Simulator:
                 size += len(results[-1])
         return results
 
-    def _result(self, request: Raw, has_time: Callable[[], bool]) -> Raw:
+    def _result(self, request: AnyRequest | str, has_time: HasTime) -> Raw:
+        if isinstance(request, str):
+            return _error(request)
         try:
-            return Raw(_encode(self._carry_out(_decode(request), has_time)))
+            return Raw(_encode(self._carry_out(request, has_time)))
         except OutOfTime:
             raise
         except (WrongRequest, SetupError, *_UNREADABLE) as error:
@@ -174,21 +129,23 @@ class Simulator:
             # An imagined state is not the match's, so a game's bug in one must not end the match.
             return _error(f"The game failed on this request: {error!r}")
 
-    def _carry_out(self, request: Any, has_time: Callable[[], bool]) -> Result:
-        if isinstance(request, Making):
+    def _carry_out(self, request: Any, has_time: HasTime) -> Result:
+        # Not `isinstance`, which is slow to say no for a struct.
+        kind = type(request)
+        if kind in (Apply, Imagine, Start):
             return self._make(request)
-        if isinstance(request, Encoding):
+        if kind is Encoding:
             return self._game_named(request.game).encoding.describe()
         game, state = self._held(request.state)
-        if isinstance(request, Observe):
+        if kind is Playout:
+            return self._play_out(game, state, request, has_time)
+        if kind is Observe:
             return _observe(game, state, request)
-        if isinstance(request, Playout):
-            return _play_out(game, state.clone(), request, has_time)
-        if isinstance(request, Evaluate):
-            return _worth(game, state)
-        if isinstance(request, View):
+        if kind is Evaluate:
+            return _with_ending({"values": game.evaluate(state)}, state)
+        if kind is View:
             return _view(state, request)
-        if isinstance(request, Suggest):
+        if kind is Suggest:
             return _suggest(game, state, request)
         del self._states[request.state]
         return {}
@@ -198,8 +155,7 @@ class Simulator:
             raise WrongRequest(f"{MAX_STATES:,} states are held, which is the most. Drop some.")
         if isinstance(request, Apply):
             game, before = self._held(request.state)
-            move, state = _move(before, request.index), before.clone()
-            state.apply(move)
+            state = _after(before, request.index)
         elif isinstance(request, Imagine):
             game, view = self._view_to_imagine(request)
             game, state = game.as_in(view), game.imagine(view, str(request.seed))
@@ -210,9 +166,24 @@ class Simulator:
         result["turn"] = state.turn
         if request.moves:
             result["moves"] = moves
-        result |= _worth(game, state) if request.values else _ending(state)
+        if request.values:
+            result["values"] = game.evaluate(state)
+        result = _with_ending(result, state)
         self._made, self._states[number] = number, (game, state)
         return result
+
+    def _play_out(self, game: Game, state: State, request: Playout, has_time: HasTime) -> Result:
+        end = sys.maxsize if request.turns is None else state.turn + request.turns
+        if request.index is not None:
+            # A search tries each first move many times, and it always leads to the same.
+            if (key := (request.state, request.index)) not in self._openings:
+                if len(self._openings) >= _OPENINGS_KEPT:
+                    self._openings.clear()
+                self._openings[key] = _after(state, request.index)
+            state = self._openings[key]
+        state = state.clone()
+        decisions = _play_on(game, state, end, request, has_time)
+        return _with_ending({"values": game.evaluate(state), "decisions": decisions}, state)
 
     def _held(self, number: int) -> tuple[Game, State]:
         if number in self._states:
@@ -252,6 +223,7 @@ class SeatSimulator(Simulator):
     def end_decision(self) -> None:
         self._pending = None
         self._states.clear()
+        self._openings.clear()
 
     def _game_named(self, game_id: str | None) -> Game:
         if game_id not in (None, self._game_id):
@@ -272,25 +244,25 @@ class SeatSimulator(Simulator):
         return game, self._pending
 
 
-def _move(state: State, index: int) -> Move:
+def _after(state: State, index: int) -> State:
     moves = _moves_of(state)
     if not 0 <= index < len(moves):
         raise WrongRequest(f"The index must be from 0 to {len(moves) - 1}, not {index}.")
-    return moves[index]
+    state = state.clone()
+    state.apply(moves[index])
+    return state
 
 
-def _moves_of(state: State) -> list[Move]:
+def _moves_of(state: State) -> Sequence[Move]:
     if state.to_act is None:
         raise WrongRequest("The game is over in that state.")
-    return list(state.legal_moves())
+    return state.legal_moves()
 
 
-def _ending(state: State) -> Result:
-    return {"outcome": state.outcome()} if state.to_act is None else {}
-
-
-def _worth(game: Game, state: State) -> Result:
-    return {"values": game.evaluate(state)} | _ending(state)
+def _with_ending(result: Result, state: State) -> Result:
+    if state.to_act is None:
+        result["outcome"] = state.outcome()
+    return result
 
 
 def _check_seat(state: State, seat: int | None) -> None:
@@ -326,20 +298,21 @@ def _suggest(game: Game, state: State, request: Suggest) -> Result:
     return {"index": moves.index(favourite), "shortlist": list(map(moves.index, shortlist))}
 
 
-def _play_out(game: Game, state: State, request: Playout, has_time: Callable[[], bool]) -> Result:
-    end = float("inf") if request.turns is None else state.turn + request.turns
-    chance, greedy, made = Chance(str(request.seed), "playout"), request.policy == "greedy", 0
-    if request.index is not None:
-        state.apply(_move(state, request.index))
+def _play_on(game: Game, state: State, end: int, request: Playout, has_time: HasTime) -> int:
+    """Until the turn `end` begins. Gives the number of decisions."""
+    chance, greedy = Chance(str(request.seed), "playout"), request.policy == "greedy"
+    made, next_look = 0, _DECISIONS_PER_LOOK
     while state.to_act is not None and state.turn < end:
-        if made % _DECISIONS_PER_LOOK == 0 and not has_time():
-            raise OutOfTime
         moves = state.legal_moves()
-        if len(moves) == 1:
+        if (count := len(moves)) == 1:
             state.apply(moves[0])
         elif greedy:
             state.apply(game.greedy(state.view(state.to_act), moves, chance))
         else:
-            state.apply(chance.choice(moves))
+            state.apply(moves[chance.below(count)])
         made += 1
-    return _worth(game, state) | {"decisions": made}
+        if made == next_look:
+            if not has_time():
+                raise OutOfTime
+            next_look += _DECISIONS_PER_LOOK
+    return made

@@ -9,36 +9,38 @@ using std::string;
 using std::to_string;
 
 Json params;
+const string IMAGINE = R"({"op":"imagine","seed":1})";
 
-Json simulate(const string& requests) {
+// A result for each request.
+std::vector<Json> simulate(const string& requests) {
     std::cout << R"({"type":"simulate","requests":[)" << requests << "]}" << std::endl;
     string line;
     std::getline(std::cin, line);
-    return Json::parse(line)["results"];
+    return Json::parse(line)["results"].items;
 }
 
-long by_playouts(const Json& root, long seat) {
-    const long moves = root["move_count"].integer();
-    string requests;
-    for (long n = 0; n < params["batch"].integer(); n++) {
-        requests += string(n ? "," : "") + R"({"op":"playout","policy":"random","state":)" +
-                    to_string(root["state"].integer()) + R"(,"index":)" + to_string(n % moves) +
-                    R"(,"turns":)" + to_string(params["turns"].integer()) + R"(,"seed":)" +
-                    to_string(n) + "}";
-    }
-    const Json results = simulate(requests);
-    auto value = [&](size_t n) { return results.items[n]["values"].items[seat].number; };
-    size_t best = 0;
-    for (size_t n = 0; n < results.items.size(); n++)
+long by_playouts(long moves, long seat) {
+    // States are numbered in order, so the batch that makes this one can also name it.
+    static long made = 0;
+    const string playout = R"(,{"op":"playout","policy":"random","state":)" + to_string(++made) +
+                           R"(,"turns":)" + to_string(params["turns"].integer());
+    const long batch = params["batch"].integer();
+    string requests = IMAGINE;
+    for (long n = 0; n < batch; n++)
+        requests += playout + R"(,"index":)" + to_string(n % moves) + R"(,"seed":)" + to_string(n) + "}";
+    const auto results = simulate(requests);
+    auto value = [&](long n) { return results[1 + n]["values"].items[seat].number; };
+    long best = 0;
+    for (long n = 0; n < batch; n++)
         if (value(n) > value(best)) best = n;
     return best % moves;
 }
 
-long by_tree(const Json& root, long seat) {
+long by_tree(long moves, long seat) {
     // The value, minus the order of making, the state, its count of moves, and the first move.
     using Node = std::tuple<double, long, long, long, long>;
     std::priority_queue<Node> open;
-    open.push({0, 0, root["state"].integer(), root["move_count"].integer(), -1});
+    open.push({0, 0, simulate(IMAGINE)[0]["state"].integer(), moves, -1});
     long made = 0;
     while (made < params["nodes"].integer()) {
         string requests;
@@ -53,9 +55,9 @@ long by_tree(const Json& root, long seat) {
             }
         }
         if (firsts.empty()) return 0;
-        const Json results = simulate(requests);
+        const auto results = simulate(requests);
         for (size_t n = 0; n < firsts.size(); n++) {
-            const Json& child = results.items[n];
+            const Json& child = results[n];
             open.push({child["values"].items[seat].number, -++made, child["state"].integer(),
                        child["move_count"].integer(), firsts[n]});
         }
@@ -71,9 +73,8 @@ int main() {
             params = message["params"];
             std::cout << R"({"type":"ready"})" << std::endl;
         } else if (message["type"].text == "decide") {
-            const Json root = simulate(R"({"op":"imagine","seed":1})").items[0];
             const auto search = params["search"].text == "tree" ? by_tree : by_playouts;
-            const long index = search(root, message["view"]["seat"].integer());
+            const long index = search(message["moves"].items.size(), message["view"]["seat"].integer());
             std::cout << R"({"type":"move","id":)" << message["id"].integer() << R"(,"index":)"
                       << index << "}" << std::endl;
         }

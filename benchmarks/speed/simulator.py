@@ -1,6 +1,6 @@
 """A C++ bot that searches through the protocol, beside the same search on the engine's own states.
 
-Both are put the same questions, and must give the same answers, which shows that the work is equal.
+Both are put the same questions, and must give the same answers, which shows that they search alike.
 """
 
 import heapq

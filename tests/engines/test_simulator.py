@@ -106,6 +106,19 @@ def test_playouts_repeat_by_their_seed_and_leave_the_state_alone():
     assert first["values"] == made["values"]
 
 
+def test_playouts_that_share_a_first_move_are_as_if_each_were_alone():
+    playouts = [
+        {"op": "playout", "state": state, "index": index, "turns": 6, "seed": seed}
+        for seed in (1, 2)
+        for state in (1, 2)
+        for index in (0, 1)
+    ]
+    deals, sim = (IMAGINE, IMAGINE | {"seed": 2}), pending("manifest")[2]
+    alone = [ask(pending("manifest")[2], *deals, each)[-1] for each in playouts]
+    assert ask(sim, *deals, *playouts)[2:] == alone
+    assert "dropped" in ask(sim, {"op": "drop", "state": 1}, playouts[0])[1]["error"]
+
+
 @pytest.mark.parametrize(
     ("wrong", "said"),
     [
