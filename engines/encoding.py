@@ -4,8 +4,9 @@ It imports numpy, so nothing that every bot loads may import it.
 """
 
 from abc import ABC, abstractmethod
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import count, product
 from math import prod
 from operator import attrgetter
@@ -17,12 +18,17 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from engines.contract import IllegalMove, SetupError, ViewT
-from engines.records import Move
+from engines.records import Move, Record
 
 T = TypeVar("T")
 Observation = NDArray[np.float32]
+# For each seat, how far on from the viewer it sits.
+Sides = tuple[int, ...]
+# A function that writes part of an observation, and then all that it is given after `out`.
+Layer = tuple[Any, ...]
 # Exports store an observation in 16 bits a number.
 HIGHEST = 2**15 - 1
+_PILES_KEPT = 256
 
 
 class Seats(tuple[int, ...]):
@@ -69,7 +75,10 @@ class Encoding(ABC, Generic[ViewT]):
 
     def observe(self, view: ViewT) -> Observation:
         """A new flat array of whole numbers, each from 0 to its `high`, where larger ones stop."""
-        return Observer(self).observe(view)
+        sides, values = self._sides(view), np.zeros(self.size, np.float32)
+        for fill, *given in self._layers(view, sides):
+            fill(values.data, *given)
+        return self._finished(values, view, sides)
 
     def action_ids(self, view: ViewT, moves: Sequence[Move]) -> list[int]:
         """The id of each of the view's legal moves, in their order."""
@@ -158,6 +167,11 @@ class Encoding(ABC, Generic[ViewT]):
         self.slices[name] = Slice(start, self.size, shape, high, labels)
         return _positions(labels, count(start))
 
+    def _add_kinds(self, name: str, kinds: Sequence[type[Record]], high: int = 1) -> Any:
+        """A slice labelled by these records' tags, whose positions are looked up by class."""
+        tags = [kind.__struct_config__.tag for kind in kinds]
+        return dict(zip(kinds, self._add_slice(name, tags, high=high).values(), strict=True))
+
     def _look_up(self, view: ViewT, move: Move) -> int:
         read, seat_fields, ids = self._kinds[type(move)]
         if not seat_fields:
@@ -166,24 +180,34 @@ class Encoding(ABC, Generic[ViewT]):
         turned = {name: sides[getattr(move, name)] for name in seat_fields}
         return ids[read(replace(move, **turned))]
 
-    def _sides(self, view: ViewT) -> list[int]:
-        """For each seat, how far on from the viewer it sits."""
-        players, viewer = self._players(view), view.seat or 0
-        return [*range(players - viewer, players), *range(players - viewer)]
+    def _sides(self, view: ViewT) -> Sides:
+        if view.seat is None:
+            raise SetupError("An observation is from a seat's side. This is a spectator's view.")
+        return _sides_from(view.seat, self._players(view))
 
-    def _steady(self, view: ViewT) -> ViewT | None:
-        """Optional, for speed: a copy of the view without what most moves change."""
-        return None
+    def _finished(self, values: Observation, view: ViewT, sides: Sides) -> Observation:
+        # One number at a time, its memory is much faster than the array, and 1.0 than 1.
+        self._fill(values.data, view, sides)
+        rest = values[self._within_bounds :] if self._within_bounds else values
+        np.minimum(rest, self._high_of_rest, out=rest)
+        return values
 
-    def _background(self, steady: Any, sides: list[int]) -> Observation:
-        """A new array for `_fill` to go on with. It is reused until `_steady` gives another."""
-        return np.zeros(self.size, np.float32)
+    @cached_property
+    def _high_of_rest(self) -> Observation:
+        return self.high[self._within_bounds :]
+
+    def _layers(self, view: ViewT, sides: Sides) -> list[Layer]:
+        """Optional, for speed: what is written before `_fill`, the least changeable first.
+
+        An `Observer` keeps a layer's numbers until it, or one before it, is given something else.
+        """
+        return []
 
     @abstractmethod
     def _players(self, view: ViewT) -> int: ...
 
     @abstractmethod
-    def _fill(self, out: Any, view: ViewT, sides: list[int]) -> None:
+    def _fill(self, out: Any, view: ViewT, sides: Sides) -> None:
         """Write any seat's view, also once the game is over. `sides[view.seat]` is 0."""
 
 
@@ -192,30 +216,53 @@ class Observer:
 
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding
-        self._high = encoding.high[encoding._within_bounds :]
-        self._steady: Any = None
+        self._blank = np.zeros(encoding.size, np.float32)
+        # Each layer of the last view, and the array with all up to that one written.
+        self._kept: list[tuple[Layer, Observation]] = []
 
     def observe(self, view: Any) -> Observation:
-        if view.seat is None:
-            raise SetupError("An observation is from a seat's side. This is a spectator's view.")
-        encoding = self._encoding
-        steady = encoding._steady(view)
-        if steady is None or steady != self._steady:
-            self._sides = encoding._sides(view)
-            self._background = encoding._background(steady, self._sides)
-            self._steady = steady
-        values = self._background.copy()
-        # One number at a time, its memory is much faster than the array, and 1.0 than 1.
-        encoding._fill(values.data, view, self._sides)
-        rest = values[encoding._within_bounds :]
-        np.minimum(rest, self._high, out=rest)
-        return values
+        encoding, kept, values = self._encoding, self._kept, self._blank
+        sides = encoding._sides(view)
+        for depth, layer in enumerate(encoding._layers(view, sides)):
+            if depth == len(kept) or layer != kept[depth][0]:
+                values = values.copy()
+                layer[0](values.data, *layer[1:])
+                kept[depth:] = [(layer, values)]
+            values = kept[depth][1]
+        return encoding._finished(values.copy(), view, sides)
 
 
 def after_seat(by_seat: list[T], seat: int | None) -> list[T]:
     """The rivals' entries, from side 1 on."""
     assert seat is not None
     return by_seat[seat + 1 :] + by_seat[:seat]
+
+
+def rows(positions: dict[T, dict[Any, int]]) -> dict[T, slice]:
+    """Of a slice with two axes: where each whole row is, to be written at one go."""
+    return {
+        label: slice(min(row.values()), max(row.values()) + 1) for label, row in positions.items()
+    }
+
+
+def counter(labels: Iterable[Any]) -> Callable[[tuple[Any, ...]], Sequence[float]]:
+    """What makes a row of how often each label is in a pile. It remembers the latest piles."""
+    places = _positions([tuple(dict.fromkeys(labels))], count())
+    blank = array("f", [0.0] * len(places))
+
+    @lru_cache(_PILES_KEPT)
+    def counts(pile: tuple[Any, ...]) -> Sequence[float]:
+        row = blank[:]
+        for label in pile:
+            row[places[label]] += 1.0
+        return row
+
+    return counts
+
+
+@cache
+def _sides_from(viewer: int, players: int) -> Sides:
+    return tuple((seat - viewer) % players for seat in range(players))
 
 
 def _no_fields(move: Move) -> tuple[()]:

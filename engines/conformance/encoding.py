@@ -65,7 +65,7 @@ def an_observer_that_reuses_its_work_sees_the_same(table: Table) -> None:
     for _ in itertools.islice(decisions(game, state, "observer"), 60):
         view = state.view(state.to_act)
         reused, fresh = observer.observe(view), game.encoding.observe(view)
-        _require_alike(game, reused, fresh, "`_background` depends on more than `_steady` gives.")
+        _require_alike(game, reused, fresh, "A layer depends on more than it is given.")
 
 
 def secrets_leak_through_no_observation_or_action_id(table: Table) -> None:

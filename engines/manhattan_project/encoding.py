@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from engines.encoding import Encoding, Observation, Seats, after_seat
+from engines.encoding import Encoding, Layer, Seats, Sides, after_seat
 from engines.manhattan_project import moves
 from engines.manhattan_project.components import (
     KINDS,
@@ -123,21 +123,17 @@ class ManhattanEncoding(Encoding[ManhattanView]):
     def _players(self, view: ManhattanView) -> int:
         return len(view.nations)
 
-    def _steady(self, view: ManhattanView) -> ManhattanView:
+    def _layers(self, view: ManhattanView, sides: Sides) -> list[Layer]:
+        table = replace(view, nations=None, prompt=None, board=None, stage=None, contractors=None)
         rivals = after_seat(view.nations, view.seat)
-        return replace(view, nations=rivals, prompt=None, board=None, stage=None, contractors=None)
+        return [(self._fill_rivals, rivals, sides), (self._fill_table, table, sides)]
 
-    def _background(self, steady: ManhattanView, sides: list[int]) -> Observation:
-        values = super()._background(steady, sides)
-        out: Any = values.data
-        for side, rival in enumerate(steady.nations, 1):
+    def _fill_rivals(self, out: Any, rivals: list[NationView], sides: Sides) -> None:
+        for side, rival in enumerate(rivals, 1):
             self._fill_tracks(out, rival, side)
             self._fill_cards(out, rival, side, sides)
-        self._fill_table(out, steady, sides)
-        self._fill_turn(out, steady, sides)
-        return values
 
-    def _fill(self, out: Any, view: ManhattanView, sides: list[int]) -> None:
+    def _fill(self, out: Any, view: ManhattanView, sides: Sides) -> None:
         own = view.nations[sides.index(0)]
         self._fill_tracks(out, own, 0)
         self._fill_cards(out, own, 0, sides)
@@ -169,7 +165,7 @@ class ManhattanEncoding(Encoding[ManhattanView]):
             out[self._contractors[side][kind]] = nation.contractors[kind]
             out[self._unrecruited[side][kind]] = nation.unrecruited[kind]
 
-    def _fill_cards(self, out: Any, nation: NationView, side: int, sides: list[int]) -> None:
+    def _fill_cards(self, out: Any, nation: NationView, side: int, sides: Sides) -> None:
         owned = self._buildings[side]
         for building in nation.buildings:
             out[owned[building.id]] = 1.0
@@ -187,13 +183,13 @@ class ManhattanEncoding(Encoding[ManhattanView]):
         if nation.owes_strike_on is not None:
             out[self._owes_strike[side][sides[nation.owes_strike_on]]] = 1.0
 
-    def _fill_crew(self, out: Any, site: str, crew: tuple[Worker, ...], sides: list[int]) -> None:
+    def _fill_crew(self, out: Any, site: str, crew: tuple[Worker, ...], sides: Sides) -> None:
         owners, kinds = self._crew_owners[site], self._crew_kinds[site]
         for worker in crew:
             out[owners[CONTRACTOR if worker.owner is None else sides[worker.owner]]] += 1.0
             out[kinds[worker.kind]] += 1.0
 
-    def _fill_table(self, out: Any, view: ManhattanView, sides: list[int]) -> None:
+    def _fill_table(self, out: Any, view: ManhattanView, sides: Sides) -> None:
         for slot, building in enumerate(view.market):
             out[self._market[slot][building]] = 1.0
         for bomb in view.bomb_row:
@@ -209,8 +205,9 @@ class ManhattanEncoding(Encoding[ManhattanView]):
         out[self._building_deck] = view.building_deck_size
         out[self._bomb_deck] = view.bomb_deck_size
         out[self._test_counter] = view.test_counters[0] if view.test_counters else 0
+        self._fill_turn(out, view, sides)
 
-    def _fill_turn(self, out: Any, view: ManhattanView, sides: list[int]) -> None:
+    def _fill_turn(self, out: Any, view: ManhattanView, sides: Sides) -> None:
         out[self._goal] = view.goal
         out[self._rules_version] = view.rules_version or 1
         out[self._round] = view.round
@@ -223,7 +220,7 @@ class ManhattanEncoding(Encoding[ManhattanView]):
             out[self._to_act[sides[view.to_act]]] = 1.0
         out[self._spy_visits] = view.spy_visits
 
-    def _fill_prompt(self, out: Any, prompt: Prompt, sides: list[int]) -> None:
+    def _fill_prompt(self, out: Any, prompt: Prompt, sides: Sides) -> None:
         out[self._decision[prompt.decision]] = 1.0
         if prompt.site:
             out[self._site[prompt.site]] = 1.0

@@ -5,21 +5,22 @@ from typing import Any, get_args
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from engines.encoding import Encoding, Observation, Seats, after_seat
+from engines.encoding import Encoding, Layer, Seats, Sides, after_seat, counter, rows
 from engines.manifest import moves
 from engines.manifest.board import SHIPS
 from engines.manifest.components import HOLDS, WINDS, Ability, Components
-from engines.manifest.position import Ship, Turn
+from engines.manifest.position import EMPTY_HOLDS, Ship, Turn
 from engines.manifest.prompts import AnyPrompt, Purchase
 from engines.manifest.rules.market import SLOTS
 from engines.manifest.view import CompanyView, ManifestView
-from engines.records import Move, Record
+from engines.records import Record
 
 SIDES = range(5)
 PILES = range(3)
 MARKET = range(SLOTS)
 HOLD_NUMBERS = range(1, HOLDS + 1)
-PAYABLE = [kind.__struct_config__.tag for kind in (moves.Sail, *get_args(Purchase))]
+PAYABLE = (moves.Sail, *get_args(Purchase))
+PROMPTS = get_args(AnyPrompt)
 
 
 class ManifestEncoding(Encoding[ManifestView]):
@@ -31,6 +32,7 @@ class ManifestEncoding(Encoding[ManifestView]):
         self._cargo = [cargo.id for cargo in components.cargo]
         self._contracts = [contract.id for contract in components.contracts]
         self._cards = [card.id for card in components.cards]
+        self._count_cards = counter(self._cards)
         self._declare_actions(components)
         self._declare_companies(max(contract.points for contract in components.contracts))
         self._declare_table(components)
@@ -90,9 +92,9 @@ class ManifestEncoding(Encoding[ManifestView]):
         self._hand = add("hand", cards, high=4)
         self._hand_size = add("hand_size", SIDES, high=12)
         self._played = add("played", SIDES, cards, high=4)
-        self._hand_and_deck = add("hand_and_deck", SIDES, cards, high=4)
+        self._hand_and_deck = rows(add("hand_and_deck", SIDES, cards, high=4))
         self._own_deck = add("own_deck_size", SIDES, high=34)
-        self._own_discards = add("own_discards", SIDES, cards, high=4)
+        self._own_discards = rows(add("own_discards", SIDES, cards, high=4))
         self._private = add("contracts", contracts)
         self._prices = add("contract_prices", SIDES, range(1, dearest + 1), high=4)
         self._known = add("known_contracts", SIDES, contracts)
@@ -140,16 +142,15 @@ class ManifestEncoding(Encoding[ManifestView]):
         self._bought = add("bought", get_args(Ability))
         self._idle = add("idle")
         self._whammies = add("whammies", self._cards, high=4)
-        self._paid_for = add("paid_for", PAYABLE)
+        self._paid_for = self._add_kinds("paid_for", PAYABLE)
         self._paid_ship = add("paid_for_ship", SHIPS)
 
     def _declare_prompt(self) -> None:
         """A slice for each field of any prompt, and of the move that it may ask payment for."""
         add = self._add_slice
-        kinds = [kind.__struct_config__.tag for kind in get_args(AnyPrompt)]
-        self._prompt = add("prompt", kinds)
-        self._waiting = add("waiting_prompts", kinds, high=8)
-        self._paying_for = add("paying_for", PAYABLE)
+        self._prompt = self._add_kinds("prompt", PROMPTS)
+        self._waiting = self._add_kinds("waiting_prompts", PROMPTS, high=8)
+        self._paying_for = self._add_kinds("paying_for", PAYABLE)
         labels: dict[str, Any] = {
             "ship": SHIPS,
             "ships": SHIPS,
@@ -178,20 +179,16 @@ class ManifestEncoding(Encoding[ManifestView]):
     def _players(self, view: ManifestView) -> int:
         return len(view.companies)
 
-    def _steady(self, view: ManifestView) -> ManifestView:
+    def _layers(self, view: ManifestView, sides: Sides) -> list[Layer]:
+        table = replace(view, companies=None, prompts=None, current=None)
         rivals = after_seat(view.companies, view.seat)
-        return replace(view, companies=rivals, prompts=None, current=None)
+        return [(self._fill_rivals, rivals), (self._fill_table, table, sides)]
 
-    def _background(self, steady: ManifestView, sides: list[int]) -> Observation:
-        values = super()._background(steady, sides)
-        out: Any = values.data
-        for side, rival in enumerate(steady.companies, 1):
+    def _fill_rivals(self, out: Any, rivals: list[CompanyView]) -> None:
+        for side, rival in enumerate(rivals, 1):
             self._fill_company(out, rival, side)
-        self._fill_table(out, steady)
-        self._fill_progress(out, steady, sides)
-        return values
 
-    def _fill(self, out: Any, view: ManifestView, sides: list[int]) -> None:
+    def _fill(self, out: Any, view: ManifestView, sides: Sides) -> None:
         own = view.companies[sides.index(0)]
         self._fill_company(out, own, 0)
         for card in own.hand or ():
@@ -203,10 +200,10 @@ class ManifestEncoding(Encoding[ManifestView]):
         self._fill_turn(out, view.current, sides)
         if view.prompts:
             asked, *waiting = view.prompts
-            out[self._prompt[asked.type]] = 1.0
+            out[self._prompt[type(asked)]] = 1.0
             self._fill_fields(out, asked, sides)
             for prompt in waiting:
-                out[self._waiting[prompt.type]] += 1.0
+                out[self._waiting[type(prompt)]] += 1.0
 
     def _fill_company(self, out: Any, company: CompanyView, side: int) -> None:
         out[self._seated[side]] = 1.0
@@ -215,10 +212,8 @@ class ManifestEncoding(Encoding[ManifestView]):
         out[self._own_deck[side]] = company.deck_size
         for card in company.played:
             out[self._played[side][card]] += 1.0
-        for card in company.hand_and_deck:
-            out[self._hand_and_deck[side][card]] += 1.0
-        for card in company.discards:
-            out[self._own_discards[side][card]] += 1.0
+        out[self._hand_and_deck[side]] = self._count_cards(company.hand_and_deck)
+        out[self._own_discards[side]] = self._count_cards(company.discards)
         for price in company.contract_prices:
             out[self._prices[side][price]] += 1.0
         for contract in company.known_contracts:
@@ -241,7 +236,7 @@ class ManifestEncoding(Encoding[ManifestView]):
     def _fill_ship(self, out: Any, ship: Ship, side: int, number: int) -> None:
         if ship.at:
             out[self._ship_at[side][number][ship.at]] = 1.0
-        if any(ship.holds):
+        if ship.holds != EMPTY_HOLDS:
             for hold, tokens in enumerate(ship.holds, 1):
                 for cargo in tokens:
                     out[self._holds[side][number][hold][cargo]] += 1.0
@@ -253,7 +248,7 @@ class ManifestEncoding(Encoding[ManifestView]):
         if ship.double_stacked:
             out[self._double_stacked[side][number]] = 1.0
 
-    def _fill_table(self, out: Any, view: ManifestView) -> None:
+    def _fill_table(self, out: Any, view: ManifestView, sides: Sides) -> None:
         for number, pile in enumerate(view.display):
             for depth, contract in enumerate(pile, 1):
                 out[self._display[number][contract]] = depth
@@ -271,8 +266,9 @@ class ManifestEncoding(Encoding[ManifestView]):
             out[self._discards[card]] += 1.0
         for face in view.dice or ():
             out[self._dice[face]] += 1.0
+        self._fill_progress(out, view, sides)
 
-    def _fill_progress(self, out: Any, view: ManifestView, sides: list[int]) -> None:
+    def _fill_progress(self, out: Any, view: ManifestView, sides: Sides) -> None:
         out[self._expert] = view.options.mode == "expert"
         out[self._target] = view.target
         out[self._rules_version] = view.rules_version or 1
@@ -285,12 +281,16 @@ class ManifestEncoding(Encoding[ManifestView]):
         if view.to_act is not None:
             out[self._to_act[sides[view.to_act]]] = 1.0
 
-    def _fill_turn(self, out: Any, turn: Turn, sides: list[int]) -> None:
+    def _fill_turn(self, out: Any, turn: Turn, sides: Sides) -> None:
         out[self._turn_owner[sides[turn.seat]]] = 1.0
-        out[self._overdrawn if turn.purse < 0 else self._purse] = abs(turn.purse)
-        out[self._rolls_owed[turn.voyage]] = turn.rolls_owed
-        out[self._confusions] = turn.confusions
-        out[self._idle] = turn.idle
+        if turn.purse:
+            out[self._overdrawn if turn.purse < 0 else self._purse] = abs(turn.purse)
+        if turn.rolls_owed:
+            out[self._rolls_owed[turn.voyage]] = turn.rolls_owed
+        if turn.confusions:
+            out[self._confusions] = turn.confusions
+        if turn.idle:
+            out[self._idle] = 1.0
         for ship in turn.sunk:
             out[self._sunk[ship]] = 1.0
         for port, cargo in turn.halves:
@@ -307,23 +307,22 @@ class ManifestEncoding(Encoding[ManifestView]):
         for card in turn.whammies or ():
             out[self._whammies[card]] += 1.0
         if turn.paid_for:
-            out[self._paid_for[turn.paid_for.type]] = 1.0
-            if isinstance(turn.paid_for, moves.Sail):
+            out[self._paid_for[type(turn.paid_for)]] = 1.0
+            if type(turn.paid_for) is moves.Sail:
                 out[self._paid_ship[turn.paid_for.ship]] = 1.0
 
-    def _fill_fields(self, out: Any, record: Record, sides: list[int]) -> None:
+    def _fill_fields(self, out: Any, record: Record, sides: Sides) -> None:
         for name in record.__struct_fields__:
-            value = getattr(record, name)
             # The prompt's own seat is the one to act.
-            if name == "seat" or value is None or value is UNSET:
+            if name == "seat" or (value := getattr(record, name)) is None or value is UNSET:
                 continue
             if name in self._numbers:
                 out[self._numbers[name]] = value
             elif name in self._seats:
                 out[self._seats[name][sides[value]]] = 1.0
-            elif isinstance(value, Move):
-                out[self._paying_for[value.type]] = 1.0
-                self._fill_fields(out, value, sides)
-            else:
-                for label in value if isinstance(value, tuple) else [value]:
+            elif type(value) not in self._paying_for:
+                for label in value if isinstance(value, tuple) else (value,):
                     out[self._labelled[name][label]] += 1.0
+            else:
+                out[self._paying_for[type(value)]] = 1.0
+                self._fill_fields(out, value, sides)

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import numpy as np
 from msgspec.structs import replace
 
-from engines.encoding import Encoding, Observation, after_seat
+from engines.encoding import Encoding, Layer, Observation, Sides, after_seat, counter, rows
 from engines.manila import grid, moves
 from engines.manila.components import (
     BONUS_ROUND,
@@ -46,6 +46,7 @@ class ManilaEncoding(Encoding[ManilaView]):
         lands = (grid.pieces(grid.marked(board, LAND_MARKS)) for board in components.boards)
         self._islands = range(sum(map(len, lands)))
         self._ways = [way.rows for shape in self._shapes.values() for way in shape.orientations]
+        self._count_cubes, self._count_tiles = counter(ACTIONS), counter(TILE_NAMES)
         self._declare_actions()
         self._declare_map()
         self._declare_players()
@@ -127,11 +128,11 @@ class ManilaEncoding(Encoding[ManilaView]):
         self._turns_begun = add("turns_begun", high=MOST_PLAYERS)
         self._ap = add("ap", high=7)
         self._action_space = add("action_space", ACTIONS, high=7)
-        self._round_spaces = add("round_spaces", range(ROUNDS_PER_SEASON), ACTIONS, high=7)
+        self._round_spaces = rows(add("round_spaces", range(ROUNDS_PER_SEASON), ACTIONS, high=7))
         self._tower = add("tower", ACTIONS, high=7)
         self._field_supply = add("field_supply", self._shapes, high=4)
         self._plant_supply = add("plant_supply", self._plants, high=PLANTS_PER_TYPE)
-        self._tile_slots = add("tile_slots", range(len(SLOT_TYPES)), TILE_NAMES)
+        self._tile_slots = rows(add("tile_slots", range(len(SLOT_TYPES)), TILE_NAMES))
         self._typhoon = add("typhoon_strength", high=11)
 
     def _declare_prompt(self) -> None:
@@ -158,17 +159,21 @@ class ManilaEncoding(Encoding[ManilaView]):
     def _players(self, view: ManilaView) -> int:
         return len(view.players)
 
-    def _steady(self, view: ManilaView) -> ManilaView:
-        return replace(view, players=after_seat(view.players, view.seat), prompts=None)
+    def _layers(self, view: ManilaView, sides: Sides) -> list[Layer]:
+        table = replace(
+            view, seat=None, to_act=None, turn=None, turns_begun=None, prompts=None, players=None
+        )
+        rivals = after_seat(view.players, view.seat)
+        return [(self._fill_table, table), (self._fill_rivals, rivals)]
 
-    def _background(self, steady: ManilaView, sides: list[int]) -> Observation:
-        values = self._farmland(steady).copy()
-        out: Any = values.data
-        for side, rival in enumerate(steady.players, 1):
+    def _fill_table(self, out: Any, table: ManilaView) -> None:
+        out[:] = self._farmland(table).data
+        self._fill_round(out, table)
+        self._fill_supplies(out, table)
+
+    def _fill_rivals(self, out: Any, rivals: list[PlayerView]) -> None:
+        for side, rival in enumerate(rivals, 1):
             self._fill_player(out, rival, side)
-        self._fill_round(out, steady, sides)
-        self._fill_supplies(out, steady)
-        return values
 
     def _farmland(self, view: ManilaView) -> Observation:
         """The map with its fields. It goes on from the last drawing of that map, if it can."""
@@ -183,11 +188,11 @@ class ManilaEncoding(Encoding[ManilaView]):
         return values
 
     def _terrain(self, view: ManilaView) -> Observation:
-        values, rows = np.zeros(self.size, np.float32), view.map
+        values, marks = np.zeros(self.size, np.float32), view.map
         out: Any = values.data
         part, span = self.slices["water"], len(self._span)
         water = values[part.start : part.stop].reshape(part.shape)
-        water[: len(rows), : len(rows[0])] = 1
+        water[: len(marks), : len(marks[0])] = 1
         for island in view.islands:
             out[self._island_boards[island.id]] = island.boards
             out[self._island_room[island.id]] = len(island.cells)
@@ -195,7 +200,7 @@ class ManilaEncoding(Encoding[ManilaView]):
                 out[part.start + y * span + x] = 0.0
                 out[self._island[y][x]] = island.id + 1
                 out[self._open_land[y][x]] = 1.0
-                if (mark := rows[y][x]) in PLANT_MARKS:
+                if (mark := marks[y][x]) in PLANT_MARKS:
                     out[self._plant_at[self._plants[PLANT_MARKS.index(mark)]][y][x]] = 1.0
         for anchor in view.anchors:
             x, y = anchor.cell
@@ -218,8 +223,12 @@ class ManilaEncoding(Encoding[ManilaView]):
                 out[self._open_land[y][x]] = 0.0
         return values
 
-    def _fill(self, out: Any, view: ManilaView, sides: list[int]) -> None:
+    def _fill(self, out: Any, view: ManilaView, sides: Sides) -> None:
         self._fill_player(out, view.players[sides.index(0)], 0)
+        out[self._first_player[sides[view.first_player]]] = 1.0
+        if view.to_act is not None:
+            out[self._to_act[sides[view.to_act]]] = 1.0
+        out[self._turns_begun] = view.turns_begun
         if view.prompts:
             asked, *waiting = view.prompts
             self._fill_prompt(out, asked)
@@ -233,36 +242,37 @@ class ManilaEncoding(Encoding[ManilaView]):
         out[self._score[side]] = player.score
         out[self._coins[side]] = player.coins
         out[self._fish[side]] = player.fish
-        out[self._sandbags[side]] = player.sandbags
-        out[self._storage_tiles[side]] = player.storage_tiles
         out[self._track[side]] = player.track
         out[self._posts_left[side]] = player.posts_left
-        out[self._free_plant[side]] = player.has_free_plant
-        for plant in self._plants:
-            if number := player.holding[plant]:
+        if player.sandbags:
+            out[self._sandbags[side]] = player.sandbags
+        if player.storage_tiles:
+            out[self._storage_tiles[side]] = player.storage_tiles
+        if player.has_free_plant:
+            out[self._free_plant[side]] = 1.0
+        for plant, number in player.holding.items():
+            if number:
                 out[self._holding[side][plant]] = number
-            if number := player.columns[plant]:
+        for plant, number in player.columns.items():
+            if number:
                 out[self._columns[side][plant]] = number
-            if number := player.warehouses_built[plant]:
+        if player.warehouses:
+            for plant, number in player.warehouses_built.items():
                 out[self._built[side][plant]] = number
         for tile in player.tiles:
             out[self._tiles[side][tile]] = 1.0
         for ship, (x, y) in player.ships.items():
-            out[self._ships[side][y][x]] = 1 if ship == "own" else 2
+            out[self._ships[side][y][x]] = 1.0 if ship == "own" else 2.0
         for x, y in player.posts:
             out[self._posts[side][y][x]] = 1.0
         for x, y in player.warehouses:
             out[self._warehouses[side][y][x]] = 1.0
 
-    def _fill_round(self, out: Any, view: ManilaView, sides: list[int]) -> None:
+    def _fill_round(self, out: Any, view: ManilaView) -> None:
         out[self._rules_version] = view.rules_version or 1
         out[self._phase[view.phase]] = 1.0
         out[self._season] = view.season
         out[self._round[view.round]] = 1.0
-        out[self._first_player[sides[view.first_player]]] = 1.0
-        if view.to_act is not None:
-            out[self._to_act[sides[view.to_act]]] = 1.0
-        out[self._turns_begun] = view.turns_begun
         out[self._ap] = view.ap
         out[self._typhoon] = view.typhoon_strength
         for cube in view.action_space:
@@ -270,9 +280,7 @@ class ManilaEncoding(Encoding[ManilaView]):
         for cube in view.tower:
             out[self._tower[cube]] += 1.0
         for number, cubes in enumerate(view.round_spaces):
-            space = self._round_spaces[number]
-            for cube in cubes:
-                out[space[cube]] += 1.0
+            out[self._round_spaces[number]] = self._count_cubes(cubes)
 
     def _fill_supplies(self, out: Any, view: ManilaView) -> None:
         for shape, left in view.field_supply.items():
@@ -280,16 +288,16 @@ class ManilaEncoding(Encoding[ManilaView]):
         for plant, left in view.plant_supply.items():
             out[self._plant_supply[plant]] = left
         for number, tiles in enumerate(view.tile_slots):
-            slot = self._tile_slots[number]
-            for tile in tiles:
-                out[slot[tile]] = 1.0
+            out[self._tile_slots[number]] = self._count_tiles(tiles)
 
     def _fill_prompt(self, out: Any, prompt: Prompt) -> None:
         out[self._prompt[prompt.kind]] = 1.0
         out[self._prompt_ap] = prompt.ap
         out[self._boost_left] = prompt.boost_left
-        out[self._any_action] = prompt.any_action
-        out[self._large_only] = prompt.large_only
+        if prompt.any_action:
+            out[self._any_action] = 1.0
+        if prompt.large_only:
+            out[self._large_only] = 1.0
         for name, places in self._chosen.items():
             if (choice := getattr(prompt, name)) is not None:
                 out[places[choice]] = 1.0

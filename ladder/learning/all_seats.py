@@ -10,8 +10,7 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
 from engines import Game, State
-from engines.records import Move
-from ladder.learning.episodes import ILLEGAL_REWARD, Episodes
+from ladder.learning.episodes import ILLEGAL_REWARD, NO_CHOICES, NO_GAME, Episodes
 from ladder.sdk.training import reward
 
 
@@ -36,8 +35,9 @@ class AllSeats(AECEnv):
             )
             for agent in self._seats
         }
+        self.agent_selection = self.possible_agents[0]
         self.game_state: State
-        self._choices: dict[int, Move] = {}
+        self._choices = NO_CHOICES
 
     def observation_space(self, agent: str) -> spaces.Space:
         return self.observation_spaces[agent]
@@ -58,16 +58,18 @@ class AllSeats(AECEnv):
         self._move_on()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        if self._choices and agent == self.agent_selection:
+        if self._choices is not NO_CHOICES and agent == self.agent_selection:
             view, choices = self._view, self._choices
+        elif not hasattr(self, "game_state"):
+            raise ResetNeeded(NO_GAME)
         else:
-            view, choices = self.game_state.view(self._seats[agent]), {}
+            view, choices = self.game_state.view(self._seats[agent]), NO_CHOICES
         mask = self._episodes.mask(choices)
         return {"observation": self._episodes.observe(view), "action_mask": mask}
 
     def step(self, action: Any) -> None:
         if not self.agents:
-            raise ResetNeeded("No game is under way. Call reset().")
+            raise ResetNeeded(NO_GAME)
         agent = self.agent_selection
         if self.terminations[agent]:
             self._was_dead_step(action)
@@ -93,6 +95,6 @@ class AllSeats(AECEnv):
         self._end()
 
     def _end(self) -> None:
-        self._choices = {}
+        self._choices = NO_CHOICES
         self.terminations = dict.fromkeys(self.agents, True)
         self._accumulate_rewards()

@@ -2,7 +2,7 @@
 
 import operator
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -17,6 +17,12 @@ from engines.records import Move
 
 # A masked action loses the game, as an illegal move does on a ladder.
 ILLEGAL_REWARD = -1.0
+NO_GAME = "No game is under way. Call reset()."
+_INT8 = np.dtype(np.int8)
+
+# The ids of the legal moves, and those moves.
+Choices = tuple[Sequence[int], Sequence[Move]]
+NO_CHOICES: Choices = (), ()
 
 
 class Episodes:
@@ -40,23 +46,24 @@ class Episodes:
         self._dealt += 1
         return nth_seed(self._seed, self._dealt - 1)
 
-    def choices(self, state: State, view: Any) -> dict[int, Move]:
-        """The legal moves by their ids. The view is that of the seat to act."""
+    def choices(self, state: State, view: Any) -> Choices:
+        """The view is that of the seat to act."""
         moves = state.legal_moves()
-        return dict(zip(self.encoding.action_ids(view, moves), moves, strict=True))
+        return self.encoding.action_ids(view, moves), moves
 
-    def mask(self, choices: Mapping[int, Move]) -> NDArray[np.int8]:
+    def mask(self, choices: Choices) -> NDArray[np.int8]:
         """Of the type that Gymnasium's `sample` demands."""
-        mask = np.zeros(self.encoding.action_count, np.int8)
-        flags = mask.data
-        for action in choices:
+        flags = bytearray(self.encoding.action_count)
+        for action in choices[0]:
             flags[action] = 1
-        return mask
+        return np.frombuffer(flags, _INT8)
 
-    def chosen(self, choices: Mapping[int, Move], action: Any) -> Move | None:
+    def chosen(self, choices: Choices, action: Any) -> Move | None:
         """None for an action that is masked."""
-        if not 0 <= (number := operator.index(action)) < self.encoding.action_count:
-            raise ValueError(
-                f"Actions run from 0 to {self.encoding.action_count - 1}, not {number}."
-            )
-        return choices.get(number)
+        ids, moves = choices
+        if (number := operator.index(action)) in ids:
+            return moves[ids.index(number)]
+        count = self.encoding.action_count
+        if not 0 <= number < count:
+            raise ValueError(f"Actions run from 0 to {count - 1}, not {number}.")
+        return None

@@ -17,7 +17,7 @@ from engines.match import Match, Plan
 from engines.messages import Choice, Clock, Decide, Limits
 from engines.records import Move
 from engines.replay import SeatInfo
-from ladder.learning.episodes import ILLEGAL_REWARD, Episodes
+from ladder.learning.episodes import ILLEGAL_REWARD, NO_CHOICES, NO_GAME, Episodes
 from ladder.sdk.session import Choose, Session
 from ladder.sdk.training import reward
 
@@ -40,7 +40,7 @@ class OneSeat(gymnasium.Env[Observation, np.int64]):
         self.observation_space = self._episodes.observation_space()
         self.action_space = self._episodes.action_space()
         self.seat = 0
-        self._choices: dict[int, Move] = {}
+        self._choices = NO_CHOICES
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -60,16 +60,16 @@ class OneSeat(gymnasium.Env[Observation, np.int64]):
         return self._await_turn(), self._info()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
-        if not self._choices:
-            raise ResetNeeded("No game is under way. Call reset().")
+        if self._choices is NO_CHOICES:
+            raise ResetNeeded(NO_GAME)
         match = self._match
         if (move := self._episodes.chosen(self._choices, action)) is None:
-            self._choices = {}
+            self._choices = NO_CHOICES
             observation = self._episodes.observe(match.state.view(self.seat))
             return observation, ILLEGAL_REWARD, True, False, self._info(illegal_action=int(action))
         match.play(self.seat, move, 0, 0)
         observation = self._await_turn()
-        if self._choices:
+        if self._choices is not NO_CHOICES:
             return observation, 0.0, False, False, self._info()
         outcome = match.outcome()
         info = self._info(outcome=msgspec.to_builtins(outcome))
@@ -89,7 +89,7 @@ class OneSeat(gymnasium.Env[Observation, np.int64]):
             message = match.decide_message(seat, match.plan.clock.bank_ms)
             match.play(seat, self._rivals[seat](message), 0, 0)
         view = match.state.view(self.seat)
-        self._choices = self._episodes.choices(match.state, view)
+        self._choices = NO_CHOICES if seat is None else self._episodes.choices(match.state, view)
         return self._episodes.observe(view)
 
     def _seated(self, opponent: Opponent, seat: int) -> Callable[[Decide], Move]:

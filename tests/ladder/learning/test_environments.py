@@ -69,6 +69,8 @@ def test_rewards_add_up_to_nothing_and_share_ties():
 
 def test_a_masked_action_loses_and_no_action_is_an_error():
     env, solo = learning.env("manifest", 2), learning.single("manifest", "random")
+    with pytest.raises(ResetNeeded):
+        env.last()
     for each in (env, solo):
         with pytest.raises(ResetNeeded):
             each.step(0)
