@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import UNSET, UnsetType
 
 from engines.manhattan_project.components import Goods
+from engines.manhattan_project.names import name_of, names_of
 from engines.records import Event, TurnBegan
 
 Ending = Literal["goal", "round-cap", "goal-unreachable"]
@@ -42,7 +43,8 @@ class DamageChanged(Event, frozen=True):
     damage: int
 
     def text(self) -> str:
-        return f"The damage on {self.building} of seat {self.seat} is now {self.damage}."
+        state = f"now has {self.damage} damage" if self.damage else "works again"
+        return f"Seat {self.seat}'s {name_of(self.building)} {state}."
 
 
 class BribesChanged(Event, frozen=True):
@@ -71,7 +73,7 @@ class MarketDealt(Event, frozen=True):
     buildings: tuple[str, ...]
 
     def text(self) -> str:
-        return f"New in the market: {', '.join(self.buildings)}."
+        return f"New in the market: {names_of(self.buildings)}."
 
 
 class RowDealt(Event, frozen=True):
@@ -82,7 +84,7 @@ class RowDealt(Event, frozen=True):
     def text(self) -> str:
         if not self.bombs:
             return "Too few designs remain for another draft."
-        return f"The next draft will offer {', '.join(self.bombs)}."
+        return f"The next draft will offer {names_of(self.bombs)}."
 
 
 class PacketReceived(Event, frozen=True):
@@ -92,7 +94,7 @@ class PacketReceived(Event, frozen=True):
     bombs: tuple[str, ...] | None
 
     def text(self) -> str:
-        return f"Seat {self.seat} looks at {', '.join(self.bombs or ['the designs'])}."
+        return f"Seat {self.seat} looks at {names_of(self.bombs or ()) or 'the designs'}."
 
 
 class LastDesignKept(Event, frozen=True):
@@ -102,7 +104,7 @@ class LastDesignKept(Event, frozen=True):
     bomb: str | None
 
     def text(self) -> str:
-        named = f", {self.bomb}" if self.bomb else ""
+        named = f", {name_of(self.bomb)}" if self.bomb else ""
         return f"Seat {self.seat} also gets the last design{named}."
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from engines.chance import Chance
 from engines.components import load_components
 from engines.contract import Effort, Game, Points
-from engines.manhattan_project import counterplay, greedy, points
+from engines.manhattan_project import counterplay, greedy, points, wording
 from engines.manhattan_project.catalogue import Catalogue
 from engines.manhattan_project.components import COMPONENTS_PATH, PLAYER_COUNTS, Components
 from engines.manhattan_project.events import EVENT_TYPES
@@ -58,6 +58,12 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
 
     def points_by_cause(self, state: ManhattanState, events: Sequence[Event]) -> Points:
         return points.by_cause(state)
+
+    def question(self, view: ManhattanView, moves: Sequence[Move]) -> str:
+        return wording.question(view, moves)
+
+    def ending_text(self, state: ManhattanState) -> str:
+        return wording.ending_text(state)
 
     def _narrowed(self, view: ManhattanView, moves: Sequence[Move]) -> Sequence[Move]:
         return counterplay.narrow(self.catalogue, self.ruleset, view, moves)

@@ -3,11 +3,16 @@
 from typing import ClassVar, Literal
 
 from engines.manhattan_project.components import Goods, Kind
+from engines.manhattan_project.names import name_of
 from engines.records import Move
 
 
 def a_worker(kind: Kind, contractor: bool) -> str:
     return f"a {'contract' if contractor else 'permanent'} {kind}"
+
+
+def _price(dollars: int) -> str:
+    return f"${dollars}" if dollars else "free"
 
 
 class TakeBonus(Move, frozen=True):
@@ -32,7 +37,7 @@ class UseSpace(Move, frozen=True):
     space: str
 
     def text(self) -> str:
-        return f"goes to {self.space} on the main board"
+        return f"goes to {name_of(self.space)}"
 
 
 class UseBuilding(Move, frozen=True):
@@ -41,28 +46,28 @@ class UseBuilding(Move, frozen=True):
     building: str
 
     def text(self) -> str:
-        return f"uses {self.building}"
+        return f"uses {name_of(self.building)}"
 
 
 class BuildBomb(Move, frozen=True):
     bomb: str
 
     def text(self) -> str:
-        return f"builds bomb {self.bomb}"
+        return f"builds the {name_of(self.bomb)} bomb"
 
 
 class LoadBomb(Move, frozen=True):
     bomb: str
 
     def text(self) -> str:
-        return f"loads bomb {self.bomb}"
+        return f"loads the {name_of(self.bomb)} bomb"
 
 
 class TestBomb(Move, frozen=True):
     bomb: str
 
     def text(self) -> str:
-        return f"tests bomb {self.bomb}"
+        return f"tests the {name_of(self.bomb)} bomb"
 
 
 class EndTurn(Move, frozen=True):
@@ -86,7 +91,7 @@ class Pay(Move, frozen=True):
     goods: Goods
 
     def text(self) -> str:
-        return f"chooses to pay with {self.goods.text()}"
+        return f"pays with {self.goods.text()}"
 
 
 class Take(Move, frozen=True):
@@ -95,7 +100,7 @@ class Take(Move, frozen=True):
     goods: Goods
 
     def text(self) -> str:
-        return f"chooses {self.goods.text()}"
+        return f"takes {self.goods.text()}"
 
 
 class Decline(Move, frozen=True):
@@ -124,7 +129,7 @@ class Buy(Move, frozen=True):
     price: int
 
     def text(self) -> str:
-        return f"constructs {self.building}"
+        return f"buys {name_of(self.building)} for {_price(self.price)}"
 
 
 class OfferTruce(Move, frozen=True):
@@ -161,7 +166,7 @@ class FighterAttack(Move, frozen=True):
     aircraft: Literal["fighter", "bomber"]
 
     def text(self) -> str:
-        return f"attacks a {self.aircraft} of seat {self.rival}"
+        return f"shoots down one of seat {self.rival}'s {self.aircraft}s"
 
 
 class BombingRun(Move, frozen=True):
@@ -169,7 +174,7 @@ class BombingRun(Move, frozen=True):
     building: str
 
     def text(self) -> str:
-        return f"bombs {self.building} of seat {self.rival}"
+        return f"bombs seat {self.rival}'s {name_of(self.building)}"
 
 
 class Repair(Move, frozen=True):
@@ -179,7 +184,7 @@ class Repair(Move, frozen=True):
     price: int
 
     def text(self) -> str:
-        return f"repairs {self.building}"
+        return f"repairs {name_of(self.building)} for {_price(self.price)}"
 
 
 class Done(Move, frozen=True):
@@ -188,7 +193,7 @@ class Done(Move, frozen=True):
     step: Literal["offers", "strikes", "repairs"]
 
     def text(self) -> str:
-        return f"is done with {self.step}"
+        return f"makes no more {self.step}"
 
 
 class DraftBomb(Move, frozen=True):
@@ -197,7 +202,7 @@ class DraftBomb(Move, frozen=True):
     bomb: str
 
     def text(self) -> str:
-        return f"keeps the design of bomb {self.bomb}"
+        return f"keeps the {name_of(self.bomb)} design"
 
 
 MOVE_TYPES = (

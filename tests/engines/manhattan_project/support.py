@@ -2,6 +2,7 @@
 
 import msgspec
 
+from engines.chance import Chance
 from engines.manhattan_project import GAME
 from engines.manhattan_project import moves as m
 from engines.manhattan_project.position import Progress, Worker
@@ -108,3 +109,15 @@ def listed(state, *types):
 def variant(game=GAME, **components):
     """The game with some of its components replaced."""
     return type(game)(msgspec.structs.replace(game.components, **components), game.rules_version)
+
+
+def wander(players, seed, game=GAME, luck=3):
+    """One state, at each decision of a game. One move in `luck` is random, and the rest greedy."""
+    state, chance = game.start(players, seed), Chance(seed, "moves")
+    while state.to_act is not None:
+        yield state
+        moves = state.legal_moves()
+        if chance.below(luck):
+            state.apply(game.greedy(state.view(state.to_act), moves, chance))
+        else:
+            state.apply(chance.choice(moves))
