@@ -8,6 +8,7 @@ import msgspec
 import pytest
 
 from engines.chance import Chance
+from engines.manhattan_project.names import name_of
 from engines.registry import get_game
 from tests.support.browser import DESKTOP, PHONE, chromium, greedy_replay, open_page, shown
 
@@ -103,25 +104,27 @@ def crew(workers):
 
 def manhattan_pieces(view, components):
     for space in components["spaces"]:
-        yield f".space[title={space['id']}] .worker", crew(view["board"].get(space["id"], []))
-    yield ".stall .building", view["market"]
-    yield ".designs .face", view["bomb_row"]
+        workers = view["board"].get(space["id"], [])
+        yield f".space[title='{name_of(space['id'])}'] .worker", crew(workers)
+    yield ".stall .building", [*map(name_of, view["market"])]
+    drafting = view["prompt"] and view["prompt"]["decision"] == "draft"
+    row = view["drafts"][-1]["row"] if drafting else view["bomb_row"]
+    yield ".designs .face", [*map(name_of, row)]
     for seat, nation in enumerate(view["nations"]):
-        for track in ("uranium", "plutonium", "spies"):
-            yield f".{track} .step:nth-child({nation[track] + 1}) [fill*='seat-{seat}']", 1
+        stocks = ("yellowcake", "uranium", "plutonium", "fighters", "bombers", "spies")
+        yield f"{panel(seat)} .goods .amount", [f"{nation[name]} {name}" for name in stocks]
         for building in nation["buildings"]:
-            card, damage = f"{panel(seat)} [title={building['id']}]", building["damage"]
+            card, damage = f"{panel(seat)} [title='{name_of(building['id'])}']", building["damage"]
             yield card, 1
             yield f"{card} .worker", crew(building["workers"])
-            yield f"{card} .damage .amount", [f"{damage} damage"] if damage else []
+            yield f"{card} .damage > *", [f"{damage} damage"] if damage else []
         at_home = sum(nation["workers"].values()) + sum(nation["contractors"].values())
         yield f"{panel(seat)} .barracks .worker", at_home
-        yield f"{panel(seat)} .fighters .icon", nation["fighters"]
-        yield f"{panel(seat)} .bombers .icon", nation["bombers"]
-        yield f"{panel(seat)} .bomb.built", [bomb["id"] for bomb in nation["bombs"]]
+        yield f"{panel(seat)} .bomb.built", [name_of(bomb["id"]) for bomb in nation["bombs"]]
         yield f"{panel(seat)} .test-counter", int(nation["test"] is not None)
-        yield f"{panel(seat)} .bomb.design", nation["hand"] or []
-        yield f"{panel(seat)} .back", nation["hand_size"] - len(nation["hand"] or [])
+        yield f"{panel(seat)} .bomb.design", [*map(name_of, nation["hand"] or [])]
+        hidden = nation["hand_size"] - len(nation["hand"] or [])
+        yield f"{panel(seat)} .back", [f"Secret designs: {hidden}"] if hidden else []
 
 
 # Each gives selectors, with the labels or else the number of the pieces that they should find.
