@@ -116,7 +116,9 @@ function purse({ view }) {
 function action(table) {
   const { view, names } = table;
   const { prompt, to_act } = view;
-  if (!prompt || to_act === null) return box("doing", html("b", null, "The game is over"));
+  if (!prompt) return box("doing", html("b", null, "The game is over"));
+  // After a forfeit, the viewer may name nobody to act.
+  if (to_act === null) return box("doing", html("b", null, `Round ${view.round || 1}`));
   const offered = chips(table);
   const heading = prompt.site ? nameOf(prompt.site) : `Round ${view.round || 1}`;
   const who = prompt.site ? seatMarker(to_act, names) : seatLabel(to_act, names);

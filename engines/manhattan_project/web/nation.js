@@ -2,7 +2,7 @@
 
 import { html, seatLabel } from "/static/ladder/drawing/draw.js";
 import { amount, coin } from "/static/ladder/drawing/art.js";
-import { back, badge, box, playerPanel, thing, times } from "/static/ladder/drawing/layout.js";
+import { back, badge, box, note, playerPanel, thing, times } from "/static/ladder/drawing/layout.js";
 import { GOODS } from "./art.js";
 import { bombCard, buildingCard, chip, choices, crew, testCounter, worker } from "./cards.js";
 import { choice, held } from "./things.js";
@@ -48,6 +48,7 @@ function cards(nation, seat, table) {
   const tested = test && box("tested", "Tested", testCounter(test.points), crew([], test.workers, table));
   return box(
     "cards",
+    !buildings.length && note("No buildings yet. They are bought at Construction."),
     buildings.map((building) => buildingCard(building, table)),
     bombs.map((bomb) => bombCard(bomb, table)),
     tested && thing(held(seat, "test"), tested),
@@ -67,7 +68,7 @@ export function nationPanel(nation, seat, table) {
   });
   const panel = playerPanel(
     { seat, names, score: nation.score, acting: roles?.[seat] ?? view.to_act === seat },
-    thing(held(seat, "progress"), progress),
+    progress,
     box(
       "holdings",
       box(
@@ -82,6 +83,7 @@ export function nationPanel(nation, seat, table) {
     deals(nation, seat, table),
     cards(nation, seat, table),
   );
+  thing(held(seat, "score"), panel.querySelector(".score"));
   if (isOwn) {
     panel.classList.add("own");
     panel.querySelector("h3 .seat-label").after(html("span", { class: "flag you" }, "you"));

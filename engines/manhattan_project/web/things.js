@@ -3,7 +3,7 @@
 /** A space, a building or a bomb. */
 export const site = (id) => `site-${id}`;
 
-/** What a seat holds: a kind of goods, or its "workers", "hand", "test", "deals" or "progress". */
+/** What a seat holds: a kind of goods, or its "workers", "hand", "test", "deals" or "score". */
 export const held = (seat, what) => `${what}-of-${seat}`;
 
 /** A button that is drawn for one move alone. */
@@ -98,7 +98,7 @@ export function about(record, _table, mover) {
     case "played_in_secret":
       return [record.bomb ? site(record.bomb) : held(seat, "hand")];
     case "score_changed":
-      return [held(seat, "progress")];
+      return [held(seat, "score")];
     case "turn_began":
       return [panel(seat)];
     default:
