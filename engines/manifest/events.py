@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import UNSET, UnsetType
 
 from engines.manifest.components import Face
+from engines.manifest.names import card_title, contract_name, pile_name, ship_name, slot_name
 from engines.records import Event, TurnBegan, counted
 
 Ending = Literal["target", "round-cap", "idle"]
@@ -18,7 +19,9 @@ class DrewCards(Event, frozen=True):
     cards: tuple[str, ...] | None
 
     def text(self) -> str:
-        cards = ", ".join(self.cards) if self.cards else counted(self.count, "card")
+        cards = (
+            ", ".join(map(card_title, self.cards)) if self.cards else counted(self.count, "card")
+        )
         return f"Seat {self.seat} draws {cards}."
 
 
@@ -41,8 +44,8 @@ class DrewContract(Event, frozen=True):
     contract: str | None
 
     def text(self) -> str:
-        face = f": {self.contract}" if self.contract else ""
-        return f"Seat {self.seat} takes a ${self.price} contract{face}."
+        face = f": {contract_name(self.contract)}" if self.contract else ""
+        return f"Seat {self.seat} takes a {self.price}-point contract{face}."
 
 
 class Donated(Event, frozen=True):
@@ -51,8 +54,8 @@ class Donated(Event, frozen=True):
     pile: int | UnsetType = UNSET
 
     def text(self) -> str:
-        where = "" if self.pile is UNSET else f" in pile {self.pile}"
-        return f"Seat {self.seat} lays a ${self.price} contract face down{where}."
+        where = "" if self.pile is UNSET else f" in {pile_name(self.pile)}"
+        return f"Seat {self.seat} lays a {self.price}-point contract face down{where}."
 
 
 class ContractRevealed(Event, frozen=True):
@@ -62,7 +65,7 @@ class ContractRevealed(Event, frozen=True):
     contract: str
 
     def text(self) -> str:
-        return f"The contract for {self.contract} is turned up in pile {self.pile}."
+        return f"The contract {contract_name(self.contract)} turns up in {pile_name(self.pile)}."
 
 
 class ContractCompleted(Event, frozen=True):
@@ -73,7 +76,8 @@ class ContractCompleted(Event, frozen=True):
 
     def text(self) -> str:
         points = counted(self.points, "point")
-        return f"Seat {self.seat} scores {points} for {self.contract}, and has {self.score}."
+        contract = contract_name(self.contract)
+        return f"Seat {self.seat} scores {points} for {contract}, and has {self.score}."
 
 
 class MarketDealt(Event, frozen=True):
@@ -81,7 +85,7 @@ class MarketDealt(Event, frozen=True):
     card: str
 
     def text(self) -> str:
-        return f"{self.card} goes on sale in market slot {self.slot}."
+        return f"{card_title(self.card)} goes on sale in {slot_name(self.slot)}."
 
 
 class CardGained(Event, frozen=True):
@@ -91,7 +95,7 @@ class CardGained(Event, frozen=True):
     card: str
 
     def text(self) -> str:
-        return f"Seat {self.seat} gains {self.card}."
+        return f"Seat {self.seat} gains {card_title(self.card)}."
 
 
 class Rolled(Event, frozen=True):
@@ -100,7 +104,9 @@ class Rolled(Event, frozen=True):
     dice: tuple[Face, Face]
 
     def text(self) -> str:
-        return f"Seat {self.seat} rolls {self.dice[0]} and {self.dice[1]} for ship {self.ship}."
+        first, second = (f"a {face}" for face in self.dice)
+        dice = f"two {self.dice[0]}s" if first == second else f"{first} and {second}"
+        return f"Seat {self.seat} rolls {dice} for {ship_name(self.ship)}."
 
 
 class CargoLost(Event, frozen=True):
@@ -110,7 +116,8 @@ class CargoLost(Event, frozen=True):
     cargo: str
 
     def text(self) -> str:
-        return f"Seat {self.seat} loses {self.cargo} from hold {self.hold} of ship {self.ship}."
+        hold = f"hold {self.hold} of {ship_name(self.ship)}"
+        return f"Seat {self.seat} loses {self.cargo} from {hold}."
 
 
 class Sank(Event, frozen=True):
@@ -119,7 +126,7 @@ class Sank(Event, frozen=True):
     at: str
 
     def text(self) -> str:
-        return f"Pirates sink ship {self.ship} of seat {self.seat} at {self.at}."
+        return f"Pirates sink seat {self.seat}'s {ship_name(self.ship)} at {self.at}."
 
 
 class TargetReached(Event, frozen=True):
@@ -134,7 +141,7 @@ class GameEnded(Event, frozen=True):
     scores: tuple[int, ...]
 
     def text(self) -> str:
-        return f"The game ends ({self.reason}) with scores of {', '.join(map(str, self.scores))}."
+        return f"The game ends with scores of {', '.join(map(str, self.scores))}."
 
 
 EVENT_TYPES = (

@@ -63,6 +63,16 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
     def points_by_cause(self, state: ManifestState, events: Sequence[Event]) -> Points:
         return points.by_cause(state.players, events)
 
+    def question(self, view: ManifestView, moves: Sequence[Move]) -> str:
+        from engines.manifest import explaining
+
+        return explaining.question(self.board, view, moves)
+
+    def ending_text(self, state: ManifestState) -> str:
+        from engines.manifest import explaining
+
+        return explaining.ending_text(state)
+
     def _outlook(self, view: ManifestView) -> Outlook:
         game = self.as_in(view)
         return Outlook(game.planner, game.ruleset, view)

@@ -4,11 +4,8 @@ from typing import ClassVar
 
 from msgspec import UNSET, UnsetType
 
+from engines.manifest.names import card_name, contract_name, pile_name, ship_name, slot_name
 from engines.records import Move
-
-
-def _card(card: str, rented: str | None) -> str:
-    return card if rented is None else f"{rented}, rented with {card}"
 
 
 class Donate(Move, frozen=True):
@@ -17,7 +14,8 @@ class Donate(Move, frozen=True):
     pile: int | UnsetType = UNSET
 
     def text(self) -> str:
-        return f"donates the contract for {self.contract}"
+        where = "" if self.pile is UNSET else f" to {pile_name(self.pile)}"
+        return f"donates {contract_name(self.contract)}{where}"
 
 
 class PlaceShip(Move, frozen=True):
@@ -25,7 +23,7 @@ class PlaceShip(Move, frozen=True):
     at: str
 
     def text(self) -> str:
-        return f"places ship {self.ship} at {self.at}"
+        return f"places {ship_name(self.ship)} at {self.at}"
 
 
 class Sail(Move, frozen=True):
@@ -35,7 +33,7 @@ class Sail(Move, frozen=True):
     to: str
 
     def text(self) -> str:
-        return f"sails ship {self.ship} to {self.to}"
+        return f"sails {ship_name(self.ship)} to {self.to}"
 
 
 class Load(Move, frozen=True):
@@ -43,14 +41,14 @@ class Load(Move, frozen=True):
     cargo: str
 
     def text(self) -> str:
-        return f"buys {self.cargo} for ship {self.ship}"
+        return f"loads {self.cargo} onto {ship_name(self.ship)}"
 
 
 class Dump(Move, frozen=True):
     ship: int
 
     def text(self) -> str:
-        return f"dumps cargo from ship {self.ship}"
+        return f"dumps cargo from {ship_name(self.ship)}"
 
 
 class Deliver(Move, frozen=True):
@@ -67,7 +65,7 @@ class DeliverHalf(Move, frozen=True):
     cargo: str
 
     def text(self) -> str:
-        return f"delivers {self.cargo} from ship {self.ship} as half of a dual contract"
+        return f"lands {self.cargo} from {ship_name(self.ship)} as half of a dual contract"
 
 
 class BuyContract(Move, frozen=True):
@@ -79,7 +77,7 @@ class Redeploy(Move, frozen=True):
     ship: int
 
     def text(self) -> str:
-        return f"redeploys sunken ship {self.ship}"
+        return f"brings back sunken {ship_name(self.ship)}"
 
 
 class UseAbility(Move, frozen=True):
@@ -89,14 +87,14 @@ class UseAbility(Move, frozen=True):
     rented: str | None = None
 
     def text(self) -> str:
-        return f"plays {_card(self.card, self.rented)}"
+        return f"plays {card_name(self.card, self.rented)}"
 
 
 class BuyCard(Move, frozen=True):
     card: str
 
     def text(self) -> str:
-        return f"buys {self.card}"
+        return f"buys {card_name(self.card)}"
 
 
 class Cycle(Move, frozen=True):
@@ -108,7 +106,7 @@ class Upgrade(Move, frozen=True):
     card: str
 
     def text(self) -> str:
-        return f"upgrades {self.card}"
+        return f"upgrades {card_name(self.card)}"
 
 
 class EndTurn(Move, frozen=True):
@@ -123,7 +121,7 @@ class Pay(Move, frozen=True):
     rented: str | None = None
 
     def text(self) -> str:
-        return f"pays with {_card(self.card, self.rented)}"
+        return f"pays with {card_name(self.card, self.rented)}"
 
 
 class Stow(Move, frozen=True):
@@ -132,7 +130,7 @@ class Stow(Move, frozen=True):
     cargo: str
 
     def text(self) -> str:
-        return f"stows {self.cargo} in hold {self.hold} of ship {self.ship}"
+        return f"stows {self.cargo} in hold {self.hold} of {ship_name(self.ship)}"
 
 
 class Unload(Move, frozen=True):
@@ -141,7 +139,7 @@ class Unload(Move, frozen=True):
     cargo: str
 
     def text(self) -> str:
-        return f"unloads {self.cargo} from hold {self.hold} of ship {self.ship}"
+        return f"unloads {self.cargo} from hold {self.hold} of {ship_name(self.ship)}"
 
 
 class GiveUp(Move, frozen=True):
@@ -150,7 +148,7 @@ class GiveUp(Move, frozen=True):
     cargo: str
 
     def text(self) -> str:
-        return f"gives up {self.cargo} from hold {self.hold} of ship {self.ship}"
+        return f"gives up {self.cargo} from hold {self.hold} of {ship_name(self.ship)}"
 
 
 class DeclineLoot(Move, frozen=True):
@@ -174,7 +172,7 @@ class ChooseShip(Move, frozen=True):
     ship: int
 
     def text(self) -> str:
-        return f"picks ship {self.ship} of seat {self.seat}"
+        return f"picks seat {self.seat}'s {ship_name(self.ship)}"
 
 
 class ChooseVictim(Move, frozen=True):
@@ -206,7 +204,7 @@ class Defend(Move, frozen=True):
     rented: str | None = None
 
     def text(self) -> str:
-        return f"defends with {_card(self.card, self.rented)}"
+        return f"defends with {card_name(self.card, self.rented)}"
 
 
 class DefendAgain(Move, frozen=True):
@@ -223,7 +221,7 @@ class PutContract(Move, frozen=True):
     pile: int
 
     def text(self) -> str:
-        return f"puts the contract for {self.contract} in pile {self.pile}"
+        return f"puts {contract_name(self.contract)} in {pile_name(self.pile)}"
 
 
 class NextPile(Move, frozen=True):
@@ -236,28 +234,28 @@ class SwapContract(Move, frozen=True):
     take: str
 
     def text(self) -> str:
-        return f"swaps the contract for {self.give} with the one for {self.take}"
+        return f"swaps {contract_name(self.give)} for {contract_name(self.take)}"
 
 
 class Replace(Move, frozen=True):
     slot: int
 
     def text(self) -> str:
-        return f"replaces the card in market slot {self.slot}"
+        return f"replaces the card in {slot_name(self.slot)}"
 
 
 class Keep(Move, frozen=True):
     slot: int
 
     def text(self) -> str:
-        return f"keeps the card in market slot {self.slot}"
+        return f"keeps the card in {slot_name(self.slot)}"
 
 
 class Discard(Move, frozen=True):
     card: str
 
     def text(self) -> str:
-        return f"discards {self.card}"
+        return f"discards {card_name(self.card)}"
 
 
 class Done(Move, frozen=True):

@@ -107,6 +107,11 @@ class Company(Struct):
     # Dollars owed for abandoned halves. Its next turn's purse starts that far below zero.
     debt: int = 0
 
+    @property
+    def tokens_aboard(self) -> int:
+        """What parts equal scores."""
+        return sum(len(ship.cargo) for ship in self.ships)
+
     def clone(self) -> "Company":
         twin = copied(self)
         first, second = self.ships

@@ -19,10 +19,7 @@ class ManifestState(Position):
     passive_moves = (EndTurn, Roll, Accept, Done, Keep, DeclineLoot)
 
     def outcome(self) -> Outcome:
-        merits = [
-            (company.score, sum(len(ship.cargo) for ship in company.ships))
-            for company in self.companies
-        ]
+        merits = [(company.score, company.tokens_aboard) for company in self.companies]
         return Outcome(places_by(merits), [score for score, _ in merits], self.ending or UNFINISHED)
 
     def _list_moves(self) -> Sequence[Move]:

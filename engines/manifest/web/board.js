@@ -1,97 +1,57 @@
 // Manifest: the world map, what lies on the table, and each player's company.
 
-import { amount } from "/static/ladder/drawing/art.js";
-import {
-  area,
-  back,
-  badge,
-  box,
-  byId,
-  deck,
-  note,
-  row,
-  shelf,
-  spoken,
-  status,
-} from "/static/ladder/drawing/layout.js";
-import { cargoArt } from "./art.js";
-import { actionCard, contractBack, contractCard, die } from "./cards.js";
-import { companyPanel } from "./company.js";
+import { html } from "/static/ladder/drawing/draw.js";
+import { badge, box, byId, sheet, spoken, status } from "/static/ladder/drawing/layout.js";
+import { commonCards, lastRoll, publicContracts, supply } from "./commons.js";
+import { companyPanel, pocket } from "./company.js";
 import { worldMap } from "./map.js";
+import { explainOnPointing } from "./reading.js";
 
-function publicContracts(table) {
-  const { display, contract_deck_prices: prices, current } = table.view;
-  const pile = ([top, ...buried]) =>
-    box(
-      "pile",
-      top ? contractCard(top, table) : back("contract spent", "An empty space"),
-      box(
-        "buried",
-        buried.map((id) => contractCard(id, table, "slim")),
-      ),
-    );
-  const drawPile =
-    prices.length > 0 &&
-    box("pile", contractBack(prices[0], "stack"), note(`${prices.length} left`));
-  return area(
-    "display",
-    "Public contracts",
-    row(display.map(pile), drawPile),
-    shelf(
-      "Being rearranged",
-      current.lifted.map((id) => contractCard(id, table)),
-    ),
-  );
-}
+export { preview } from "./map.js";
+export { about, targets } from "./targets.js";
 
-function commonCards(table) {
-  const { options, market, deck_size, discards } = table.view;
-  const forSale = market.map((id) =>
-    id ? actionCard(id, table) : back("action spent", "An empty slot"),
-  );
-  return area(
-    "market",
-    options.mode === "expert" ? "Market" : "Action cards",
-    row(deck("action", "Cards in the deck", deck_size), forSale),
-    note(`${discards.length} discarded`),
-  );
-}
+const scrolling = (kind, label, ...children) =>
+  html("div", { class: kind, tabindex: 0, role: "group", "aria-label": label }, children);
 
-const supply = ({ view, components }) =>
-  area(
-    "supply",
-    "Supply",
-    box(
-      "stocks",
-      components.cargo.map(({ id }) =>
-        box("stock", amount(cargoArt(id, components), view.supply[id], id), note(id)),
-      ),
-    ),
-  );
-
-const lastRoll = ({ dice }) =>
-  area("dice", "Last roll", dice ? row(dice.map(die)) : note("None yet"));
-
-export function draw({ view, components, names }) {
-  const lettered = components.letters.flatMap(({ starter, upgrade }) => [
+function cardsOf({ letters, standard_deck, market_deck }) {
+  const lettered = letters.flatMap(({ starter, upgrade }) => [
     starter,
     { ...upgrade, upgraded: true },
   ]);
-  const cards = byId([...components.standard_deck, ...components.market_deck, ...lettered]);
-  const table = { view, components, names, cards, contracts: byId(components.contracts) };
-  return box(
-    "game manifest",
+  return byId([...standard_deck, ...market_deck, ...lettered]);
+}
+
+/** A seat's own panel stands apart from the rest, which share what room is left. */
+function companies(table) {
+  const { companies: all, seat: own } = table.view;
+  const panels = all.map((company, seat) =>
+    companyPanel(company, seat, seat === own || (own === null && all.length === 2), table),
+  );
+  const others = panels.filter((_, seat) => seat !== own);
+  return box("companies", panels[own], scrolling(`players of-${others.length}`, "Players", others));
+}
+
+export function draw({ view, components, names, roles = null, moves = [] }) {
+  const [cards, contracts] = [cardsOf(components), byId(components.contracts)];
+  const table = { view, components, names, roles, moves, cards, contracts };
+  const chart = box(
+    "chart",
     status(
       view.round ? `Round ${view.round}` : "Setting out",
       `${spoken(view.options.mode)} game to ${view.target} points`,
       view.last_turn !== null && view.to_act !== null && badge("Last turns"),
     ),
-    worldMap(table),
-    box("areas", publicContracts(table), commonCards(table), lastRoll(view)),
-    box(
-      "players",
-      view.companies.map((company, seat) => companyPanel(company, seat, table)),
-      supply(table),
-    ),
+    lastRoll(view),
+    box("globe", worldMap(table), box("reading")),
+    pocket(view.seat ?? view.current.seat, table),
   );
+  const commons = [publicContracts(table), commonCards(table), supply(table)];
+  const game = box(
+    "game manifest",
+    sheet("Map", chart),
+    sheet("Table", scrolling("commons", "The table", commons)),
+    companies(table),
+  );
+  explainOnPointing(game, table);
+  return game;
 }

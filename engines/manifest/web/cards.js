@@ -1,38 +1,41 @@
 // Action cards, contracts, cargo tokens and dice.
 
 import { html } from "/static/ladder/drawing/draw.js";
-import { amount, coin, icon } from "/static/ladder/drawing/art.js";
-import { back, box, face } from "/static/ladder/drawing/layout.js";
+import { coin, icon } from "/static/ladder/drawing/art.js";
+import { back, box, face, thing } from "/static/ladder/drawing/layout.js";
+import { ABILITIES } from "./abilities.js";
 import { MOVE, PIRATE, abilityArt, cargoArt } from "./art.js";
+import { cardTitle, the } from "./names.js";
 
 export const token = (id, { components }) => icon(cargoArt(id, components), id, "cargo");
 
-/** An id ends with what tells its copies apart, in brackets, which the card's face shows anyway. */
-const title = (id) => id.replace(/\s*\(.*\)$/, "");
-
-export function actionCard(id, { cards }) {
+/** The styles lay it out as a whole card or, as `brief`, in one line. */
+export function actionCard(id, { cards }, kind = "") {
   const { ability, move, money, upgraded } = cards.get(id);
-  return face(
-    `action ${upgraded ? "upgraded" : ""}`,
+  const card = face(
+    `action ${kind} ${upgraded ? "upgraded" : ""}`,
     id,
-    box("values", amount(MOVE, move, "Move"), coin(money)),
+    html("b", { class: "move" }, icon(MOVE, "Move"), move),
     icon(abilityArt(ability), null, "sign"),
-    html("span", null, title(id)),
+    coin(money),
+    html("span", { class: "name" }, cardTitle(id)),
+    html("span", { class: "does" }, ABILITIES[ability]),
   );
+  card.dataset.card = id;
+  return card;
 }
 
 export function contractCard(id, table, kind = "") {
   const { cargo, destination, points } = table.contracts.get(id);
-  return face(
+  const card = face(
     `contract ${kind}`,
     id,
-    box(
-      "values",
-      cargo.map((item) => token(item, table)),
-      html("b", { title: "Points" }, points),
-    ),
-    html("span", null, destination),
+    cargo.map((item) => token(item, table)),
+    html("span", { class: "name" }, `${cargo.join(" and ")} to `, html("b", null, destination)),
+    html("b", { class: "worth", title: "Points" }, points),
   );
+  card.dataset.contract = id;
+  return thing(the.contract(id), card);
 }
 
 export const contractBack = (price, kind = "") =>
@@ -44,3 +47,13 @@ export const die = (value) =>
     { class: "die", role: "img", "aria-label": `Die: ${value}` },
     value === "pirate" ? icon(PIRATE) : value !== "blank" && value,
   );
+
+/** A button for each of these moves, which have no place of their own on the board. */
+export function choices(moves, words) {
+  const buttons = box(
+    "choices",
+    moves.map((move) => thing(the.choice(move), html("span", null, words(move)))),
+  );
+  buttons.dataset.choices = "";
+  return buttons;
+}

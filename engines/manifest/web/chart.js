@@ -5,25 +5,8 @@ import { stamp, text } from "/static/ladder/drawing/art.js";
 import { byId, times } from "/static/ladder/drawing/layout.js";
 import { cargoArt } from "./art.js";
 import { LAKES, LANDS } from "./coasts.js";
-
-export const [WIDTH, HEIGHT] = [1000, 510];
-const MARGIN = 20;
-const EQUATOR = 290;
-const LETTER_WIDTHS = { port: 5.7, sea: 4.4 };
-const TOO_CROWDED = 60;
-
-/** Widens the crowded Atlantic at the cost of the empty Pacific, and stretches high latitudes. */
-function project([longitude, latitude]) {
-  const angle = (longitude * Math.PI) / 180;
-  const x = WIDTH / 2 + ((WIDTH / 2 - MARGIN) * (angle + 0.2 * Math.sin(angle))) / Math.PI;
-  return [x, EQUATOR - 3.05 * (latitude + latitude ** 3 / 20000)];
-}
-
-/** Where a place is drawn: twice, if it lies on the edge of the map. */
-export const spotsOf = ({ longitude, latitude }) =>
-  (Math.abs(longitude) === 180 ? [-180, 180] : [longitude]).map((east) =>
-    project([east, latitude]),
-  );
+import { placeNames } from "./labels.js";
+import { HEIGHT, MARGIN, WIDTH, project, spotsOf } from "./projection.js";
 
 const through = (points) =>
   `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}`;
@@ -62,34 +45,10 @@ const dotted = (points) =>
     return times(count, (dot) => [x + (dx * dot) / count, y + (dy * dot) / count]);
   });
 
-const overlap = (a, b) =>
-  Math.max(0, (a.width + b.width) / 2 - Math.abs(a.x - b.x)) *
-  Math.max(0, (a.height + b.height) / 2 - Math.abs(a.y - b.y));
-
-/** Puts a place's name on whichever side is least crowded. Ships anchor above it. */
-function placeName(place, taken) {
-  const [[x, y]] = spotsOf(place);
-  const width = place.id.length * LETTER_WIDTHS[place.kind];
-  const aside =
-    width / 2 + 4 + 8 * Math.max(place.kind === "port" ? 1 : 0.5, place.supplies.length);
-  const sides = [
-    [aside, 1],
-    [-aside, 1],
-    [0, 14],
-    [aside - 5, 12],
-    [5 - aside, 12],
-    [aside, -9],
-    [-aside, -9],
-  ];
-  const boxes = sides
-    .map(([dx, dy]) => ({ x: x + dx, y: y + dy, width, height: 11 }))
-    .filter((box) => Math.abs(box.x - WIDTH / 2) + width / 2 < WIDTH / 2);
-  const crowding = (box) => taken.reduce((sum, other) => sum + overlap(box, other), 0);
-  const best = boxes.reduce((least, box) => (crowding(box) < crowding(least) ? box : least));
-  // A sea with no room for its name still has a tooltip.
-  if (place.kind === "sea" && crowding(best) > TOO_CROWDED) return null;
-  taken.push(best);
-  return text(best.x, best.y + 3.5, place.id, { class: `${place.kind}-name` });
+/** The lane that joins two places, if one does, with its line as `d`. */
+export function laneBetween(from, to, { lanes, places }) {
+  const lane = lanes.find(({ ends }) => ends.includes(from) && ends.includes(to));
+  return lane && { ...lane, d: course(lane, byId(places)).map(through).join("") };
 }
 
 function placeMarker(place, components) {
@@ -98,9 +57,9 @@ function placeMarker(place, components) {
     supplies.map((cargo, i) =>
       stamp(
         cargoArt(cargo, components),
-        x + 17 * (i - (supplies.length - 1) / 2),
+        x + 19 * (i - (supplies.length - 1) / 2),
         y,
-        18,
+        20,
         `${id} supplies ${cargo}`,
       ),
     );
@@ -130,9 +89,10 @@ const legend = (x, y) =>
     { class: "legend", transform: `translate(${x} ${y})` },
     svg("path", { class: "red-water", d: "M0 0h22" }),
     svg("path", { class: "lane red", d: "M0 0h22" }),
-    text(32, 3.5, "Red water"),
-    svg("circle", { class: "wanted", cx: 112, r: 7 }),
-    text(125, 3.5, "Wanted by a public contract"),
+    text(32, 4, "Red water"),
+    svg("circle", { class: "wanted", cx: 118, r: 7 }),
+    text(131, 4, "A public contract ends here"),
+    text(320, 4, "Point at a contract to see its ports"),
   );
 
 export function drawChart(components) {
@@ -145,10 +105,11 @@ export function drawChart(components) {
       middle: halfway(points),
     })),
   );
-  const berths = components.places.filter(({ kind }) => kind === "port").flatMap(spotsOf);
   const taken = [
-    ...lanes.map(({ middle: [x, y] }) => ({ x, y, width: 13, height: 13 })),
-    ...components.places.flatMap(spotsOf).map(([x, y]) => ({ x, y: y - 4, width: 16, height: 24 })),
+    ...lanes.map(({ middle: [x, y] }) => ({ x, y, width: 14, height: 14, weight: 5 })),
+    ...components.places.flatMap(spotsOf).map(([x, y]) => ({ x, y, width: 18, height: 18, weight: 8 })),
+    // Where a ship would anchor.
+    ...components.places.flatMap(spotsOf).map(([x, y]) => ({ x, y: y - 18, width: 30, height: 18, weight: 0.7 })),
     ...lanes
       .flatMap(({ points }) => dotted(points))
       .map(([x, y]) => ({ x, y, width: 2, height: 2 })),
@@ -158,8 +119,8 @@ export function drawChart(components) {
       "g",
       { class: `cost ${red ? "red" : ""}` },
       svg("title", null, `${ends.join(" to ")}: ${cost} Move${red ? ", red water" : ""}`),
-      svg("circle", { cx: x, cy: y, r: 5.5 }),
-      text(x, y + 3.2, cost),
+      svg("circle", { cx: x, cy: y, r: 6.8 }),
+      text(x, y + 4.2, cost),
     );
   const land = outlines(LANDS);
   const inside = WIDTH - 2 * MARGIN;
@@ -180,11 +141,8 @@ export function drawChart(components) {
       lanes.map(cost),
     ),
     compass(100, 450),
-    legend(560, 492),
+    legend(440, 494),
     components.places.map((place) => placeMarker(place, components)),
   );
-  const labels = ["port", "sea"].map((kind) =>
-    components.places.map((place) => place.kind === kind && placeName(place, taken)),
-  );
-  return { ground, labels: svg("g", null, labels) };
+  return { ground, labels: placeNames(components.places, taken) };
 }

@@ -1,101 +1,211 @@
 // One player's ships, contracts and cards.
 
-import { html, seatColour, svg } from "/static/ladder/drawing/draw.js";
+import { html, seatColour, seatLabel, svg } from "/static/ladder/drawing/draw.js";
 import { coin, picture, stamp, text } from "/static/ladder/drawing/art.js";
-import { back, badge, box, playerPanel, row, shelf, spoken, times } from "/static/ladder/drawing/layout.js";
+import { back, badge, box, note, playerPanel, sheet, thing, times } from "/static/ladder/drawing/layout.js";
 import { cargoArt } from "./art.js";
-import { actionCard, contractBack, contractCard, token } from "./cards.js";
+import { actionCard, choices, contractBack, contractCard, token } from "./cards.js";
+import { shipLetter, the } from "./names.js";
 
-function hold(tokens, index, { components }) {
-  const x = 28 + 27 * index;
-  return [
-    svg("rect", { class: "hold", x: x - 12.5, y: 19, width: 25, height: 25, rx: 4 }),
-    text(x, 35.5, index + 1),
-    tokens.map((id, level) =>
-      stamp(cargoArt(id, components), x, 31.5 - 17 * level, 24, `${id} in hold ${index + 1}`, {
+const WINDS = { tail_wind: "Tail Wind", putting_on_the_ritz: "The Ritz" };
+const IN_PORT = {
+  load: ({ cargo }) => `Load ${cargo}`,
+  dump: () => "Dump",
+  deliver_half: ({ cargo }) => `Land ${cargo}`,
+};
+
+function hold(tokens, number, ship, seat, { components }) {
+  const x = 28 * number + 7;
+  const stowed = (id, level) =>
+    thing(
+      the.token(seat, ship, number, id),
+      stamp(cargoArt(id, components), x, 29.5 - 17 * level, 25, `${id} in hold ${number}`, {
         class: "stowed",
       }),
+    );
+  return thing(
+    the.hold(seat, ship, number),
+    svg(
+      "g",
+      null,
+      svg("rect", { class: "hold", x: x - 13, y: 16.5, width: 26, height: 26, rx: 4 }),
+      text(x, 35, number),
+      tokens.map(stowed),
     ),
-  ];
+  );
 }
 
-function shipBoard(ship, number, seat, table) {
-  const place = ship.at ?? (table.view.turn ? "sunk" : "not yet placed");
-  const move = ship.move + ship.doubled_move;
-  return box(
-    `vessel ${ship.at ? "" : "absent"}`,
+const hull = (ship, number, seat, table) =>
+  thing(
+    the.ship(seat, number),
     picture(
-      "hull",
-      "0 0 144 50",
-      `Ship ${number}: ${ship.holds.flat().join(", ") || "empty"}`,
-      svg("path", { fill: seatColour(seat), d: "M60 8l1.5-7h8l1 7ZM74 8l1.5-7h8l1 7Z" }),
-      svg("path", { class: "cabin", d: "M44 15V8h54v7M22 15V3M122 14V2" }),
-      svg("path", { fill: seatColour(seat), d: "M2 15H120L143 11Q137 36 126 48H16Q4 38 2 15Z" }),
-      ship.holds.map((tokens, index) => hold(tokens, index, table)),
+      `hull ${ship.at ? "" : "absent"}`,
+      "0 0 146 46",
+      `Ship ${shipLetter(number)}: ${ship.holds.flat().join(", ") || "empty"}`,
+      svg("path", { fill: seatColour(seat), d: "M62 7l1.5-6h8l1 6ZM76 7l1.5-6h8l1 6Z" }),
+      svg("path", { class: "cabin", d: "M46 13V7h54v6M24 13V3M124 12V2" }),
+      svg("path", { fill: seatColour(seat), d: "M1 13H122L145 9Q141 34 133 45H13Q2 36 1 13Z" }),
+      text(12, 31, shipLetter(number), { class: "letter" }),
+      ship.holds.map((tokens, index) => hold(tokens, index + 1, number, seat, table)),
     ),
-    html("span", null, html("b", null, `#${number}`), ` ${place}`),
-    row(
-      move > 0 && badge(`${move} Move`),
-      ship.wind && badge(spoken(ship.wind)),
-      ship.double_stacked && badge("Double stacked"),
+  );
+
+function vessel(ship, number, seat, table) {
+  const { view, moves } = table;
+  const move = ship.move + ship.doubled_move;
+  const business = moves.filter(
+    (each) => seat === view.seat && each.type in IN_PORT && each.ship === number,
+  );
+  return box(
+    "vessel",
+    hull(ship, number, seat, table),
+    box(
+      "log",
+      thing(
+        the.berth(seat, number),
+        box(
+          "berth",
+          html("span", null, ship.at ?? (view.turn ? "Sunk" : "Not yet placed")),
+          move > 0 && badge(`${move} Move`),
+          ship.wind && badge(WINDS[ship.wind]),
+          ship.double_stacked && badge("Stacking"),
+        ),
+      ),
+      choices(business, (each) => IN_PORT[each.type](each)),
     ),
   );
 }
 
 /** Of a hidden hand of contracts, those taken in the open are shown and the rest lie face down. */
-function privateContracts({ contracts, known_contracts, contract_prices }, table) {
+function privateContracts({ contracts, known_contracts, contract_prices }, seat, table) {
   const seen = contracts ?? known_contracts;
   const prices = [...contract_prices];
   for (const id of seen) prices.splice(prices.indexOf(table.contracts.get(id).points), 1);
-  return [seen.map((id) => contractCard(id, table)), prices.map((price) => contractBack(price))];
+  const faceDown = prices.map((price) => contractBack(price));
+  return [
+    seen.map((id) => contractCard(id, table)),
+    faceDown.length > 0 && thing(the.secrets(seat), box("backs", faceDown)),
+  ];
 }
 
-function turnSoFar({ purse, rolls_owed, quay, halves, whammies = [] }, table) {
-  return shelf(
-    "This turn",
-    purse > 0 && coin(purse),
-    purse < 0 && badge(`Owes $${-purse}`),
-    whammies.map((id) => badge(`${table.cards.get(id).move} Move waiting`)),
-    quay.map((id) => token(id, table)),
-    rolls_owed > 0 && badge(`Rolls owed: ${rolls_owed}`),
-    halves.map(([port, cargo]) => badge(`${cargo} landed at ${port}`)),
+const heldCard = (id, seat, table, kind = "") =>
+  thing(the.held(seat, id), actionCard(id, table, kind));
+
+const hiddenHand = (size, seat) =>
+  size > 0 &&
+  thing(
+    the.hand(seat),
+    box(
+      "backs",
+      times(size, () => back("action", "A hidden card")),
+    ),
+  );
+
+/** Pointing at a card plays it. To upgrade it, or add it to a payment, there are buttons on it. */
+function cardInHand(id, seat, table) {
+  const { view, moves, cards } = table;
+  const extras = moves.filter(
+    ({ type, card, rented }) =>
+      seat === view.seat &&
+      card === id &&
+      view.prompts[0].type === "acting" &&
+      (type === "upgrade" || (type === "pay" && !rented)),
+  );
+  const { move, money } = cards.get(id);
+  const adds = view.current.paid_for?.type === "sail" ? `Add ${move} Move` : `Add $${money}`;
+  return box(
+    "held",
+    heldCard(id, seat, table),
+    choices(extras, ({ type }) => (type === "pay" ? adds : "Upgrade")),
   );
 }
 
-export function companyPanel(company, seat, table) {
-  const { view, names } = table;
-  const cards = (ids) => ids.map((id) => actionCard(id, table));
-  const hand = company.hand
-    ? cards(company.hand)
-    : times(company.hand_size, () => back("action", "A hidden card"));
-  const piles =
-    view.options.mode === "expert"
-      ? ` · ${company.deck_size} in deck · ${company.discards.length} discarded`
-      : "";
-  const donation = company.donation
-    ? contractCard(company.donation, table)
-    : company.donation_price && contractBack(company.donation_price);
-  const pile = "donation_pile" in company ? ` to pile ${company.donation_pile}` : "";
-  return playerPanel(
-    { seat, names, score: company.score, acting: view.to_act === seat },
+function turnSoFar({ seat, purse, rolls_owed, quay, halves, whammies = [] }, table) {
+  return [
+    purse > 0 && thing("purse", badge("Purse", coin(purse))),
+    purse < 0 && badge(`Owes $${-purse}`),
+    whammies.map((id) =>
+      thing(the.whammy(seat, id), badge(`${table.cards.get(id).move} Move waiting`)),
+    ),
+    quay.length > 0 && thing("quay", badge("To stow", ...quay.map((id) => token(id, table)))),
+    rolls_owed > 0 && thing("rolls", badge(`Rolls owed: ${rolls_owed}`)),
+    halves.map(([port, cargo]) => badge(`${cargo} landed at ${port}`)),
+  ];
+}
+
+const inEffect = (company, seat, table) => [
+  table.view.current.seat === seat && turnSoFar(table.view.current, table),
+  company.cash_crisis && thing("cash-crisis", badge("Cash Crisis")),
+  company.debt > 0 && badge(`Owes $${company.debt}`),
+  company.spare_defence && thing(the.spareDefence(seat), badge("A second defence")),
+];
+
+const captioned = (caption, pieces) =>
+  pieces.length > 0 && box("captioned", note(caption), pieces);
+
+function donation({ donation: id, donation_price: price }, table) {
+  if (id) return [contractCard(id, table, "slim")];
+  return price ? [contractBack(price)] : [];
+}
+
+/** A panel that is not `roomy` has its cards in brief, except on a phone, where it is a sheet. */
+export function companyPanel(company, seat, roomy, table) {
+  const { view, names, roles } = table;
+  const { hand, hand_size, played, completed, deck_size, discards } = company;
+  const panel = playerPanel(
+    { seat, names, score: company.score, acting: roles?.[seat] ?? view.to_act === seat },
     box(
       "fleet",
-      company.ships.map((ship, number) => shipBoard(ship, number, seat, table)),
+      company.ships.map((ship, number) => vessel(ship, number, seat, table)),
     ),
-    shelf("Contracts", privateContracts(company, table)),
-    shelf(`Donating${pile}`, donation || null),
-    shelf(`Hand${piles}`, hand),
-    shelf("Played", cards(company.played)),
-    view.current.seat === seat && turnSoFar(view.current, table),
-    shelf(
-      "In effect",
-      company.cash_crisis && badge("Cash Crisis"),
-      company.debt > 0 && badge(`Owes $${company.debt}`),
-      company.spare_defence && badge("A second defence"),
+    box("hand", hand?.map((id) => cardInHand(id, seat, table)) ?? hiddenHand(hand_size, seat)),
+    box(
+      "orders",
+      roomy && note("Private contracts"),
+      privateContracts(company, seat, table),
+      captioned("Donated", donation(company, table)),
+      captioned(
+        "Delivered",
+        completed.map((id) => contractCard(id, table, "done")),
+      ),
     ),
-    shelf(
-      "Delivered",
-      company.completed.map((id) => contractCard(id, table, "slim")),
+    box(
+      "trail",
+      view.options.mode === "expert" && note(`Deck ${deck_size} · discards ${discards.length}`),
+      inEffect(company, seat, table),
+      played.length > 0 && note("Played"),
+      played.map((id) => thing(the.played(seat, id), actionCard(id, table, "brief"))),
     ),
   );
+  panel.classList.add(roomy ? "roomy" : "compact");
+  if (seat === view.seat) {
+    panel.querySelector(".seat-label").after(html("span", { class: "flag you" }, "you"));
+  }
+  return sheet(the.seat(seat), panel);
+}
+
+/** Under a phone's map, so that most turns need no other sheet. It repeats part of a panel. */
+export function pocket(seat, table) {
+  const company = table.view.companies[seat];
+  const { hand, hand_size, ships } = company;
+  const element = box(
+    "pocket",
+    box(
+      "hulls",
+      seat !== table.view.seat && seatLabel(seat, table.names),
+      ships.map((ship, number) => hull(ship, number, seat, table)),
+    ),
+    box("cards", hand?.map((id) => heldCard(id, seat, table, "brief")) ?? hiddenHand(hand_size, seat)),
+    box("papers", privateContracts(company, seat, table)),
+    box(
+      "effects",
+      ships.map(({ move, doubled_move }, number) => {
+        const left = move + doubled_move;
+        return left > 0 && badge(`Ship ${shipLetter(number)}: ${left} Move`);
+      }),
+      inEffect(company, seat, table),
+    ),
+  );
+  element.dataset.choices = "";
+  return element;
 }

@@ -1,7 +1,20 @@
 """Positions for Manifest's tests."""
 
+from functools import cache
+
+from engines.chance import Chance
 from engines.manifest import GAME
-from engines.manifest.moves import DONE, END_TURN, ChooseShip, Pay, UseAbility
+from engines.manifest.moves import (
+    ACCEPT,
+    DONE,
+    END_TURN,
+    ROLL,
+    ChooseShip,
+    Defend,
+    Pay,
+    Sail,
+    UseAbility,
+)
 from engines.manifest.position import Ship
 from engines.manifest.prompts import Acting
 from tests.engines.playing import Rigged
@@ -90,3 +103,37 @@ def offered(state, kind):
 
 def is_acting(state, seat=0):
     return state.prompts == [Acting(seat)]
+
+
+@cache
+def varied_positions():
+    """These hold every prompt and type of move. Tests share them, so play on a clone."""
+    positions = []
+    for players, rules, mode in [(5, 2, "standard"), (5, 2, "expert"), (2, 1, "expert")]:
+        game, chance = GAME.under(rules), Chance("varied", "moves")
+        state = game.start(players, "varied", {"mode": mode, "length": "long"})
+        while state.to_act is not None:
+            positions.append(state.clone())
+            moves = state.legal_moves()
+            best = game.greedy(state.view(state.to_act), moves, chance)
+            state.apply(chance.choice(moves) if chance.below(3) == 0 else best)
+    return positions + list(_rare_positions())
+
+
+def _rare_positions():
+    rent, defence, hedging = card("rent_a_card"), card("double_defence"), card("hedging")
+    for ability in ("contract_shuffle", "free_trade", "hedging", "stock_market_crash"):
+        state = position(mode="expert")
+        arrange(state, hand=[card(ability), rent], contracts=["wool to Havana"])
+        arrange(state, ships=[ship("Havana", "tea", "wool")], market=[hedging, None, None])
+        yield state.clone()
+        use(state, card(ability), 0)
+        yield state
+    state = arrange(position(), hand=[defence], ships=[ship("Naples", ("tea", "wool"))])
+    state.companies[0].ships[0].move = 4
+    rig_dice(state, 1, "blank")
+    voyage = [Sail(0, "Alexandria"), Sail(0, "Aden"), Defend(defence), ROLL, ACCEPT]
+    for move in voyage:
+        state.apply(move)
+        yield state.clone()
+    yield arrange(position(), ships=[ship(None)])

@@ -36,7 +36,7 @@ def manifest_pieces(view, components):
         place["id"] for place in components["places"] if abs(place["longitude"]) == 180
     }
     ships = [
-        f"{NAMES[seat]}: ship {number} at {ship['at']}"
+        f"{NAMES[seat]}: ship {'AB'[number]} at {ship['at']}"
         for seat, company in enumerate(view["companies"])
         for number, ship in enumerate(company["ships"])
         if ship["at"]
@@ -58,11 +58,12 @@ def manifest_pieces(view, components):
         face_up = company["known_contracts"] if contracts is None else contracts
         donated = [company["donation"]] if company["donation"] else []
         face_down = len(company["contract_prices"]) + bool(company["donation_price"])
-        yield f"{panel(seat)} .stowed", stowed
-        yield f"{panel(seat)} .face.action", (hand or []) + company["played"]
-        yield f"{panel(seat)} .back.action", company["hand_size"] - len(hand or [])
-        yield f"{panel(seat)} .face.contract", face_up + donated + company["completed"]
-        yield f"{panel(seat)} .back.contract", face_down - len(face_up + donated)
+        own = f"[data-sheet=seat-{seat}]"
+        yield f"{own} .stowed", stowed
+        yield f"{own} .face.action", (hand or []) + company["played"]
+        yield f"{own} .back.action", company["hand_size"] - len(hand or [])
+        yield f"{own} .face.contract", face_up + donated + company["completed"]
+        yield f"{own} .back.contract", face_down - len(face_up + donated)
 
 
 def manila_pieces(view, components):
