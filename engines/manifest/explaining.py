@@ -45,8 +45,8 @@ def question(board: Board, view: ManifestView, moves: Sequence[Move]) -> str:
         case p.PayingMove(sail=sail, cost=cost):
             sailing_ship = view.companies[prompt.seat].ships[sail.ship]
             short = cost - sailing_ship.move - sailing_ship.doubled_move
-            leg = f"The leg to {sail.to} costs your {ship_name(sail.ship)} {cost} Move."
-            return f"{leg} Pay {_rest(str(short), short, cost)} with a card."
+            leg = f"Your {ship_name(sail.ship)} needs {cost} Move to reach {sail.to}."
+            return f"{leg} Pay {_rest(f'{short} Move', short, cost)} with a card."
         case p.PayingMoney(purchase=purchase, cost=cost):
             short = cost - current.purse
             price = f"{_purchase(purchase)} costs you ${cost}."

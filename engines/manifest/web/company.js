@@ -5,7 +5,7 @@ import { coin, picture, stamp, text } from "/static/ladder/drawing/art.js";
 import { back, badge, box, note, playerPanel, sheet, thing, times } from "/static/ladder/drawing/layout.js";
 import { cargoArt } from "./art.js";
 import { actionCard, choices, contractBack, contractCard, token } from "./cards.js";
-import { shipLetter, the } from "./names.js";
+import { cardTitle, shipLetter, the } from "./names.js";
 
 const WINDS = { tail_wind: "Tail Wind", putting_on_the_ritz: "The Ritz" };
 const IN_PORT = {
@@ -125,7 +125,7 @@ function turnSoFar({ seat, purse, rolls_owed, quay, halves, whammies = [] }, tab
     purse > 0 && thing("purse", badge("Purse", coin(purse))),
     purse < 0 && badge(`Owes $${-purse}`),
     whammies.map((id) =>
-      thing(the.whammy(seat, id), badge(`${table.cards.get(id).move} Move waiting`)),
+      thing(the.whammy(seat, id), badge(`${cardTitle(id)}: ${table.cards.get(id).move} Move`)),
     ),
     quay.length > 0 && thing("quay", badge("To stow", ...quay.map((id) => token(id, table)))),
     rolls_owed > 0 && thing("rolls", badge(`Rolls owed: ${rolls_owed}`)),

@@ -9,6 +9,8 @@ const FONTS = { port: "700 12px", sea: "italic 12px", callout: "700 25px" };
 const [LINE, CALLOUT_LINE] = [12, 25];
 // A name prefers to be on one line, and to lie on a lane rather than on another name.
 const SECOND_LINE = 25;
+// A line longer than this reaches to other places, and may be taken for their name.
+const LONG_NAME = 85;
 const NAME_WEIGHT = 6;
 const PASSES = 3;
 
@@ -59,7 +61,7 @@ function leastCrowded(boxes, taken) {
 
 /** Every box that a place's name could take, with the `cost` of what it would lie on. */
 function sitesOf({ id, kind, supplies }, spot, obstacles) {
-  const gap = kind === "sea" ? 10 : 5 + 10 * Math.max(0.8, supplies.length);
+  const gap = kind === "sea" ? 12 : 5 + 10 * Math.max(0.8, supplies.length);
   const layouts = id.includes(" ") ? [[id], id.split(/ (?=\S+$)/), id.split(" ")] : [[id]];
   return layouts.flatMap((lines) => {
     const width = Math.max(...lines.map((line) => widthOf(line, kind)));
@@ -67,7 +69,7 @@ function sitesOf({ id, kind, supplies }, spot, obstacles) {
       ...box,
       kind,
       lines,
-      cost: crowding(box, obstacles) + SECOND_LINE * (lines.length - 1),
+      cost: crowding(box, obstacles) + SECOND_LINE * (lines.length - 1) + 6 * Math.max(0, width - LONG_NAME),
     }));
   });
 }

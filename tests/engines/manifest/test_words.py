@@ -71,9 +71,9 @@ def test_a_payment_says_what_is_still_owed():
     slow = card("refuel", move=1)
     state = arrange(position(), hand=[slow, card("storm")])
     play(state, m.Sail(1, "Canaries"))
-    assert question(state) == "The leg to Canaries costs your ship B 2 Move. Pay 2 with a card."
+    assert question(state) == "Your ship B needs 2 Move to reach Canaries. Pay 2 Move with a card."
     play(state, m.Pay(slow))
-    assert question(state).endswith("Pay the other 1 with a card.")
+    assert question(state).endswith("Pay the other 1 Move with a card.")
 
 
 def test_a_victim_is_told_the_attack_and_then_the_harm():
