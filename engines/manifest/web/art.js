@@ -126,6 +126,7 @@ const WHEEL = [
   solid(GOLD, oval(12, 12, 2.4)),
 ];
 
+/** @type {[RegExp, object[]][]} */
 const SIGNS = [
   [/defence|rescue/, SHIELD],
   [/pirate|theft|mutiny/, PIRATE],

@@ -30,7 +30,8 @@ const crowding = (box, taken) =>
   taken.reduce((sum, other) => sum + overlap(box, other) * (other.weight ?? 1), 0);
 
 /** Boxes of one size on each side of a point, and `gap` away, moved in from the map's edges. */
-function around([x, y], gap, { width, height }) {
+function around(spot, gap, { width, height }) {
+  const [x, y] = spot;
   const [across, down] = [width / 2 + gap, height / 2 + gap - 2];
   const sides = [
     [across, 1],

@@ -22,7 +22,8 @@ const rings = (place, r, attributes) =>
 const keelAt = (place, y) => y - (place.supplies.length ? 20 : 15);
 
 /** A ship, with its letter at the bow and its cargo in a row above. */
-function shipAt([x, y], { seat, number, at, holds }, { components, names }) {
+function shipAt(berth, { seat, number, at, holds }, { components, names }) {
+  const [x, y] = berth;
   const cargo = holds.flat();
   const gap = Math.min(10, SHIP / cargo.length);
   const ship = svg(
