@@ -10,9 +10,13 @@ from tests.support.site import wait_for
 
 GAME = "manifest"
 BOT = """
+from ladder.sdk import run
+
 def choose(turn):
     print(f"I have {len(turn.moves)} moves.")
     return turn.moves[-1]
+
+run(choose)
 """
 IN_SIGHT = """() =>
     document.querySelector(".screen").lastChild.getBoundingClientRect().bottom <= innerHeight"""

@@ -151,7 +151,7 @@ def test_a_game_with_no_renderer_is_played_by_keyboard(browser, shelf):
 
 
 def test_ladder_play_seats_a_human_against_a_bot_on_this_machine(browser, tmp_path):
-    (tmp_path / "bot.py").write_text("def choose(turn):\n    return turn.moves[-1]\n")
+    (tmp_path / "bot.py").write_text("from ladder.sdk import run\nrun(lambda turn: turn.moves[-1])")
     command = [sys.executable, "-m", "ladder", "play", "manila", "human", tmp_path / "bot.py"]
     command += ["--no-browser", "--json", "--replay", tmp_path / "game.gz"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

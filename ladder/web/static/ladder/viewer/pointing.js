@@ -3,6 +3,16 @@
 import { html } from "../drawing/draw.js";
 import { thingsOf } from "./marks.js";
 
+const DOUBLE_CLICK_MS = 300;
+let lastClick = 0;
+
+/** The second half of a double click would land on the next position. A slower one is meant. */
+export function isRepeat(event) {
+  const quick = event.detail > 1 && event.timeStamp - lastClick < DOUBLE_CLICK_MS;
+  lastClick = event.timeStamp;
+  return quick;
+}
+
 /** `offers()` gives the moves now open, and `button(offer)` one that makes a move. */
 export function listenForPointing(board, seat, offers, button, play) {
   const menu = html("div", { class: "menu card", role: "group", "aria-label": "Moves here", hidden: "" });
@@ -37,8 +47,7 @@ export function listenForPointing(board, seat, offers, button, play) {
     board.light(another ? null : only?.move, seat, Boolean(only && !another));
   });
   board.frame.addEventListener("click", (event) => {
-    // The second half of a double click would land on the next position.
-    if (event.detail > 1) return;
+    if (isRepeat(event)) return;
     const choices = offersAt(board.legalAt(event.clientX, event.clientY));
     const [first] = choices;
     close();

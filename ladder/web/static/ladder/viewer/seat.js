@@ -2,7 +2,7 @@
 
 import { html } from "../drawing/draw.js";
 import { getJson, insisting, pause, postJson } from "./fetching.js";
-import { listenForPointing } from "./pointing.js";
+import { isRepeat, listenForPointing } from "./pointing.js";
 import { createStage, rolesOf } from "./stage.js";
 
 // It asks less often as a wait goes on.
@@ -27,8 +27,7 @@ export async function takeSeat(root) {
       "button",
       {
         type: "button",
-        // The second half of a double click would land on the next list.
-        click: (event) => event.detail > 1 || play(offer),
+        click: (event) => isRepeat(event) || play(offer),
         ...stage.lighting(offer.move, seat, true),
       },
       stage.named(offer.text),
