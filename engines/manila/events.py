@@ -1,9 +1,9 @@
 """What happens in Manila besides the moves. Every event is public."""
 
-from collections import Counter
 from typing import Literal
 
-from engines.manila.names import Action, Cell, TileName, goods_text, spoken
+from engines.manila.labels import ACTION_TITLES, cell_label, island_label, tile_label
+from engines.manila.names import Action, Cell, TileName, goods_text
 from engines.records import Event, counted
 
 Goods = Literal["coin", "fish", "sandbag"]
@@ -24,7 +24,7 @@ _REASONS: dict[Reason, str] = {
     "finished_island": "the finished island",
     "past_track_end": "a step past the end of the track",
     "typhoon": "repelling the typhoon",
-    "warehouses": "the plants at the warehouses",
+    "warehouses": "the plants in the columns",
     "islands": "the number of islands with a post",
     "track": "progress on the Manila track",
     "coins": "coins left over",
@@ -42,9 +42,8 @@ class CubesThrown(Event, frozen=True):
     ap: int
 
     def text(self) -> str:
-        cubes = ", ".join(f"{n} {action}" for action, n in Counter(self.action_space).items())
-        again = f" after {counted(self.rethrows, 'rethrow')}" if self.rethrows else ""
-        return f"Round {self.round}: the tower gives {cubes}{again}, so actions have {self.ap} AP."
+        titles = [title for action, title in ACTION_TITLES.items() if action in self.action_space]
+        return f"Round {self.round}: the tower offers {', '.join(titles)}, at {self.ap} AP."
 
 
 class BonusRoundBegan(Event, frozen=True):
@@ -60,7 +59,7 @@ class ActionBegan(Event, frozen=True):
     ap: int
 
     def text(self) -> str:
-        return f"Seat {self.seat} has {self.ap} AP for the {self.action} action."
+        return f"Seat {self.seat} has {self.ap} AP for the {ACTION_TITLES[self.action]} action."
 
 
 class Gained(Event, frozen=True):
@@ -88,7 +87,8 @@ class PostBuilt(Event, frozen=True):
     island: int
 
     def text(self) -> str:
-        return f"Seat {self.seat} builds a trading post on island {self.island}."
+        where = f"on {island_label(self.island)}, at {cell_label(self.cell)}"
+        return f"Seat {self.seat} builds a trading post {where}."
 
 
 class IslandFinished(Event, frozen=True):
@@ -96,7 +96,7 @@ class IslandFinished(Event, frozen=True):
     island: int
 
     def text(self) -> str:
-        return f"Seat {self.seat} finishes island {self.island}."
+        return f"Seat {self.seat} finishes {island_label(self.island)}."
 
 
 class Scored(Event, frozen=True, omit_defaults=True):
@@ -108,7 +108,7 @@ class Scored(Event, frozen=True, omit_defaults=True):
     tile: TileName | None = None
 
     def text(self) -> str:
-        why = f'the tile "{spoken(self.tile)}"' if self.tile else _REASONS[self.reason]
+        why = f"the tile {tile_label(self.tile)}" if self.tile else _REASONS[self.reason]
         return f"Seat {self.seat} scores {counted(self.points, 'point')} for {why}."
 
 

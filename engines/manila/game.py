@@ -47,6 +47,16 @@ class Manila(Game[Components, ManilaOptions, ManilaView]):
     def points_by_cause(self, state: ManilaState, events: Sequence[Event]) -> Points:
         return points.by_cause(state.players, events)
 
+    def question(self, view: ManilaView, moves: Sequence[Move]) -> str:
+        from engines.manila import wording
+
+        return wording.question(view, self.components)
+
+    def ending_text(self, state: ManilaState) -> str:
+        from engines.manila import wording
+
+        return wording.ending_text(state)
+
     def _components_under(self, rules_version: int) -> Components:
         return components_of(RULESETS[self.rules_versions.index(rules_version)])
 

@@ -1,6 +1,15 @@
 """Manila's moves. A big choice is a chain of small ones, each of which can be completed."""
 
+from engines.manila.labels import (
+    cell_label,
+    course_label,
+    island_label,
+    lie_label,
+    shape_label,
+    tile_label,
+)
 from engines.manila.names import (
+    SIDES,
     Action,
     Cell,
     Course,
@@ -9,9 +18,8 @@ from engines.manila.names import (
     Side,
     TileName,
     goods_text,
-    spoken,
 )
-from engines.records import Move, counted
+from engines.records import Move
 
 _DOING: dict[Action, str] = {
     "sail": "sail",
@@ -33,7 +41,9 @@ class ChooseStart(Move, frozen=True):
     plant: str
 
     def text(self) -> str:
-        return f"starts at the anchor {self.anchor}, beside the {self.plant}"
+        return (
+            f"starts at {cell_label(self.anchor)}, by the {self.plant} on {cell_label(self.field)}"
+        )
 
 
 class ChooseAction(Move, frozen=True):
@@ -57,7 +67,7 @@ class Boost(Move, frozen=True):
         paid = [
             goods_text(n, goods) for n, goods in ((self.coins, "coin"), (self.fish, "fish")) if n
         ]
-        return f"boosts with {' and '.join(paid)}" if paid else "does not boost"
+        return f"pays {' and '.join(paid)} for {self.ap} more AP" if paid else "pays for no more AP"
 
 
 class Stop(Move, frozen=True):
@@ -74,28 +84,29 @@ class SetCourse(Move, frozen=True):
     course: Course
 
     def text(self) -> str:
-        return f"heads {_SHIPS[self.ship]} for the {spoken(self.course)}"
+        toward = "for the " if self.course in SIDES else ""
+        return f"steers {_SHIPS[self.ship]} {toward}{course_label(self.course)}"
 
 
 class SailTo(Move, frozen=True):
     cell: Cell
 
     def text(self) -> str:
-        return f"sails to {self.cell}"
+        return f"sails to {cell_label(self.cell)}"
 
 
 class ChooseIsland(Move, frozen=True):
     island: int
 
     def text(self) -> str:
-        return f"will place a field on island {self.island}"
+        return f"will place a field on {island_label(self.island)}"
 
 
 class ChooseShape(Move, frozen=True):
     shape: str
 
     def text(self) -> str:
-        return f"takes the field shape {self.shape}"
+        return f"takes the {shape_label(self.shape)} field"
 
 
 class ChooseOrientation(Move, frozen=True):
@@ -104,7 +115,7 @@ class ChooseOrientation(Move, frozen=True):
     rows: tuple[str, ...]
 
     def text(self) -> str:
-        return f"lays it as {'/'.join(self.rows)}"
+        return f"holds it {lie_label(self.rows)}"
 
 
 class PlaceField(Move, frozen=True):
@@ -116,14 +127,14 @@ class PlaceField(Move, frozen=True):
         return self.cells[0]
 
     def text(self) -> str:
-        return f"places a field of {counted(len(self.cells), 'cell')} at {self.cells[0]}"
+        return f"lays the field on {', '.join(map(cell_label, self.cells))}"
 
 
 class ChooseColumn(Move, frozen=True):
     plant: str
 
     def text(self) -> str:
-        return f"takes a warehouse from the {self.plant} column"
+        return f"takes a {self.plant} warehouse"
 
 
 class BuildWarehouse(Move, frozen=True):
@@ -132,7 +143,7 @@ class BuildWarehouse(Move, frozen=True):
     cell: Cell
 
     def text(self) -> str:
-        return f"builds it on the field at {self.cell}"
+        return f"builds it on the field at {cell_label(self.cell)}"
 
 
 class SellFish(Move, frozen=True):
@@ -149,14 +160,17 @@ class MovePlants(Move, frozen=True):
     pay: Payment
 
     def text(self) -> str:
-        return f"pays a {self.pay} to move {' and '.join(self.plants)} to the warehouses"
+        first, *others = self.plants
+        if others and others != [first]:
+            return f"pays a {self.pay} to put {' and '.join(self.plants)} in their columns"
+        return f"pays a {self.pay} to put {len(self.plants)} {first} in its column"
 
 
 class ActivateStorage(Move, frozen=True):
     pay: Payment
 
     def text(self) -> str:
-        return f"pays a {self.pay} to activate a storage tile"
+        return f"pays a {self.pay} for 2 more storage spaces"
 
 
 class Advance(Move, frozen=True):
@@ -168,7 +182,7 @@ class TakeTile(Move, frozen=True):
     tile: TileName
 
     def text(self) -> str:
-        return f'takes the Manila tile "{spoken(self.tile)}"'
+        return f"takes the tile {tile_label(self.tile)}"
 
 
 class CopyTile(Move, frozen=True):
@@ -177,28 +191,28 @@ class CopyTile(Move, frozen=True):
     tile: TileName
 
     def text(self) -> str:
-        return f'resolves the Manila tile "{spoken(self.tile)}"'
+        return f"copies the tile {tile_label(self.tile)}"
 
 
 class ChooseSide(Move, frozen=True):
     side: Side
 
     def text(self) -> str:
-        return f"brings the black ship to the {spoken(self.side)}"
+        return f"brings the black ship to the {course_label(self.side)}"
 
 
 class LaunchBlackShip(Move, frozen=True):
     cell: Cell
 
     def text(self) -> str:
-        return f"launches it at {self.cell}"
+        return f"launches it at {cell_label(self.cell)}"
 
 
 class ChooseLanding(Move, frozen=True):
     island: int
 
     def text(self) -> str:
-        return f"will land on island {self.island}"
+        return f"will land on {island_label(self.island)}"
 
 
 class Land(Move, frozen=True):
@@ -208,7 +222,7 @@ class Land(Move, frozen=True):
     anchor: Cell
 
     def text(self) -> str:
-        return f"moves {_SHIPS[self.ship]} to the anchor {self.anchor}"
+        return f"moves {_SHIPS[self.ship]} to the anchor at {cell_label(self.anchor)}"
 
 
 class TakeFreePlant(Move, frozen=True):
@@ -222,7 +236,7 @@ class LosePost(Move, frozen=True):
     cell: Cell
 
     def text(self) -> str:
-        return f"loses the trading post at {self.cell}"
+        return f"gives up the trading post at {cell_label(self.cell)}"
 
 
 STOP = Stop()

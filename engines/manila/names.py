@@ -62,9 +62,5 @@ SIDES: tuple[Side, ...] = get_args(Side)
 TILE_NAMES: tuple[TileName, ...] = get_args(TileName)
 
 
-def spoken(name: str) -> str:
-    return name.replace("_", " ")
-
-
 def goods_text(count: int, goods: str) -> str:
     return f"{count} fish" if goods == "fish" else counted(count, goods)

@@ -1,12 +1,16 @@
 // Manila: the islands, the cubes, the Manila board and each player's board.
 
-import { amount } from "/static/ladder/drawing/art.js";
-import { area, box, note, row, spoken, status } from "/static/ladder/drawing/layout.js";
-import { PLANTS } from "./art.js";
+import { html } from "/static/ladder/drawing/draw.js";
+import { badge, box, sheet, spoken, status } from "/static/ladder/drawing/layout.js";
 import { city } from "./city.js";
-import { archipelago, fieldTile } from "./map.js";
+import { courseLabel, islandLabel, shapeLabel } from "./labels.js";
+import { archipelago } from "./map.js";
 import { playerBoard } from "./player.js";
-import { BONUS_ROUND, actionsOnOffer, cubeTower, typhoon } from "./rounds.js";
+import { BONUS_ROUND, actionUnderWay, actionsOnOffer, cubeTower, supply } from "./rounds.js";
+import { tray } from "./tray.js";
+
+export { preview } from "./chart.js";
+export { about, targets } from "./things.js";
 
 function moment({ phase, round }) {
   if (phase === "over") return "Final scoring";
@@ -14,38 +18,52 @@ function moment({ phase, round }) {
   return round === BONUS_ROUND ? "Bonus round" : `Round ${round}`;
 }
 
-const supply = ({ view, components }) =>
-  area(
-    "supply",
-    "Supply",
-    row(components.plants.map((plant, i) => amount(PLANTS[i], view.plant_supply[plant], plant))),
-    box(
-      "field-supply",
-      Object.entries(view.field_supply).map(
-        ([shape, left]) =>
-          left > 0 && box("stock", fieldTile(shape, components.shapes[shape]), note(left)),
-      ),
-    ),
-  );
+/** What is settled so far, in an action that takes several choices. */
+function settled(view) {
+  const action = actionUnderWay(view);
+  if (!action) return null;
+  const { ap = 0, course, island, shape, plant } = view.prompts[0];
+  const choices = [
+    `${spoken(action)}, ${ap} AP`,
+    course && courseLabel(course),
+    island !== undefined && islandLabel(island),
+    shape && shapeLabel(shape),
+    plant,
+  ];
+  return badge(choices.filter(Boolean).join(" › "));
+}
 
-export function draw(table) {
-  const { view } = table;
+export function draw({ moves = [], ...rest }) {
+  const table = { moves, ...rest };
+  const { view } = rest;
+  const choices = tray(table);
+  const players = html(
+    "div",
+    { class: "players", tabindex: 0, role: "group", "aria-label": "Players" },
+    view.players.map((player, seat) => sheet(`seat-${seat}`, playerBoard(player, seat, table))),
+  );
+  const stock = sheet("Supply", supply(table));
+  // A wide map leaves room under it for the players, and a square one only for the supply.
+  const isWide = view.map[0].length > view.map.length;
   return box(
-    "game manila",
-    status(
-      moment(view),
-      `Season ${view.season}`,
-      `${view.finished_islands.length} of ${view.islands.length} islands finished`,
+    `game manila seats-${view.players.length}`,
+    box(
+      "main",
+      sheet("Map", status(moment(view), `Season ${view.season} of 3`, settled(view))),
+      sheet("Map", archipelago(table)),
+      !isWide && stock,
+      isWide && players,
     ),
     box(
-      "seascape",
-      archipelago(table),
-      box("areas", actionsOnOffer(table), cubeTower(table), typhoon(table), supply(table)),
+      "side",
+      box(
+        "desk",
+        sheet("Map", actionsOnOffer(table)),
+        sheet("Supply", cubeTower(table)),
+        choices && sheet("Map", choices),
+      ),
+      sheet("Manila", city(table)),
+      isWide ? stock : players,
     ),
-    box(
-      "players",
-      view.players.map((player, seat) => playerBoard(player, seat, table)),
-    ),
-    city(table),
   );
 }

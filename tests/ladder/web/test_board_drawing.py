@@ -85,7 +85,11 @@ def manila_pieces(view, components):
     for seat, player in enumerate(view["players"]):
         sites = {kind: player[f"{kind}s"] for kind in ("post", "warehouse")}
         sites["ship"] = player["ships"].values()
-        pieces += [f"{NAMES[seat]}: {kind} at {x},{y}" for kind in sites for x, y in sites[kind]]
+        pieces += [
+            f"{NAMES[seat]}: {kind} at {chr(ord('A') + x)}{y + 1}"
+            for kind in sites
+            for x, y in sites[kind]
+        ]
         yield f".step:nth-child({player['track'] + 1}) .marker:has([fill*='seat-{seat}'])", 1
         yield f"{panel(seat)} .held", list(Counter(player["holding"]).elements())
         yield f"{panel(seat)} .sandbag", player["sandbags"]
