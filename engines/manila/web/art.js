@@ -112,6 +112,7 @@ export const cube = (colour) => [
   flat("#00000030", "M12 11.5l9.5-5v11l-9.5 5Z"),
 ];
 
+/** @type {[RegExp, object[]][]} */
 const TILE_SIGNS = [
   [/typhoon/, TYPHOON],
   [/fish/, FISH],

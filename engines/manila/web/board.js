@@ -33,9 +33,9 @@ function settled(view) {
   return badge(choices.filter(Boolean).join(" › "));
 }
 
-export function draw({ moves = [], ...rest }) {
-  const table = { moves, ...rest };
-  const { view } = rest;
+export function draw(given) {
+  const table = { moves: [], ...given };
+  const { view } = table;
   const choices = tray(table);
   const players = html(
     "div",

@@ -29,7 +29,7 @@ const SIDES = [
   ],
 ];
 
-export const plus = ([x, y], [dx, dy]) => [x + dx, y + dy];
+export const plus = (cell, step) => [cell[0] + step[0], cell[1] + step[1]];
 export const centre = (cell) => cell.map((index) => (index + 0.5) * CELL);
 
 /** The corners round a group of cells, clockwise. The rules allow no holes and no pinches. */
@@ -59,10 +59,10 @@ export function outline(cells, inset, radius) {
   return `M${bends.join("L")}Z`;
 }
 
-export const square = ([x, y], inset = 0, attributes = {}) =>
+export const square = (cell, inset = 0, attributes = {}) =>
   svg("rect", {
-    x: x * CELL + inset,
-    y: y * CELL + inset,
+    x: cell[0] * CELL + inset,
+    y: cell[1] * CELL + inset,
     width: CELL - 2 * inset,
     height: CELL - 2 * inset,
     ...attributes,

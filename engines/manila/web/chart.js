@@ -76,7 +76,7 @@ const islandOnOffer = (land) => [
 function wake(kind, course, view) {
   const start = view.players[view.prompts[0].seat].ships[kind];
   const step = STEPS[course];
-  const isWater = ([x, y]) => view.map[y]?.[x] === ".";
+  const isWater = (cell) => view.map[cell[1]]?.[cell[0]] === ".";
   let end = start;
   while (step && isWater(plus(end, step))) end = plus(end, step);
   const [from, to] = step ? [plus(start, step.map((part) => part / 2)), end] : endsOf(course, view);
