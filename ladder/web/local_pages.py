@@ -51,7 +51,7 @@ class ReplayPages:
         rival = usual_rival(get_game(plan.game))
         plan.clock = Clock()
         plan.seats = [SeatInfo(rival, None, "house")] * len(plan.seats)
-        plan.seats[seat] = SeatInfo("you", None, "human")
+        plan.seats[seat] = SeatInfo("human", None, "human")
         bots = {other: HouseSeat(rival) for other in range(len(plan.seats)) if other != seat}
         sitting = LocalSitting(plan, bots, map(Step, moves))
         address = self._server.add(SeatPages(self._server, sitting, seat))

@@ -1,5 +1,6 @@
 """Markdown as HTML: a game's page of rules, the manual, and a competition's front page."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -43,12 +44,14 @@ def render(text: str, address_of: Callable[[str], str | None] = lambda link: Non
             token.attrSet("id", slugify(title))
             if token.tag == "h2":
                 contents.append((slugify(title), title))
-        elif token.type == "table_open":
-            # It may scroll sideways.
-            token.attrSet("tabindex", "0")
         for child in token.children or []:
             _link_files(child, address_of)
-    return Rules(mark_safe(markdown.renderer.render(tokens, markdown.options, {})), contents)
+    return Rules(_by_keyboard(markdown.renderer.render(tokens, markdown.options, {})), contents)
+
+
+def _by_keyboard(html: str) -> SafeString:
+    """Code and tables may scroll sideways."""
+    return mark_safe(re.sub("<(pre|table)>", r'<\1 tabindex="0">', html))
 
 
 def _link_files(token: Token, address_of: Callable[[str], str | None]) -> None:
@@ -67,4 +70,4 @@ def _link_files(token: Token, address_of: Callable[[str], str | None]) -> None:
 def written(text: str) -> SafeString:
     """A user's Markdown. Its HTML stays text, and its links run no script."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-    return mark_safe(markdown.render(text))
+    return _by_keyboard(markdown.render(text))

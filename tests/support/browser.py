@@ -38,6 +38,8 @@ def serious_faults(page):
         pytest.skip("axe-core is not installed: run `make node_modules`")
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
+    # Or a colour might be caught half-way through its transition.
+    page.evaluate("document.getAnimations().forEach((each) => each.cancel())")
     return page.evaluate(RUN_AXE)
 
 

@@ -53,7 +53,7 @@ def rings(page, kind):
 def make_move(page, game_id, sight, index):
     """By pointing if the move has a target, and then True. Else from the list."""
     offer = sight["asked"]["moves"][index]
-    button = page.locator(".moves button").nth(index)
+    button = page.locator(f".moves [data-index='{index}']")
     # As pointing at it in the list does, this turns to its sheet and scrolls to it.
     button.dispatch_event("pointerenter")
     text = button.text_content()

@@ -70,7 +70,9 @@ const coast = (kind, { cells }) => svg("path", { class: kind, d: outline(cells, 
 // Islands interlock, so each is pointed at cell by cell, and not by the box round it.
 const islandOnOffer = (land) => [
   coast("coast on-offer", land),
-  land.cells.map((cell) => thing(`land-${land.id}`, square(cell, 0, { class: "unseen" }))),
+  land.cells.map((cell) =>
+    thing(`land-${land.id}`, square(cell, 0, { class: "unseen", "data-ringless": "" })),
+  ),
 ];
 
 function wake(kind, course, view) {

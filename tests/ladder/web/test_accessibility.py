@@ -45,7 +45,7 @@ def test_no_page_has_a_serious_fault_in_light_on_a_laptop_or_in_dark_on_a_phone(
     pages = rendered(competition.add_to(build()))
     assert len(pages) > 60
     data = {
-        path: visitor().get(path).text for path in ("/api/v1/schema/?format=json", "/api/v1/games/")
+        path: visitor().get(path).text for path in ("/api/v1/schema/?format=json", "/api/v1/bots/")
     }
 
     def serve(route):
@@ -66,7 +66,7 @@ def test_no_page_has_a_serious_fault_in_light_on_a_laptop_or_in_dark_on_a_phone(
         for path in pages:
             page.goto(SITE + path)
             if path == "/api/docs/":
-                page.locator("#operations-games-games_list button").first.click()
+                page.locator(".opblock-summary-control").first.click()
                 page.get_by_role("button", name="Try it out").click()
                 page.get_by_role("button", name="Execute").click()
                 answer = page.locator(".live-responses-table pre.microlight").first

@@ -18,3 +18,12 @@ SwaggerUIBundle({
     return request;
   },
 });
+
+// Swagger's own markup is not all fit for a keyboard or a screen reader.
+new MutationObserver(() => {
+  for (const code of root.querySelectorAll("pre:not([tabindex])")) code.setAttribute("tabindex", "0");
+  for (const link of root.querySelectorAll("button a[href]")) link.removeAttribute("href");
+  for (const field of root.querySelectorAll("select:not([aria-label]), textarea:not([aria-label])")) {
+    field.ariaLabel = field.closest("[data-param-name]")?.getAttribute("data-param-name") ?? "Value";
+  }
+}).observe(root, { childList: true, subtree: true });

@@ -26,7 +26,7 @@ export const status = (headline, ...details) =>
   );
 
 export const area = (kind, title, ...children) =>
-  html("section", { class: `area ${kind}` }, html("h3", null, title), children);
+  html("section", { class: `area ${kind}` }, html("h3", { "aria-level": 2 }, title), children);
 
 /** A captioned row of pieces, or nothing if there are none. */
 export const shelf = (caption, ...pieces) =>
@@ -61,7 +61,7 @@ export const playerPanel = ({ seat, names, score, acting }, ...children) =>
     },
     html(
       "h3",
-      null,
+      { "aria-level": 2 },
       thing(`seat-${seat}`, seatLabel(seat, names)),
       acting && badge(acting === true ? "to move" : acting),
       html("span", { class: "score", title: "Points" }, score),

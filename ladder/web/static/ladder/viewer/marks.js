@@ -82,6 +82,7 @@ export function createMarks(frame) {
     const top = y - height / 2 - origin.top;
     return html("div", {
       class: `mark ${kind} ${element.matches("circle, [data-round]") ? "round" : ""}`,
+      "data-ringless": element.closest("[data-ringless]") && "",
       "data-marks": element.dataset.thing,
       style: `left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px`,
     });

@@ -27,6 +27,7 @@ export async function takeSeat(root) {
       "button",
       {
         type: "button",
+        "data-index": offer.index,
         click: (event) => isRepeat(event) || play(offer),
         ...stage.lighting(offer.move, seat, true),
       },
@@ -55,7 +56,10 @@ export async function takeSeat(root) {
     question.replaceChildren(...stage.named(verdict || note || asked?.question || ""));
     question.classList.toggle("verdict", isOver());
     hadFocus ||= list.contains(document.activeElement) && document.activeElement.matches(":focus-visible");
-    list.replaceChildren(...offers.map((offer) => html("li", null, button(offer))));
+    // Those that cannot be pointed at come first, where they need no scrolling.
+    const aims = ({ move }) => Number(Boolean(stage.board?.targets(move).length));
+    const listed = offers.toSorted((a, b) => aims(a) - aims(b));
+    list.replaceChildren(...listed.map((offer) => html("li", null, button(offer))));
     list.scrollTop = 0;
     if (hadFocus && offers.length) {
       list.querySelector("button").focus({ preventScroll: true });
@@ -121,7 +125,7 @@ export async function takeSeat(root) {
   const hint = () =>
     send("hint", {}, ({ index }, at) => {
       if (at !== sight.at) return;
-      const suggested = list.children[index].firstChild;
+      const suggested = list.querySelector(`[data-index="${index}"]`);
       if (!suggested.classList.contains("hinted")) suggested.append(html("strong", null, " (hint)"));
       suggested.classList.add("hinted");
       suggested.focus();

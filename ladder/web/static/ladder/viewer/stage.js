@@ -64,7 +64,12 @@ export async function createStage(root, components, names) {
   }
 
   /** Shows this entry from its beginning, or as low as the end of the narration allows. */
-  const scrollTo = (first) => (narration.scrollTop = first ? first.offsetTop : 0);
+  function scrollTo(first) {
+    anchor = first;
+    narration.scrollTop = first ? first.offsetTop : 0;
+  }
+  let anchor = null;
+  new ResizeObserver(() => anchor?.isConnected && scrollTo(anchor)).observe(narration);
 
   function show({ view, scores: points, roles, usedMs = null, outcome = null, ...rest }) {
     // A renderer that knows nothing of roles goes by `to_act`.
