@@ -58,8 +58,10 @@ def question(view: ManhattanView, moves: Sequence[Move]) -> str:
             return f"Which of your buildings do you repair? The next point of damage {cost}."
         case "draft":
             is_designer = view.drafts[-1].designer == view.to_act
-            rest = "You also get the one that nobody picks." if is_designer else "The rest pass on."
-            return f"Which design do you keep, in secret? {rest}"
+            after = (
+                "You also get the one that nobody picks." if is_designer else "The rest pass on."
+            )
+            return f"Which design do you keep, in secret? {after}"
 
 
 def _turn(view: ManhattanView, moves: Sequence[Move]) -> str:

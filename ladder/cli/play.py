@@ -111,8 +111,10 @@ def play(
         tally.report(terms, as_json)
 
     if any(each.is_human for each in contenders):
-        if games > 1:
-            raise WrongCall(f"A {HUMAN} plays one game at a time, so leave out --games.")
+        if games > 1 or data:
+            raise WrongCall(
+                f"A {HUMAN} plays one game, with no data folder: leave out --games and --data."
+            )
         from ladder.cli import human_play
 
         human_play.play(terms, contenders, browser, report_one)

@@ -29,11 +29,13 @@ class Friendly(Terms):
     """All else, the replay included, follows from its terms, its seed and its steps."""
 
     opener = models.ForeignKey(User, models.CASCADE, related_name="+")
-    # That of its bots, or of the match that it goes on from.
+    # That of its bots.
     competition = models.ForeignKey(
         Competition, models.CASCADE, null=True, blank=True, related_name="+"
     )
     seed = models.CharField(max_length=LONGEST_SEED)
+    # Then its opener can look up every hand.
+    from_replay = models.BooleanField(default=False)
     # `workers.tickets.Step`s.
     steps = models.JSONField(default=list, blank=True)
     # These three are as the steps leave them, so that a poll or a tick need not play them again.

@@ -22,10 +22,9 @@ from ladder.api.errors import Conflict, QuotaExceeded
 from ladder.bots import availability
 from ladder.bots.availability import Play
 from ladder.bots.models import Bot
-from ladder.competitions.models import Competition
 from ladder.friendlies import playing
 from ladder.friendlies.models import Chair, Friendly
-from ladder.matches.challenges import shorten
+from ladder.matches.challenges import competition_of, shorten, why_not_within
 from ladder.matches.services import default_terms, new_seed
 from ladder.matches.usual_rules import usual_rules
 from ladder.terms import TERMS
@@ -69,12 +68,14 @@ def start(
     seats: Sequence[Bot | Person],
     options: dict[str, Any] | None = None,
     opening: Opening | None = None,
-    competition: Competition | None = None,
 ) -> Chair:
-    """Returns the user's own chair. An `opening` from a competition's match comes with it."""
+    """Returns the user's own chair."""
     access.require(user, Act.TAKE_SEAT)
     bots = [seat for seat in seats if isinstance(seat, Bot)]
-    competition = _check_seats(user, game, seats, competition)
+    if seats.count(Person.YOU) != 1:
+        raise ValidationError("Take exactly one of the seats yourself.")
+    _check_bots(user, game, bots)
+    competition = competition_of(bots)
     if opening:
         plan = opening.plan
         terms = default_terms(game, plan.options, competition, plan.rules_version)
@@ -90,6 +91,7 @@ def start(
             **{name: getattr(terms, name) for name in TERMS},
             opener=user,
             competition=competition,
+            from_replay=bool(opening),
             seed=opening.plan.seed if opening else new_seed(),
             steps=msgspec.to_builtins([Step(move) for move in opening.moves] if opening else []),
         )
@@ -99,20 +101,12 @@ def start(
     return chairs[seats.index(Person.YOU)]
 
 
-def _check_seats(
-    user: User, game: str, seats: Sequence[Bot | Person], competition: Competition | None
-) -> Competition | None:
-    if seats.count(Person.YOU) != 1:
-        raise ValidationError("Take exactly one of the seats yourself.")
-    for bot in (seat for seat in seats if isinstance(seat, Bot)):
+def _check_bots(user: User, game: str, bots: Sequence[Bot]) -> None:
+    for bot in bots:
         if bot.game != game:
             raise ValidationError(f"{bot} plays {bot.game}, not {game}.")
-        if problem := why_not_met(user, bot):
+        if problem := why_not_met(user, bot) or why_not_within(competition_of(bots), bot):
             raise ValidationError(problem)
-        if competition and bot.competition not in (None, competition):
-            raise ValidationError(f"{bot} is not in {competition}, as the rest of this game is.")
-        competition = competition or bot.competition
-    return competition
 
 
 def _check_quotas(user: User) -> None:
@@ -120,7 +114,9 @@ def _check_quotas(user: User) -> None:
     if access.may(user, Act.EXCEED_QUOTAS):
         return
     own = Friendly.objects.filter(opener=user)
-    chairs = user.chairs.filter(friendly__in=own.open(), invitation="", resigned=False)
+    # Bots play on after a resignation, and take workers' time until they have finished.
+    under_way = Q(resigned=False) | Q(friendly__waits_for_bot=True)
+    chairs = user.chairs.filter(under_way, friendly__in=own.open(), invitation="")
     if chairs.count() >= settings.OPEN_FRIENDLIES_PER_USER:
         raise QuotaExceeded(
             f"You may have {settings.OPEN_FRIENDLIES_PER_USER} games under way. "
@@ -147,7 +143,19 @@ def _chair(user: User, friendly: Friendly, number: int, seat: Bot | Person) -> C
 
 def accept(user: Actor, chair: Chair) -> None:
     """Of all who have the invitation, the first gets the seat. They need no account."""
+    if chair.friendly.ended_at:
+        raise Conflict("This game is over.")
     chair.user, chair.secret = user if isinstance(user, User) else None, _new_secret()
     vacant = Chair.objects.filter(pk=chair.pk, secret="")
     if not vacant.update(user=chair.user, secret=chair.secret):
         raise Conflict("Someone has taken this seat already.")
+    # Their idle time begins now.
+    Friendly.objects.filter(pk=chair.friendly_id, to_act=chair.number).update(
+        moved_at=timezone.now()
+    )
+
+
+def shut_out(person: User) -> None:
+    """They resign wherever they sit, and the addresses of their seats lead nowhere."""
+    for chair in person.chairs.all():
+        Chair.objects.filter(pk=chair.pk).update(resigned=True, secret=_new_secret())

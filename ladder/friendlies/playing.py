@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 from cachetools import LRUCache
 from django.conf import settings
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from engines import game_ids
@@ -176,11 +177,17 @@ def replay(friendly: Friendly) -> bytes:
 
 
 def tick(now: datetime) -> None:
-    """A person who has let the idle time pass forfeits."""
+    """A person forfeits who has let the idle time pass, or resigned as their turn was coming."""
     idle_since = now - timedelta(hours=settings.FRIENDLY_IDLE_HOURS)
-    for friendly in Friendly.objects.open().filter(moved_at__lt=idle_since).with_chairs()[:10]:
+    resigned = Chair.objects.filter(
+        friendly=OuterRef("pk"), number=OuterRef("to_act"), resigned=True
+    )
+    stuck = Friendly.objects.open().filter(Q(moved_at__lt=idle_since) | Exists(resigned))
+    for friendly in stuck.with_chairs()[:10]:
         with isolated(f"Ending {friendly}"), suppress(Conflict):
             if friendly.waits_for_bot or friendly.to_act is None or friendly.game not in game_ids():
                 stop(friendly, "The site could not go on with it.")
             else:
-                carry_on(friendly, Step(fault=Cause.TIMED_OUT))
+                carry_on(
+                    friendly, None if friendly.acting.resigned else Step(fault=Cause.TIMED_OUT)
+                )

@@ -46,7 +46,7 @@ def challenge(
     access.require(user, Act.CHALLENGE)
     _check_series(games, seed)
     seated = [each if isinstance(each, Bot) else each.bot for each in bots]
-    competition = next((bot.competition for bot in seated if bot.competition), None)
+    competition = competition_of(seated)
     versions = [
         _version_to_challenge(user, named, bot, game, seated.count(bot))
         for named, bot in zip(bots, seated, strict=True)
@@ -106,6 +106,17 @@ def shorten(terms: Match, usual: Match) -> None:
         terms.options["round_cap"] = min(terms.options["round_cap"], most)
 
 
+def competition_of(bots: Sequence[Bot]) -> Competition | None:
+    return next((bot.competition for bot in bots if bot.competition), None)
+
+
+def why_not_within(competition: Competition | None, bot: Bot) -> str:
+    """A competition may have workers of its own, which must get no outsider's source."""
+    if bot.kind != Bot.Kind.HOUSE and bot.competition != competition:
+        return f"{bot} is not in {competition}, as the others are."
+    return ""
+
+
 def _challenge_within(
     user: User, competition: Competition, bots: Sequence[Bot], games: int
 ) -> Team:
@@ -113,8 +124,8 @@ def _challenge_within(
     access.require(user, Act.PLAY_WITHIN, competition)
     team = people.acting_team(user, competition)
     for bot in bots:
-        if bot.kind != Bot.Kind.HOUSE and bot.competition != competition:
-            raise ValidationError({"bots": f"{bot} is not in {competition}, as the others are."})
+        if problem := why_not_within(competition, bot):
+            raise ValidationError({"bots": problem})
         if bot.is_reference and not (bot.open_to_challenges or team.of_hosts):
             raise ValidationError({"bots": f"The hosts have not opened {bot} to challenges."})
     for _ in range(games):

@@ -21,6 +21,7 @@ from ladder.api.errors import Conflict, QuotaExceeded
 from ladder.bots.models import Bot, FormerName
 from ladder.competitions.models import Membership
 from ladder.competitions.people import take_out
+from ladder.friendlies.opening import shut_out
 from ladder.removal import bots, mentions
 
 # No name that is typed may begin so.
@@ -87,6 +88,7 @@ def _erase(user: Actor, person: User) -> None:
     FormerName.objects.filter(bot__in=own).delete()
     own.update(erased=True, rewrite_from=0)
     _leave_competitions(person)
+    shut_out(person)
     person.notices.all().delete()
     EmailAddress.objects.filter(user=person).delete()
     SocialAccount.objects.filter(user=person).delete()

@@ -50,6 +50,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("seed", models.CharField(max_length=64)),
+                ("from_replay", models.BooleanField(default=False)),
                 ("steps", models.JSONField(blank=True, default=list)),
                 ("at", models.PositiveIntegerField(default=0)),
                 ("to_act", models.PositiveSmallIntegerField(blank=True, null=True)),

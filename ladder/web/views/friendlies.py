@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 
 from engines.study import Study
 from ladder.access import Act
-from ladder.competitions.models import Competition
 from ladder.friendlies import opening, playing
 from ladder.friendlies.models import KEPT, Chair, Friendly
 from ladder.matches import disclosure
@@ -59,9 +58,7 @@ def new(request: HttpRequest, game_id: str) -> HttpResponse:
     return render(request, "friendlies/new.html", {"form": form, "game": game_id})
 
 
-def _from_replay(
-    request: HttpRequest, replay: bytes, competition: Competition | None, page: str
-) -> HttpResponse:
+def _from_replay(request: HttpRequest, replay: bytes, page: str) -> HttpResponse:
     with refusal_as_message(request):
         move = number_in(request, "move") or 0
         with studies.rationed(request):
@@ -71,7 +68,7 @@ def _from_replay(
         if form.is_valid():
             with refusal_on(form):
                 seats = form.cleaned_data["seats"]
-                chair = opening.start(user_of(request), game, seats, None, so_far, competition)
+                chair = opening.start(user_of(request), game, seats, None, so_far)
                 return redirect(chair)
         context = {"form": form, "game": game, "from": f"{page}#move={move}", "move": move}
         return render(request, "friendlies/new.html", context | {"were": so_far.plan.seats})
@@ -82,14 +79,14 @@ def _from_replay(
 def from_match(request: HttpRequest, match_id: int) -> HttpResponse:
     match = Match.objects.with_seats().find(request.user, match_id)
     replay = disclosure.replay_bytes(request.user, match)
-    return _from_replay(request, replay, match.competition, match.get_absolute_url())
+    return _from_replay(request, replay, match.get_absolute_url())
 
 
 @needs(Act.TAKE_SEAT)
 def from_friendly(request: HttpRequest, secret: str) -> HttpResponse:
     chair = _chair(secret=secret)
     page = f"{chair.get_absolute_url()}replay/"
-    return _from_replay(request, _replay_of(chair), chair.friendly.competition, page)
+    return _from_replay(request, _replay_of(chair), page)
 
 
 @never_cache

@@ -9,13 +9,15 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from engines.verify import verify
+from ladder.accounts.models import User
 from ladder.friendlies import playing
-from ladder.friendlies.models import Friendly
+from ladder.friendlies.models import Chair, Friendly
 from ladder.matches.challenges import challenge
 from ladder.matches.models import Match
 from ladder.operations import retention
 from ladder.removal import people
 from ladder.web import studies
+from tests.ladder.competitions.course import Course
 from tests.ladder.friendlies.seats import GAME, Seated, ask_for, sit
 from tests.ladder.web.pages import visitor, words
 from tests.support.rows import client_of, hosted_bot, house_bot, remote_bot
@@ -75,6 +77,7 @@ def test_the_first_friend_to_accept_gets_the_seat_and_the_inviter_never_sees_its
     host = sit(ada, "@you", "@friend")
     link, guest = invitation_on(host), visitor()
     assert "ada has kept seat 1" in words(guest.get(link))
+    assert "every hand" not in words(guest.get(link))
     friend = Seated(guest, guest.post(link).url)
     assert guest.get(link).url == guest.post(link).url == friend.address
     for other in (host.client, visitor(bob)):
@@ -145,6 +148,8 @@ def test_play_goes_on_from_any_position_of_a_match(ada):
     seated = sit(ada, GREEDY, "@you", address=f"{address}{move}")
     sight = seated.sight()
     assert (sight["view"], sight["asked"]) == (positions[move]["view"], positions[move]["asked"])
+    link = invitation_on(sit(ada, "@friend", "@you", address=f"{address}{move}"))
+    assert "ada can see every hand" in words(visitor().get(link))
     seated.post("resign")
     assert verify(io.BytesIO(seated.replay().content)).header.rules_version == 1
     for wrong, refusal in [
@@ -158,10 +163,53 @@ def test_play_goes_on_from_any_position_of_a_match(ada):
     assert "cannot be played again" in visitor().get(f"/matches/{match.pk}/positions/").text
 
 
-def test_an_erased_persons_name_leaves_their_friends_replay(ada, bob, organiser):
+def test_an_erased_person_resigns_and_their_name_leaves_their_friends_replay(ada, bob, organiser):
     host, guest = sit(ada, "@you", "@friend"), visitor(bob)
     friend = Seated(guest, guest.post(invitation_on(host)).url)
-    host.post("resign"), friend.post("resign")
-    assert [seat["bot"] for seat in lines_of(friend.replay())[0]["seats"]] == ["ada", "bob"]
+    assert friend.sight()["names"] == ["ada", "bob"]
+    while friend.sight()["asked"]:
+        friend.move()
     people.erase(organiser, ada)
-    assert verify(io.BytesIO(friend.replay().content)).header.seats[0].bot.startswith("_erased")
+    assert visitor().get(f"{host.address}sight/").status_code == 404
+    playing.tick(timezone.now())
+    found = verify(io.BytesIO(friend.replay().content))
+    assert found.header.seats[0].bot.startswith("_erased")
+    assert found.faults == ["disconnected", None]
+
+
+def test_a_late_friend_gets_the_whole_idle_time_and_none_gets_a_seat_after_the_end(ada):
+    links = []
+    for host in (sit(ada, "@you", "@friend") for _ in "ab"):
+        while host.sight()["asked"]:
+            host.move()
+        links.append(invitation_on(host))
+    Friendly.objects.update(moved_at=timezone.now() - timedelta(hours=23))
+    guest = visitor()
+    friend = Seated(guest, guest.post(links[0]).url)
+    playing.tick(timezone.now() + timedelta(hours=2))
+    assert friend.sight()["asked"]
+    assert "This game is over" in words(guest.post(links[1], follow=True))
+    assert Chair.objects.filter(secret="").count() == 1
+
+
+def test_a_game_that_bots_play_out_after_a_resignation_is_still_under_way(ada, settings):
+    settings.OPEN_FRIENDLIES_PER_USER = 1
+    sit(ada, "@you", *[f"{GAME}-search"] * 2).post("resign")
+    assert "games under way" in words(ask_for(ada, "@you", GREEDY)[1])
+
+
+def test_a_competitions_bot_meets_only_members_and_no_bot_from_outside(ada):
+    course = Course(game=GAME, visibility="public")
+    course.team("reds", "mia")
+    course.upload("mia", "ours")
+    mia, ours = User.objects.get(username="mia"), "ours@cs101"
+    hosted_bot(mia, "outside", GAME)
+    assert "may set up a match in" in words(ask_for(ada, "@you", ours)[1])
+    for seats in ([ours, "outside"], ["outside", ours]):
+        assert "outside is not in" in words(ask_for(mia, "@you", *seats)[1])
+    seated = sit(mia, "@you", ours)
+    assert Friendly.objects.get().competition == course.row
+    while not seated.post("resign").json().get("outcome"):
+        playing.carry_on(Friendly.objects.with_chairs().get(), playing.Step(0))
+    sit(ada, "@you", f"{GAME}-search", address=f"{seated.address}replay/play/?move=0")
+    assert Friendly.objects.latest("pk").competition is None

@@ -94,3 +94,8 @@ run(lambda turn: turn.moves[0], at_end)
     )
     seen = list(map(json.loads, (tmp_path / "mem/seen").read_text().splitlines()))
     assert seen == [[0, [[1, "random"]], 2], [1, [[0, "random"]], 2]]
+
+
+def test_play_lends_no_folder_at_a_humans_table(tiny_cli):
+    refused = tiny_cli("play", "manila", "random", "human", "--no-browser", "--data", "mem")
+    assert refused.returncode == 2 and "--data" in refused.stderr

@@ -31,7 +31,7 @@ function decision(stage, { asked, chosen, decision: number }, seat, log) {
     html(
       "li",
       { class: index === chosen && "chosen", ...stage.lighting(move, seat, true) },
-      text,
+      stage.named(text),
       index === chosen && html("strong", null, " (played)"),
     );
   const span = log?.log_lines[number];

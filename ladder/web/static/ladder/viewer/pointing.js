@@ -43,7 +43,7 @@ export function listenForPointing(board, seat, offers, button, play) {
     under = element;
     const [only, another] = offersAt(element);
     board.frame.classList.toggle("pointing", Boolean(only));
-    board.frame.title = only && !another ? only.text : "";
+    board.frame.title = only && !another ? button(only).textContent : "";
     board.light(another ? null : only?.move, seat, Boolean(only && !another));
   });
   board.frame.addEventListener("click", (event) => {
