@@ -25,8 +25,6 @@ for line in sys.stdin:
         print(json.dumps(dict(type="move", id=message["id"], index=0)), flush=True)
 """
 
-expect.set_options(timeout=120_000)
-
 
 @pytest.fixture(scope="module")
 def browser():

@@ -9,7 +9,8 @@ const leadOf = (values, seat) => values[seat] - Math.max(...values.filter((_, ot
 
 /** The turns that cost a seat most of its lead: the given seat, or else whichever lost most. */
 export function biggestSwings(points, seat) {
-  const swings = points.slice(1).map(({ index, values }, i) => {
+  // At the end, estimates give way to scores, which is nobody's mistake.
+  const swings = points.slice(1, -1).map(({ index, values }, i) => {
     const changes = values.map((_, each) => leadOf(values, each) - leadOf(points[i].values, each));
     const loser = seat ?? changes.indexOf(Math.min(...changes));
     return { index, seat: loser, change: changes[loser] };
@@ -75,10 +76,11 @@ export function createCharts({ positions, names }, seat, goTo) {
   );
   const jump = ({ index, seat: loser, change }) => {
     const { turn } = positions[index];
-    const title = `Turn ${turn}: ${names[loser]} falls back by ${(-change).toFixed(1)}`;
+    const loss = `−${(-change).toFixed(change > -10 ? 1 : 0)}`;
+    const title = `Turn ${turn} ${loss}: ${names[loser]} falls back`;
     const shape = seatLabel(loser, names.map(() => ""));
     const attributes = { type: "button", title, "aria-label": title, click: () => goTo(index, true) };
-    return html("button", attributes, `Turn ${turn} `, shape, `−${(-change).toFixed(change > -10 ? 1 : 0)}`);
+    return html("button", attributes, `Turn ${turn} `, shape, loss);
   };
   const swings = biggestSwings(prospects, seat).map(jump);
   choose();
