@@ -5,8 +5,9 @@ its workers know no other, so a recipe says which builder it needs if names woul
 """
 
 import posixpath
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from itertools import chain
 
 from workers.hosting.errors import BadBot
 from workers.hosting.languages import BINARY, LANGUAGES, PROJECTS, builder_title, hosted_as
@@ -172,13 +173,15 @@ def _as_told(project: Project) -> Recipe:
 
 
 def _entry(project: Project, layouts: Mapping[str, Layout]) -> str:
-    starts = {layout: layout.starts(project) for layout in layouts.values()}
-    every = narrowed((name for each in starts.values() for name in each), _is_own)
-    named = nearest_named(every, ("bot", "main", "__main__"))
+    starts = {layout: found for layout in layouts.values() if (found := layout.starts(project))}
+    _, named = _candidates(starts.values())
     # The project file of a helper in another language does not outrank a plain bot.py.
-    is_plain = len(named) == 1 and ("/" not in named[0] or stem(named[0]) == "bot")
-    asked = [layout for layout in starts if not is_plain or named[0] in starts[layout]]
-    declared = next(filter(None, (layout.declared(project) for layout in asked)), [])
+    if len(named) == 1 and ("/" not in named[0] or stem(named[0]) == "bot"):
+        asked = [layout for layout in starts if named[0] in starts[layout]]
+    else:
+        asked = narrowed(starts, lambda layout: layout.reads_input(project))
+    every, named = _candidates(starts[layout] for layout in asked)
+    declared = next(filter(None, (_declared(project, layout) for layout in asked)), [])
     if len(chosen := declared or named or every) == 1:
         return chosen[0]
     if declared or named:
@@ -186,5 +189,12 @@ def _entry(project: Project, layouts: Mapping[str, Layout]) -> str:
     raise no_entry(list(project.files), has_sources=bool(every))
 
 
-def _is_own(name: str) -> bool:
-    return not is_aside(name)
+def _candidates(starts: Iterable[list[str]]) -> tuple[list[str], list[str]]:
+    """The author's own, and those among them that are named as an entry is."""
+    every = narrowed(chain.from_iterable(starts), lambda name: not is_aside(name))
+    return every, nearest_named(every, ("bot", "main", "__main__"))
+
+
+def _declared(project: Project, layout: Layout) -> list[str]:
+    home = layout.home(project)
+    return [home + name for name in layout.declared(project.inside(home))]

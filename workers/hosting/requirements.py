@@ -15,9 +15,12 @@ from workers.hosting.members import Member
 REQUIREMENTS = "requirements.txt"
 MAX_REQUIREMENTS = 1_000
 MAX_LINE_CHARACTERS = 300
+MAX_INCLUDED = 10
 
 # Only an import at the margin is sure to run.
 _IMPORT = re.compile(r"^(?:from +([\w.]+) +import +\(?([\w, ]*)|import +([\w., ]+))", re.MULTILINE)
+_LONG_STRING = re.compile(r"(\"\"\"|''').*?\1", re.DOTALL)
+_INCLUDED = re.compile(r"^(?:-r|--requirement)[ =]*+(\S+)", re.MULTILINE)
 _MODULE_ENDS = (".py", "/__init__.py")
 _IMPORTED_AS = {
     "beautifulsoup4": "bs4",
@@ -41,7 +44,7 @@ def check_requirements(
     records = (re.search(r"(?:^|/)([^/-]++)-[^/]*\.dist-info/METADATA$", name) for name in files)
     vendored = {canonicalize_name(found[1]) for found in records if found}
     lacking, differing = [], []
-    for wanted in _requirements(files[REQUIREMENTS].text()):
+    for wanted in _requirements(_with_included(files)):
         if (name := canonicalize_name(wanted.name)) in vendored:
             continue
         if name not in offered:
@@ -60,6 +63,16 @@ def check_requirements(
     if differing:
         warnings.append(f"{REQUIREMENTS} asks the site for other versions: {listing(differing)}.")
     return warnings
+
+
+def _with_included(files: Mapping[str, Member]) -> str:
+    names = [REQUIREMENTS]
+    for name in names:
+        for written in _INCLUDED.findall(files[name].text()):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(name), written))
+            if path in files and path not in names and len(names) < MAX_INCLUDED:
+                names.append(path)
+    return "\n".join(files[name].text() for name in names)
 
 
 def _requirements(text: str) -> Iterator[Requirement]:
@@ -95,7 +108,7 @@ def _imported(files: Mapping[str, Member], entry: str) -> set[str]:
 
 def _modules(source: str) -> set[str]:
     found = set()
-    for package, parts, plain in _IMPORT.findall(source)[:MAX_REQUIREMENTS]:
+    for package, parts, plain in _IMPORT.findall(_LONG_STRING.sub("", source))[:MAX_REQUIREMENTS]:
         names = [each.split()[0] for each in (parts or plain).split(",")[:50] if each.strip()]
         found |= {package, *(f"{package}.{name}" for name in names)} if package else set(names)
     return found

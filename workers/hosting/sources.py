@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from fnmatch import translate
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
@@ -37,6 +38,9 @@ _LITTER_NAMES = (
     ".#* #*# __pycache__ .*_cache .ipynb_checkpoints .venv .env .bin .gradle"
 )
 _is_litter = re.compile("|".join(map(translate, _LITTER_NAMES.split())), re.IGNORECASE).match
+# Beside it Cargo misses any file, litter included.
+_CHECKSUMS = ".cargo-checksum.json"
+_DEEPEST_CRATE = 8
 
 
 class _ZipStream(io.BufferedReader):
@@ -111,13 +115,17 @@ def _archive_reader(path: Path) -> Callable[[Path, ExitStack], Iterator[Member]]
 
 
 def _folder_members(root: Path) -> Iterator[Member]:
+    crate: tuple[str, ...] = ()
     with reading():
         for parent, folders, files in os.walk(root):
             # An environment can hold far more entries than an archive may.
             if parent != str(root) and is_generated(folders + files):
                 folders.clear()
                 continue
-            folders[:] = [name for name in folders if not _is_litter(name)]
+            if _CHECKSUMS in files:
+                crate = (parent + os.sep,)
+            if not (parent + os.sep).startswith(crate):
+                folders[:] = [name for name in folders if not _is_litter(name)]
             for path in (Path(parent, name) for name in folders + files):
                 status = path.lstat()
                 if not stat.S_ISDIR(status.st_mode):
@@ -203,7 +211,7 @@ def _by_name(members: Iterable[Member]) -> dict[str, Member]:
 
 def _tidy(members: Iterable[Member], own_name: str) -> dict[str, Member]:
     """Leaves out what is no part of the bot, and takes off a folder around the rest."""
-    files = _by_name(each for each in members if not any(map(_is_litter, _safe_parts(each.name))))
+    files = _by_name(_without_litter(members))
     # Loosely, for now: what is yet to be left out may have longer names.
     for name in files:
         _check_name(name, most=2 * MAX_PATH_BYTES)
@@ -216,6 +224,21 @@ def _tidy(members: Iterable[Member], own_name: str) -> dict[str, Member]:
     files = without_unused(files, manifest)
     _check_count(files)
     return within_package(files, posixpath.basename(wrapper) or own_name, manifest)
+
+
+def _without_litter(members: Iterable[Member]) -> Iterator[Member]:
+    paths = [(each, tuple(_safe_parts(each.name))) for each in islice(members, MAX_ENTRIES + 1)]
+    _check_entries(len(paths))
+    crates = {
+        parts[:-1]
+        for _, parts in paths
+        if parts[-1:] == (_CHECKSUMS,) and not any(map(_is_litter, parts))
+    }
+    for member, parts in paths:
+        if not any(map(_is_litter, parts)) or any(
+            parts[:depth] in crates for depth in range(_DEEPEST_CRATE)
+        ):
+            yield member
 
 
 def _wrapper(names: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import venv
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -184,3 +185,55 @@ def test_an_upload_of_the_first_release_is_built_by_its_names_as_then(host, tmp_
             archive.writestr(name, text)
     program = host.build(file_sha256(stored), lambda path: shutil.copy(stored, path))
     assert answer_of(host.seat(program)) == 2
+
+
+TRAINER = "import subprocess\nif __name__ == '__main__':\n    subprocess.run(['ls'])"
+PLAYER = "from ladder.sdk import run\ndef main():\n    run(max)\nmain()"
+
+
+@pytest.mark.parametrize(
+    ("entry", "others"),
+    [
+        ("src/main/java/org/example/Main.java", {"build.gradle": "", "train.py": TRAINER}),
+        ("src/main/java/com/ada/App.java", {"pom.xml": "", "scripts/plot.py": "input()"}),
+        ("com/example/App.java", {"train.py": TRAINER}),
+        ("player.py", {"train.py": TRAINER}),
+        ("player.py", {"viewer/main.js": "", "viewer/package.json": '{"main": "main.js"}'}),
+    ],
+)
+def test_a_tool_beside_the_bot_is_not_taken_for_it(pack, entry, others):
+    source = PLAYER if entry.endswith(".py") else java("", Path(entry).stem, 0)
+    assert pack(others | {entry: source}).entry == entry
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "scripts.start",
+        "typescript with a stale outDir",
+        "cmake with several targets",
+        "cargo with src/bin",
+    ],
+)
+def test_a_projects_own_file_counts_in_a_folder_beside_bot_toml(name, pack, host, tmp_path):
+    entry, builder, files = EXAMPLES[name]
+    packed = pack({f"my app/{path}": text for path, text in files.items()} | {"bot.toml": ""})
+    assert packed.entry == f"my app/{entry}" and packed.builder == (builder or packed.builder)
+    require_tools(packed)
+    assert answer_of(host.seat(build(host, tmp_path / "project"))) == 2
+
+
+def test_a_vendored_crate_keeps_its_litter_as_cargo_checks_every_file(pack, tmp_path):
+    kept = ["bot.rs", "vendor/a/.cargo-checksum.json", "vendor/a/.env", "vendor/a/x/.vscode/s.json"]
+    packed = pack(dict.fromkeys([*kept, ".env", "vendor/b/.vscode/s.json"], ""))
+    assert names_in(tmp_path / "out.zip") == kept
+    zipped = shutil.make_archive(tmp_path / "zipped", "zip", tmp_path, "project")
+    assert repack(Path(zipped), tmp_path / "again.zip") == packed
+
+
+def test_included_requirements_count_and_a_docstring_imports_nothing(pack):
+    files = {"requirements.txt": "-r more/a.txt", "more/a.txt": "-r ../requirements.txt\ntorch"}
+    (warning,) = pack(files | {"bot.py": '"""\nimport torch\n"""'}, packages=OFFERED).warnings
+    assert "lacks: torch" in warning
+    with pytest.raises(BadBot, match="imports torch"):
+        pack(files | {"bot.py": "import torch"}, packages=OFFERED)

@@ -1,13 +1,17 @@
 """A bot's files as a project to be read, and what each language makes of them."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import TypeVar
 
 from workers.hosting.languages import Method
 from workers.hosting.manifest import ENTRY_STEMS, Manifest
 from workers.hosting.members import Member
+
+T = TypeVar("T")
 
 # Where a build keeps what it makes, apart from the author's folders.
 WORK = ".ladder"
@@ -22,6 +26,11 @@ _ASIDE = re.compile(
     r"(^|/)(tests?|__tests__|bench|benches|benchmarks?|examples?|third_?party|external|vendor)/"
     r"|(^|/)tests?[_.][^/]*$|[_.](tests?|spec)\.\w+$",
     re.IGNORECASE,
+)
+# Java's tools call a new project's package com.example.
+_JAVA_PACKAGE = re.compile(r"src/main/java/.*|\b(com|org|net)/example/")
+_READS_INPUT = re.compile(
+    r"stdin|ladder\.sdk|System\.in\b|\bcin\b|getchar|scanf|\binput\(|\bread\w*\(0\b", re.IGNORECASE
 )
 _COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 
@@ -45,6 +54,13 @@ class Project:
     def within(self, folder: str) -> list[str]:
         """The files under it, by their paths from there."""
         return [name[len(folder) + 1 :] for name in self.files if name.startswith(f"{folder}/")]
+
+    def inside(self, home: str) -> "Project":
+        """As seen from a folder whose path is empty or ends in a slash."""
+        files = {
+            name[len(home) :]: file for name, file in self.files.items() if name.startswith(home)
+        }
+        return Project(files, self.manifest) if home else self
 
     def ending(self, *suffixes: str) -> list[str]:
         """The author's own files of that kind: no tool's settings, and no installed package."""
@@ -74,13 +90,32 @@ class Project:
 class Layout:
     # Of the files that can be an entry.
     suffixes: tuple[str, ...]
+    # The project's own file, if its paths count from where it lies.
+    settings = ""
+
+    def home(self, project: Project) -> str:
+        """The top, unless that file lies in a folder that holds all the language's sources."""
+        own = (name for name in project.ending(*self.suffixes) if not is_aside(name))
+        shared = posixpath.commonpath([posixpath.dirname(name) for name in own] or [""]) + "/"
+        homes = ["", *(shared[: slash.end()] for slash in re.finditer("/", shared))]
+        return next((home for home in homes if home + self.settings in project.files), "")
+
+    def reads_input(self, project: Project) -> bool:
+        """As a bot must. A built jar may."""
+        sources = project.ending(*self.suffixes)
+        return any(
+            name.endswith(".jar") or _READS_INPUT.search(project.text(name)) for name in sources
+        )
 
     def starts(self, project: Project) -> list[str]:
         """The files at which the program could start."""
         return project.ending(*self.suffixes)
 
     def declared(self, project: Project) -> list[str]:
-        """The entry that the project's own file gives; several, if it leaves the choice open."""
+        """The entry that the project's own file gives; several, if it leaves the choice open.
+
+        The project is given as seen from its home.
+        """
         return []
 
     def method(self, project: Project, entry: str) -> Method | None:
@@ -94,14 +129,14 @@ def is_settings(name: str) -> bool:
 
 def is_aside(name: str) -> bool:
     """Tests, examples and others' code, which have a `main` of their own."""
-    return bool(_ASIDE.search(name))
+    return bool(_ASIDE.search(_JAVA_PACKAGE.sub("", name)))
 
 
 def stem(name: str) -> str:
     return PurePosixPath(name).stem.lower()
 
 
-def narrowed(names: Iterable[str], *preferences: Callable[[str], object]) -> list[str]:
+def narrowed(names: Iterable[T], *preferences: Callable[[T], object]) -> list[T]:
     """Applies each preference in turn, unless it would leave nothing."""
     left = list(names)
     for preferred in preferences:

@@ -24,7 +24,8 @@ _OUT_OF_REACH = re.compile(
 )
 
 _BUILD = f"""\
-execute_process(RESULT_VARIABLE failed COMMAND "${{CMAKE_COMMAND}}" -S . -B "${{FOLDER}}"
+execute_process(RESULT_VARIABLE failed COMMAND "${{CMAKE_COMMAND}}" -S "${{HOME}}" -B "${{FOLDER}}"
+  "-DLADDER_TOP=${{CMAKE_CURRENT_BINARY_DIR}}"
   -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF -DFETCHCONTENT_FULLY_DISCONNECTED=ON
   "-DCMAKE_PROJECT_INCLUDE=${{CMAKE_CURRENT_LIST_DIR}}/target.cmake" "-DLADDER_ENTRY=${{ENTRY}}")
 if(failed)
@@ -41,7 +42,7 @@ endif()
 _TARGET = f"""\
 include_guard(GLOBAL)
 function(ladder_find_target folder)
-  get_filename_component(entry "${{LADDER_ENTRY}}" REALPATH BASE_DIR "${{CMAKE_SOURCE_DIR}}")
+  get_filename_component(entry "${{LADDER_ENTRY}}" REALPATH BASE_DIR "${{LADDER_TOP}}")
   get_directory_property(targets DIRECTORY "${{folder}}" BUILDSYSTEM_TARGETS)
   foreach(target ${{targets}})
     get_target_property(type ${{target}} TYPE)
@@ -53,7 +54,7 @@ function(ladder_find_target folder)
         if(source STREQUAL entry AND NOT TARGET ladder_bot)
           set(chosen TRUE)
           add_custom_target(ladder_bot VERBATIM COMMAND "${{CMAKE_COMMAND}}" -E copy
-            "$<TARGET_FILE:${{target}}>" "${{CMAKE_SOURCE_DIR}}/{BINARY}")
+            "$<TARGET_FILE:${{target}}>" "${{LADDER_TOP}}/{BINARY}")
           add_dependencies(ladder_bot ${{target}})
         endif()
       endforeach()
@@ -78,6 +79,7 @@ cmake_language(DEFER DIRECTORY "${{CMAKE_SOURCE_DIR}}"
 
 class Cpp(Layout):
     suffixes = LANGUAGES["cpp"].suffixes
+    settings = LISTS
 
     def starts(self, project: Project) -> list[str]:
         sources = super().starts(project)
@@ -114,7 +116,8 @@ class Cpp(Layout):
         return nearest_named(mains) or mains
 
     def method(self, project: Project, entry: str) -> Method | None:
-        lists = _cmake_code(project)
+        home = self.home(project)
+        lists = _cmake_code(project.inside(home))
         if not (lists and _has_main(project, entry)):
             return self._loose(project, entry, "")
         if found := _OUT_OF_REACH.search(lists):
@@ -122,11 +125,12 @@ class Cpp(Layout):
             return self._loose(project, entry, f"{LISTS} is not used: it has {asked}. {NO_NETWORK}")
         # A `run` that looks in the usual place finds the program there.
         folder = "build" if "build/" in str(project.manifest.run) else f"{WORK}/build"
-        build = ("cmake", f"-DENTRY={entry}", f"-DFOLDER={folder}", "-P", f"{WORK}/build.cmake")
+        places = (f"-DHOME=./{home}", f"-DENTRY={entry}", f"-DFOLDER={folder}")
+        build = ("cmake", *places, "-P", f"{WORK}/build.cmake")
         aids = {f"{WORK}/build.cmake": _BUILD, f"{WORK}/target.cmake": _TARGET}
         fetches = "fetchcontent_declare" in lists.lower()
         warning = f"What {LISTS} gets with FetchContent is left out. {NO_NETWORK}" * fetches
-        how = f"built by CMake from {LISTS}, in Release mode"
+        how = f"built by CMake from {home}{LISTS}, in Release mode"
         return Method("cmake", how, build, (f"./{BINARY}",), aids, warning)
 
     def _loose(self, project: Project, entry: str, warning: str) -> Method | None:

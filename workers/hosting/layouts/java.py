@@ -6,7 +6,14 @@ from pathlib import PurePosixPath
 
 from workers.hosting.errors import BadBot, listing
 from workers.hosting.languages import JAVA, LANGUAGES, PROJECTS, Method, java_class
-from workers.hosting.layouts.base import NO_NETWORK, Layout, Project, narrowed, nearest_named
+from workers.hosting.layouts.base import (
+    NO_NETWORK,
+    Layout,
+    Project,
+    is_aside,
+    narrowed,
+    nearest_named,
+)
 from workers.hosting.members import MB, Member
 from workers.hosting.sources import open_jar
 
@@ -37,9 +44,13 @@ class Java(Layout):
     def declared(self, project: Project) -> list[str]:
         settings = project.called(*_BUILD_FILES)
         named = {found for name in settings for found in _MAIN_CLASS.findall(project.text(name))}
-        if not named:
-            return []
-        return [name for name in _sources(project) if java_class(name, project.text(name)) in named]
+        sources = _sources(project) if settings else []
+        if named:
+            return [name for name in sources if java_class(name, project.text(name)) in named]
+        mains = [
+            name for name in sources if _MAIN.search(project.code(name)) and not is_aside(name)
+        ]
+        return nearest_named(mains) or mains
 
     def method(self, project: Project, entry: str) -> Method | None:
         jars = _jars(project)

@@ -27,6 +27,7 @@ class _Package(msgspec.Struct):
 
 class Node(Layout):
     suffixes = (*LANGUAGES["javascript"].suffixes, *TYPESCRIPT)
+    settings = PACKAGE
 
     def starts(self, project: Project) -> list[str]:
         sources = super().starts(project)
@@ -55,8 +56,10 @@ class Node(Layout):
         return main
 
     def method(self, project: Project, entry: str) -> Method | None:
+        home = self.home(project)
+        project = project.inside(home)
         package = _package(project)
-        _check_installed(project, package, entry)
+        _check_installed(project, package, entry.removeprefix(home))
         if not entry.endswith(TYPESCRIPT):
             return None
         path = PurePosixPath(entry)

@@ -13,7 +13,10 @@ _AS_MODULE = (
     "sys.path[0] = os.path.abspath(top); sys.path.append(os.path.abspath(folder)); "
     "runpy.run_module(module, run_name='__main__', alter_sys=True)"
 )
-_STARTS_ITSELF = re.compile(r"^(\w+\.)*run\(|__name__ ==|^for .*stdin", re.MULTILINE)
+_STARTS_ITSELF = re.compile(
+    r"^(\w+\.)*run\(|__name__ ==|^for .*stdin|^while |^\w+\(\)", re.MULTILINE
+)
+_SURELY_PLAYS = re.compile(r"\bladder\.sdk import [\w, ]{0,200}\brun\b|\bsys\.stdin\b")
 _PLAYS = re.compile(r"\brun\(|\bstdin\b|\binput\(")
 
 
@@ -33,6 +36,7 @@ class Python(Layout):
             lambda name: not is_aside(name),
             lambda name: _STARTS_ITSELF.search(project.text(name)),
             lambda name: _PLAYS.search(project.text(name)),
+            lambda name: _SURELY_PLAYS.search(project.text(name)),
             lambda name: not name.endswith("__init__.py"),
         )
 

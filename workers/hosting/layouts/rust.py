@@ -51,6 +51,7 @@ class _Program(NamedTuple):
 
 class Rust(Layout):
     suffixes = (".rs",)
+    settings = CARGO
 
     def starts(self, project: Project) -> list[str]:
         sources = super().starts(project)
@@ -70,7 +71,9 @@ class Rust(Layout):
         )
 
     def method(self, project: Project, entry: str) -> Method | None:
-        program = _programs(project).get(entry)
+        home = self.home(project)
+        project = project.inside(home)
+        program = _programs(project).get(entry.removeprefix(home))
         # A `run` that names rustc's output was written for rustc.
         if program is None or BINARY in str(project.manifest.run):
             return None
@@ -85,14 +88,14 @@ class Rust(Layout):
             )
         name, features = program.bin.name, ",".join(program.bin.required_features)
         # Unlike `cargo build`, this needs no dev-dependencies, and says where the program goes.
-        build = ["cargo", "install", "--offline", "--jobs=2", f"--path={program.folder}"]
+        build = ["cargo", "install", "--offline", "--jobs=2", f"--path={home}{program.folder}"]
         build += [f"--bin={name}", f"--features={features}", f"--root={WORK}", "--no-track"]
         build += ["--force", "--target-dir=target"]
         if vendored and "replace-with" not in _settings(project):
-            folder = posixpath.dirname(posixpath.dirname(vendored[0])) or "."
+            folder = posixpath.dirname(posixpath.dirname(home + vendored[0])) or "."
             build += ['--config=source.crates-io.replace-with="vendored"']
             build += [f"--config=source.vendored.directory={msgspec.json.encode(folder).decode()}"]
-        how = f"built by Cargo from {CARGO}, as the binary {name} in release mode"
+        how = f"built by Cargo from {home}{CARGO}, as the binary {name} in release mode"
         return Method("cargo", how, tuple(build), (f"./{WORK}/bin/{name}",))
 
 
