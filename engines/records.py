@@ -94,6 +94,12 @@ def counted(count: int, thing: str) -> str:
     return f"{count} {thing}" if count == 1 else f"{count} {thing}s"
 
 
+def winning_place(places: Sequence[int], ties_win: bool) -> int | None:
+    """The best of these; none if it is shared, in a game where that is no win."""
+    best = min(places)
+    return best if ties_win or places.count(best) == 1 else None
+
+
 def places_by(merits: Sequence[Any]) -> list[int]:
     """Places from anything comparable, higher being better: 9, 7, 7, 3 give 1, 2, 2, 4."""
     return [1 + sum(other > merit for other in merits) for merit in merits]

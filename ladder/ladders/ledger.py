@@ -11,6 +11,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import F, Model
 
+from engines.records import winning_place
 from engines.registry import ties_win
 from ladder.bots import services as bots
 from ladder.bots.models import Bot
@@ -120,12 +121,12 @@ def count(season: Season, rated: Iterable[Lines], sign: int) -> None:
     counted, shared_wins = 0, ties_win(season.terms["game"], season.terms["rules_version"])
     for lines in rated:
         counted += sign
-        won = shared_wins or sum(line.place == 1 for line in lines) == 1
+        winning = winning_place([line.place for line in lines], shared_wins)
         for entry_id in {line.entry_id for line in lines}:
             own = [line for line in lines if line.entry_id == entry_id]
             totals[entry_id]["games"] += sign
-            first = any(line.place == 1 and not line.forfeit for line in own)
-            totals[entry_id]["wins"] += sign * (won and first)
+            won = any(line.place == winning and not line.forfeit for line in own)
+            totals[entry_id]["wins"] += sign * won
             totals[entry_id]["forfeits"] += sign * any(s.forfeit for s in own)
         for line, other in permutations(lines, 2):
             if line.entry_id != other.entry_id:

@@ -8,6 +8,8 @@ import msgspec
 from django.core.exceptions import ValidationError
 from scipy.special import bdtrc
 
+from engines.records import winning_place
+
 Z_95 = 1.959964
 MOST_TIERS = 10
 MOST_POINTS = 1_000_000
@@ -66,8 +68,9 @@ class Tally(NamedTuple):
 
 
 def score(own_place: int, their_places: Sequence[int], ties_win: bool = True) -> float:
-    best = min(their_places)
-    return 1.0 if own_place < best else 0.5 if own_place == best and ties_win else 0.0
+    if own_place != winning_place([own_place, *their_places], ties_win):
+        return 0.0
+    return 0.5 if own_place in their_places else 1.0
 
 
 class Odds(NamedTuple):

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from django.db.models import F
 
+from engines.records import winning_place
 from engines.registry import ties_win
 from ladder.matches.models import Seat
 from ladder.pairing import formats
@@ -142,11 +143,7 @@ def _match_counts(tournament: Tournament) -> tuple[Counter[int], Counter[int], C
         if place and (table, bot) not in cheats:
             places[match].append(place)
     shared_wins = ties_win(tournament.game, tournament.rules_version)
-    best = {
-        match: min(each)
-        for match, each in places.items()
-        if shared_wins or each.count(min(each)) == 1
-    }
+    best = {match: winning_place(each, shared_wins) for match, each in places.items()}
     games, wins, forfeits = Counter[int](), Counter[int](), Counter[int]()
     for table, match, bot, place, fault in seats:
         if (table, bot) in entered:
