@@ -44,7 +44,7 @@ def challenge(
 
     site = current_site()
     site.user()
-    names = {bot: own_bot.name_of(bot) for bot in bots if not own_bot.is_a_kind(bot)}
+    names = {bot: own_bot.with_version(bot) for bot in bots if not own_bot.is_a_kind(bot)}
     game = _game_of(site, next(iter(names.values()), None))
     asked = {
         "game": game,

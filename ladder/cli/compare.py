@@ -35,7 +35,7 @@ def compare(
     rules: local.RulesOption = None,
     options: local.OptionsOption = None,
     clock: local.ClockOption = local.DEFAULT_CLOCK,
-    memory: local.MemoryOption = local.DEFAULT_MEMORY,
+    memory: local.MemoryOption = None,
     replays: local.ReplaysOption = None,
     resume: local.ResumeOption = False,
     as_json: local.JsonOption = False,
@@ -55,7 +55,7 @@ def compare(
         raise WrongCall(str(error)) from None
     if replays:
         replay_files.make_folder(replays)
-    bots = [local.load_contender(new), local.load_contender(old)]
+    bots = [local.load_contender(bot, capped=bool(memory)) for bot in (new, old)]
     names = {"new": local.printable(new), "old": local.printable(old)}
     test = {"--elo0": elo0, "--elo1": elo1, "--alpha": alpha, "--beta": beta, "--players": players}
     journal = Journal("compare", terms, bots, test, seed=seed, resume=resume)

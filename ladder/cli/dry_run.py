@@ -42,6 +42,10 @@ def dry_run(
         local.tell(f"There is no sandbox here, so files and the network stay in reach. {problem}")
     rehearsal = offer.rehearsal(bot["game"], sandboxed=not problem)
     ladder = site.get(route("ladders", slug)) if slug else {}
+    # Outside any ladder or competition, the site goes by the rules of the game's own ladder.
+    home = home or {
+        "rules_version": (site.find(route("ladders", bot["game"])) or {}).get("rules_version")
+    }
     with local.loading(bot["name"]):
         try:
             program = rehearsal.build(archive, packed)

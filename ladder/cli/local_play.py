@@ -51,7 +51,14 @@ OptionsOption = Annotated[
 ClockOption = Annotated[
     str, typer.Option(help="Seconds in each seat's bank, plus seconds added per decision.")
 ]
-MemoryOption = Annotated[int, typer.Option(min=16, help="The limit in MB that bots are told.")]
+MemoryOption = Annotated[
+    int | None,
+    typer.Option(
+        min=16,
+        help="A bot that holds more MB forfeits.",
+        show_default=f"bots are told {Limits().memory_mb}, and not held to it",
+    ),
+]
 PlayersOption = Annotated[
     int | None, typer.Option(help="Seats at the table.", show_default="the game's fewest")
 ]
@@ -146,7 +153,7 @@ def parse_terms(
     players: int | None,
     options: list[str] | None,
     clock: str,
-    memory: int,
+    memory: int | None,
     seed: str | None,
 ) -> Terms:
     game = get_game(game_id, rules)
@@ -156,9 +163,8 @@ def parse_terms(
     seed = secrets.token_hex(4) if seed is None else seed
     if not seed.isprintable():
         raise WrongCall("--seed takes printable text.")
-    return Terms(
-        game_id, game.rules_version, players, chosen, parse_clock(clock), Limits(memory), seed
-    )
+    limits = Limits(memory or DEFAULT_MEMORY)
+    return Terms(game_id, game.rules_version, players, chosen, parse_clock(clock), limits, seed)
 
 
 def parse_pairs(pairs: list[str], taker: str = "--option") -> dict[str, str]:
@@ -186,7 +192,9 @@ def parse_clock(text: str) -> Clock:
     return Clock(bank_ms=bank, increment_ms=increment, total_ms=round(usual.total_ms * scale))
 
 
-def load_contender(argument: str, build: "Callable[[Path], Program] | None" = None) -> Contender:
+def load_contender(
+    argument: str, build: "Callable[[Path], Program] | None" = None, capped: bool = False
+) -> Contender:
     """A house bot by its name, or else the bot at that path, built, with its parameters."""
     bot, parts = split_bot(argument)
     if bot in HOUSE_BOTS:
@@ -200,7 +208,8 @@ def load_contender(argument: str, build: "Callable[[Path], Program] | None" = No
 
     with loading(bot):
         program = (build or local_program)(path)
-        contender = Contender(bot, program, path).with_params(parse_params(program.params, parts))
+        contender = Contender(bot, program, path, capped=capped)
+        contender = contender.with_params(parse_params(program.params, parts))
     tell(*(f"{bot}: {note}" for note in program.notes))
     return contender
 

@@ -1,5 +1,6 @@
 """Which of the site's bots a command is about: the one named, or the one in this folder."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -41,6 +42,13 @@ def name_of(typed: str) -> str:
         raise WrongCall(f"This folder has no {MANIFEST}, so name the bot.")
     # A shell completes a folder's name with a slash.
     return typed.strip().removesuffix("/")
+
+
+def with_version(typed: str) -> str:
+    """As `name_of`, for what may end in `@3`."""
+    if found := re.fullmatch(r"(.+)(@[vV]?[0-9]+)", typed.strip()):
+        return name_of(found[1]) + found[2]
+    return name_of(typed)
 
 
 def is_a_kind(typed: str) -> bool:

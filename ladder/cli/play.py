@@ -12,6 +12,7 @@ from rich.table import Column, Table
 
 from engines import get_game
 from engines.faults import Cause
+from engines.records import winning_place
 from ladder.cli import local_play as local
 from ladder.cli import replay_files
 from ladder.cli.bot_argument import exists
@@ -66,14 +67,7 @@ def play(
     rules: local.RulesOption = None,
     options: local.OptionsOption = None,
     clock: local.ClockOption = local.DEFAULT_CLOCK,
-    memory: Annotated[
-        int | None,
-        typer.Option(
-            min=16,
-            help="A bot that holds more MB forfeits.",
-            show_default=f"bots are told {local.DEFAULT_MEMORY}, and only warned",
-        ),
-    ] = None,
+    memory: local.MemoryOption = None,
     replay: Annotated[Path | None, typer.Option(help="Save the one game's replay here.")] = None,
     replays: local.ReplaysOption = None,
     logs: Annotated[bool, typer.Option("--logs", help="Show what the bots printed.")] = False,
@@ -89,8 +83,7 @@ def play(
     ] = True,
 ) -> None:
     """Play games between bots on this machine, or take a seat yourself."""
-    limit = memory or local.DEFAULT_MEMORY
-    terms = local.parse_terms(game, rules, len(bots), options, clock, limit, seed)
+    terms = local.parse_terms(game, rules, len(bots), options, clock, memory, seed)
     _prepare_for_replays(replay, replays, games)
     contenders = [each._replace(capped=bool(memory)) for each in _load(bots, game, sandbox)]
     if data:
@@ -238,8 +231,11 @@ class Tally:
 
     def _row(self, bot: int) -> list[str]:
         games = self.games
-        won = [game for game in games if self._shared_wins or game.places.count(1) == 1]
-        wins = sum(game.places[bot] == 1 and not game.faults[bot] for game in won)
+        wins = sum(
+            game.places[bot] == winning_place(game.places, self._shared_wins)
+            and not game.faults[bot]
+            for game in games
+        )
         decisions = sum(game.decisions[bot] for game in games)
         return [
             self._names[bot],

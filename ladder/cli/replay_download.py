@@ -48,8 +48,9 @@ def download(
     files = {match: folder / f"match-{match}.jsonl.gz" for match in wanted}
     progress = console(stderr=True)
     try:
+        is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
-        if folder == DEFAULT_FOLDER and Path(MANIFEST).exists():
+        if is_new and folder == DEFAULT_FOLDER and Path(MANIFEST).exists():
             (folder / "CACHEDIR.TAG").write_text("This file keeps the folder out of uploads.\n")
         missing = [match for match, file in files.items() if not file.exists()]
         for match in track(missing, "Replays", console=progress, disable=not progress.is_terminal):

@@ -54,6 +54,8 @@ def submit(
     bot = bot.expanduser()
     if not bot.exists():
         raise WrongCall(f"There is no file or folder {bot}.")
+    if ladder and not live:
+        raise WrongCall("--no-live enters no ladder. Leave out --ladder, and use `ladder enter`.")
     site = current_site()
     # Packing a whole folder is slow, so a missing login is found out first.
     site.user()
@@ -85,6 +87,8 @@ def submit(
         typer.echo(msgspec.json.encode(version | {"ladder": slug}))
     else:
         _report(version, slug)
+        if version["status"] == "ready" and not registered["version"]:
+            typer.echo(printable(f"To put it on a ladder then: ladder enter {version['bot']}"))
         if registered.get("competition") and not registered["reference"]:
             _report_next_milestone(site, registered["competition"])
     if version["status"] == "rejected":

@@ -62,7 +62,7 @@ def tune(
     rules: local.RulesOption = None,
     options: local.OptionsOption = None,
     clock: local.ClockOption = local.DEFAULT_CLOCK,
-    memory: local.MemoryOption = local.DEFAULT_MEMORY,
+    memory: local.MemoryOption = None,
     resume: local.ResumeOption = False,
     as_json: local.JsonOption = False,
 ) -> None:
@@ -73,14 +73,14 @@ def tune(
 
     terms = local.parse_terms(game, rules, players, options, clock, memory, seed)
     players = terms.players
-    tuned = local.load_contender(bot)
+    tuned = local.load_contender(bot, capped=bool(memory))
     if tuned.program is None:
         raise WrongCall(f"The house bot {bot} has no parameters to tune.")
     try:
         space = parse_space(tuned.params, ranges)
     except BadBot as error:
         raise WrongCall(local.printable(f"{bot}: {error}")) from None
-    rival = tuned if opponent is None else local.load_contender(opponent)
+    rival = tuned if opponent is None else local.load_contender(opponent, capped=bool(memory))
     require_optuna()
     budget = Budget(trials, ceil(games / players), ceil(confirm / players))
     settings = {

@@ -145,6 +145,7 @@ def _advance(pk: int) -> None:
     if comparison.finished_at is None:
         if why_not := _why_not_go_on(comparison):
             _finish(comparison, why_not)
+            _tell(comparison)
         else:
             _queue_sets(comparison)
 

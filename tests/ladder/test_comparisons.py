@@ -98,6 +98,13 @@ def test_a_version_that_forfeits_everything_ends_it_and_keeps_its_logs(api, ada)
     assert "Oops." in api.get(f"/api/v1/matches/{result['forfeited_matches'][0]}/logs/").text
 
 
+def test_its_owner_is_told_when_a_version_goes_between_two_sets(api, ada, mine):
+    api.post(URL, {"new": 2, "old": 1}, format="json")
+    mine.versions.filter(number=2).update(status="removed")
+    tick()
+    assert "One of its versions was removed" in ada.notices.get().text
+
+
 def test_an_owner_runs_one_at_a_time_within_a_quota(api, settings):
     settings.COMPARISON_GAMES_PER_DAY = 10
     assert "10 are left" in begin(api, max_games=12).json()["detail"]

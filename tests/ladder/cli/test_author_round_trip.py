@@ -278,7 +278,7 @@ def test_a_version_is_tried_before_it_goes_live(api, playing, tmp_path, monkeypa
     assert "[b]Deeper" in ladder("versions").stdout
 
     terms = "--games", 2, "--seed", "monday", "--option", "round_cap=2"
-    played = answer("challenge", "trier@2", ".", "Random", *terms)["matches"]
+    played = answer("challenge", ".@2", ".", "Random", *terms)["matches"]
     assert [[(seat["bot"], seat["version"]) for seat in match["seats"]] for match in played] == [
         [("trier", 2), ("trier", 1), (f"{GAME}-random", 1)],
         [(f"{GAME}-random", 1), ("trier", 2), ("trier", 1)],

@@ -56,6 +56,12 @@ def test_a_memory_limit_that_is_given_is_kept_with_no_sandbox(tmp_path):
     assert fault_in_play(write_bot(tmp_path / "modest"), "--memory", 64) is None
 
 
+def test_compare_keeps_a_memory_limit_too(tmp_path):
+    folder = write_bot(tmp_path / "greedy-one", GREEDY)
+    with pytest.raises(Refusal, match="forfeited every game"):
+        ladder("compare", GAME, folder, "random", "--memory", 64, "--max-games", 2, "--jobs", 1)
+
+
 def test_the_sandbox_has_the_sites_packages_and_no_others(sandbox, api, tmp_path):
     folder = write_bot(tmp_path / "needy", NEEDY)
     assert fault_in_play(folder) is None
