@@ -109,11 +109,12 @@ def test_rulings_and_pauses_in_a_tournament_end_as_if_there_had_been_none(monkey
 
     def act(api, chance):
         ruling = any_of(Ruling.objects.in_force(), chance)
+        matches = cup.matches.filter(annulled="") or cup.matches.all()
         route, body = chance.choice(
             [
                 (f"entries/b{chance.randint(1, 4)}/disqualify/", WHY),
                 *[(f"rulings/{ruling}/reverse/", WHY)] * 2,
-                ("replay-match/", {"match": any_of(cup.matches.filter(annulled=""), chance)}),
+                ("replay-match/", {"match": any_of(matches, chance)}),
                 (chance.choice(["pause/", "resume/", "resume/"]), {}),
             ]
         )

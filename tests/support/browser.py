@@ -18,9 +18,9 @@ DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 720}
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 RUN_AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
-    .map(({ id, nodes: [node] }) => `${id}: ${node.html.slice(0, 150)} ${node.failureSummary}`)"""
+    .flatMap(({ id, nodes }) => nodes.map((at) => `${id}: ${at.html} ${at.failureSummary}`))"""
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=120_000)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from ladder.access import SITE
 from ladder.accounts.models import User
 from ladder.bots import services as bots
 from ladder.bots import uploads
-from ladder.bots.models import Bot, Worker
+from ladder.bots.models import Bot, BotVersion, Worker
 from ladder.ladders import rulings
 from ladder.ladders import services as ladders
 from ladder.matches import challenges, recovery, services
@@ -96,6 +96,8 @@ def test_a_worker_that_is_limited_to_a_competition_gets_its_matches_first_and_no
     course.milestone(games=2)
     time_passes(hours=2)
     graded = course.open_matches()
+    # The site's own workers are of 1.0.0 here, and get only bots that are as old.
+    BotVersion.objects.update(entry="")
     sent = {match_id: to for match_id, to, _ in release()}
     assert [sent[match.pk] for match in graded] == [own_queue] * 3 + ["core"]
     assert sent[arenas.pk] == "core" != own_queue

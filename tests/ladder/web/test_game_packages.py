@@ -69,7 +69,7 @@ def test_a_bot_that_had_a_house_bots_name_first_is_pointed_out(shelf, ada, organ
 
 
 def test_the_drawing_helpers_that_the_manual_promises_are_there():
-    manual = (ROOT / "docs" / "adding-a-game.md").read_text()
+    manual = (ROOT / "docs" / "boards.md").read_text()
     table = manual.partition("| `/static/ladder/drawing/` |")[2].partition("\n\n")[0]
     rows = dict(re.findall(r"^\| `(\S+)` \|(.*)", table, re.MULTILINE))
     assert len(rows) == 3

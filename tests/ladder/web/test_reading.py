@@ -119,7 +119,7 @@ def test_an_axis_covers_its_values_in_round_steps(values, ticks):
 def test_a_games_page_has_its_rules_and_schemas_or_only_its_schemas(client, monkeypatch):
     for game in game_ids():
         assert "$defs" in client.get(f"/games/{game}/").text
-    assert 'id="how-it-plays"' in client.get("/games/manhattan-project/").text
+    assert 'id="how-to-play"' in client.get("/games/manhattan-project/").text
     monkeypatch.setattr("ladder.web.views.games.rules_of", lambda game: None)
     page = client.get("/games/manila/").text
     assert "no page of rules" in page and "$defs" in page
