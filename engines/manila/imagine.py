@@ -1,13 +1,19 @@
 """A full state from a view. Only the unseen typhoon tiles and the tower's luck are guessed."""
 
+from functools import lru_cache
+
 from engines.chance import Chance
 from engines.manila.components import Components
 from engines.manila.grid import mask_of, spot_of
-from engines.manila.landscape import landscape_of
-from engines.manila.position import Player
+from engines.manila.landscape import Landscape, landscape_of
+from engines.manila.names import Ship
+from engines.manila.position import Field, Player
 from engines.manila.rulesets import ManilaRules
 from engines.manila.state import ManilaState
 from engines.manila.view import ManilaView, PlayerView
+
+# A bot imagines at every decision, and most of what it sees is as it was at the last.
+_mask_of = lru_cache(maxsize=256)(mask_of)
 
 
 def imagine(
@@ -22,18 +28,16 @@ def imagine(
     state.first_player = view.first_player
     state.turns_begun = view.turns_begun
     state.pending = view.prompts[::-1]
-    state.seats = [_player(components, seen) for seen in view.players]
+    no_plants = dict.fromkeys(components.plants, 0)
+    state.seats = [_player(seen, no_plants) for seen in view.players]
 
     state.round_spaces = view.round_spaces.copy()
     state.action_space = view.action_space
     state.tower = view.tower
-    state.tower_chance = Chance(seed, "tower")
 
     landscape = state.landscape = landscape_of(view.map, len(components.boards[0]))
     state.fields = view.fields
-    covered = mask_of([cell for field in view.fields for cell in field.cells])
-    state.free = landscape.land & ~landscape.post_spaces & ~covered
-    state.empty_fields = mask_of([field.cells[0] for field in view.fields])
+    state.free, state.empty_fields = _free_and_first_cells(landscape, view.fields)
     for player in state.seats:
         state.empty_fields &= ~player.warehouses
 
@@ -41,29 +45,54 @@ def imagine(
     state.plant_supply = view.plant_supply.copy()
     state.slots = view.tile_slots.copy()
     state.typhoons = view.typhoon_tiles
-    unseen = list(components.typhoon_tiles)
-    for tile in view.typhoon_tiles:
-        unseen.remove(tile)
-    state.hidden_typhoons = tuple(Chance(seed, "typhoons").shuffled(unseen))
+    tower_chance, state.hidden_typhoons = _luck(seed, components.typhoon_tiles, view.typhoon_tiles)
+    state.tower_chance = tower_chance.clone()
     return state
 
 
-def _player(components: Components, seen: PlayerView) -> Player:
+@lru_cache(maxsize=16)
+def _free_and_first_cells(landscape: Landscape, fields: tuple[Field, ...]) -> tuple[int, int]:
+    covered = first_cells = 0
+    for mask in map(_mask_of_field, fields):
+        covered |= mask
+        first_cells |= mask & -mask
+    return landscape.land & ~landscape.post_spaces & ~covered, first_cells
+
+
+@lru_cache(maxsize=256)
+def _mask_of_field(field: Field) -> int:
+    return mask_of(field.cells)
+
+
+@lru_cache(maxsize=16)
+def _luck(
+    seed: str, typhoons: tuple[int, ...], face_up: tuple[int, ...]
+) -> tuple[Chance, tuple[int, ...]]:
+    unseen = list(typhoons)
+    for tile in face_up:
+        unseen.remove(tile)
+    return Chance(seed, "tower"), tuple(Chance(seed, "typhoons").shuffled(unseen))
+
+
+def _player(seen: PlayerView, no_plants: dict[str, int]) -> Player:
     # Moves are listed in the order of these dictionaries, which JSON need not have kept.
-    plants = components.plants
+    ships: dict[Ship, int] = {}
+    for ship in ("own", "black"):
+        if ship in seen.ships:
+            ships[ship] = spot_of(seen.ships[ship])
     return Player(
-        holding={plant: seen.holding[plant] for plant in plants},
-        columns={plant: seen.columns[plant] for plant in plants},
-        built={plant: seen.warehouses_built[plant] for plant in plants},
-        ships={ship: spot_of(seen.ships[ship]) for ship in sorted(seen.ships, reverse=True)},
+        holding=no_plants | seen.holding,
+        columns=no_plants | seen.columns,
+        built=no_plants | seen.warehouses_built,
+        ships=ships,
         score=seen.score,
         coins=seen.coins,
         fish=seen.fish,
         sandbags=seen.sandbags,
         storage_tiles=seen.storage_tiles,
         track=seen.track,
-        posts=mask_of(seen.posts),
-        warehouses=mask_of(seen.warehouses),
+        posts=_mask_of(seen.posts),
+        warehouses=_mask_of(seen.warehouses),
         tiles=seen.tiles,
         has_free_plant=seen.has_free_plant,
     )

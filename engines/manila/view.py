@@ -10,7 +10,7 @@ from engines.manila.position import Cubes, Field, ManilaOptions, Player, Positio
 from engines.manila.rules.actions import round_actions, round_ap
 
 
-class PlayerView(Struct, kw_only=True):
+class PlayerView(Struct):
     """`holding`, `columns` and `warehouses_built` count by plant."""
 
     score: int
@@ -94,21 +94,22 @@ def build_view(position: Position, seat: int | None) -> ManilaView:
 
 
 def _player_view(position: Position, player: Player) -> PlayerView:
+    # By position, since Python passes more than 15 keywords through a dictionary.
     return PlayerView(
-        score=player.score,
-        coins=player.coins,
-        fish=player.fish,
-        sandbags=player.sandbags,
-        storage=position.storage(player),
-        storage_tiles=player.storage_tiles,
-        track=player.track,
-        ships={ship: CELLS[spot] for ship, spot in player.ships.items()},
-        posts=cells_in(player.posts),
-        posts_left=player.posts_left,
-        warehouses=cells_in(player.warehouses),
-        holding=player.holding.copy(),
-        columns=player.columns.copy(),
-        warehouses_built=player.built.copy(),
-        tiles=player.tiles,
-        has_free_plant=player.has_free_plant,
+        player.score,
+        player.coins,
+        player.fish,
+        player.sandbags,
+        position.storage(player),
+        player.storage_tiles,
+        player.track,
+        {ship: CELLS[spot] for ship, spot in player.ships.items()},
+        cells_in(player.posts),
+        player.posts_left,
+        cells_in(player.warehouses),
+        player.holding.copy(),
+        player.columns.copy(),
+        player.built.copy(),
+        player.tiles,
+        player.has_free_plant,
     )
