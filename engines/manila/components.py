@@ -11,7 +11,7 @@ from engines.components import Component, check_unique, load_components
 from engines.manila import grid
 from engines.manila.names import ACTIONS, TILE_NAMES, Action, TileName, Timing
 from engines.manila.rulesets import ManilaRules
-from engines.manila.shapes import Shape, shape_of
+from engines.manila.shapes import LARGEST_FIELD, Shape, shape_of
 
 COMPONENTS_PATH = Path(__file__).with_name("components.toml")
 
@@ -46,7 +46,7 @@ def _never_falls(values: tuple[int, ...]) -> bool:
     return all(low <= high for low, high in pairwise(values))
 
 
-class Track(Component, frozen=True):
+class Track(Component, frozen=True, cache_hash=True):
     end: Positive
     paths: Annotated[tuple[Positive, ...], Meta(min_length=5, max_length=5)]
     points: Annotated[tuple[Count, ...], Meta(min_length=5, max_length=5)]
@@ -107,6 +107,11 @@ class Components(Component, frozen=True, dict=True):
         """Smallest first."""
         shapes = [shape_of(name, rows) for name, rows in self.shapes.items()]
         return {shape.name: shape for shape in sorted(shapes, key=lambda s: (s.size, s.name))}
+
+    @cached_property
+    def shapes_by_size(self) -> dict[int, tuple[Shape, ...]]:
+        shapes, sizes = self.field_shapes.values(), range(1, LARGEST_FIELD + 1)
+        return {size: tuple(shape for shape in shapes if shape.size == size) for size in sizes}
 
 
 def components_of(ruleset: ManilaRules) -> Components:

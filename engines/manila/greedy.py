@@ -1,11 +1,15 @@
 """The `greedy` house bot: it plays out each choice to the end of its own action and compares."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 
+from engines.manila.grid import CELLS
+from engines.manila.landscape import islands_under
 from engines.manila.moves import ADVANCE, STOP, Boost, BuildWarehouse, ChooseAction
 from engines.manila.plans import plan_field, plan_voyage
 from engines.manila.position import Position, Prompt, PromptKind
-from engines.manila.prospects import POINTS_PER_AP, prospects
+from engines.manila.prospects import POINTS_PER_AP, Outlook, prospects
+from engines.manila.rules import actions, warehouses
 from engines.manila.rules.prompts import OFFERS, PLAYS
 from engines.records import Move
 
@@ -16,69 +20,63 @@ def evaluate(position: Position) -> list[float]:
 
 def choose(position: Position, moves: Sequence[Move]) -> Move:
     """Any move will do where no plan applies, as on a course that leads to no anchor."""
-    plan = _plan(position)
-    return next((move for move in plan if move in moves), moves[0])
+    for move in _plan(position):
+        if move in moves:
+            return move
+    return moves[0]
 
 
-def _plan(position: Position) -> list[Move]:
+def _plan(position: Position, outlook: Outlook | None = None) -> list[Move]:
+    """The next moves of the seat that is asked. There are none if its prompt has no answer."""
     prompt = position.pending[-1]
-    if prompt.boost_left and not prompt.ap:
-        return _best_result(position, prompt)
-    return _PLANS.get(prompt.kind, _best_result)(position, prompt)
+    only_boosts = prompt.boost_left and not prompt.ap
+    if prompt.kind in _PLANS and not only_boosts:
+        return _PLANS[prompt.kind](position, prompt)
+    moves = OFFERS[prompt.kind](position, prompt)
+    if len(moves) < 2:
+        return list(moves)
+    compare = _best_result if only_boosts else _COMPARISONS.get(prompt.kind, _best_result)
+    if outlook is None:
+        # Cloned once, since a trial that finishes an island scores it for rivals too.
+        position, outlook = position.clone(), Outlook(position, prompt.seat)
+    return compare(position, moves, outlook)
 
 
-def _after(position: Position, *moves: Move) -> Position:
+def _after(position: Position, moves: Sequence[Move], outlook: Outlook) -> Position:
     """A copy with the moves made. The game does not move on, so no throws or rivals blur it."""
-    trial = position.clone()
+    trial = position.trial(outlook.seat)
     for move in moves:
-        _make(trial, move)
+        PLAYS[type(move)](trial, trial.pending.pop(), move)
     return trial
 
 
-def _make(trial: Position, move: Move) -> None:
-    PLAYS[type(move)](trial, trial.pending.pop(), move)
-    trial._moves = None
+def _result(position: Position, moves: Sequence[Move], outlook: Outlook) -> float:
+    """The prospects after the moves and all that they lead to, up to what is too open to try."""
+    trial = _after(position, moves, outlook)
+    pending, depth = trial.pending, len(position.pending) - 1
+    while len(pending) > depth and pending[-1].kind not in _TOO_OPEN:
+        # A prompt with no answer lapses, which is all that stopping does.
+        for move in _plan(trial, outlook) or [STOP]:
+            PLAYS[type(move)](trial, pending.pop(), move)
+    return outlook.prospects(trial)
 
 
-def _finish(trial: Position, depth: int) -> Position:
-    """Answer the prompts above a height of the stack, up to one that is too open to try out."""
-    while len(trial.pending) > depth and trial.pending[-1].kind not in _TOO_OPEN:
-        moves = trial.legal_moves()
-        if not moves:
-            trial.pending.pop()
-            trial._moves = None
-            continue
-        for move in moves if len(moves) == 1 else _plan(trial):
-            _make(trial, move)
-    return trial
-
-
-def _best_result(position: Position, prompt: Prompt) -> list[Move]:
+def _best_result(position: Position, moves: Sequence[Move], outlook: Outlook) -> list[Move]:
     """Try each move, with all that it leads to."""
-    depth = len(position.pending) - 1
-
-    def result(move: Move) -> float:
-        return prospects(_finish(_after(position, move), depth), prompt.seat)
-
-    return [max(position.legal_moves(), key=result)]
+    return [max(moves, key=lambda move: _result(position, [move], outlook))]
 
 
-def _best_action(position: Position, prompt: Prompt) -> list[Move]:
+def _best_action(position: Position, moves: Sequence[Move], outlook: Outlook) -> list[Move]:
     """Try each action with no boost and with the biggest one."""
-    depth = len(position.pending) - 1
-    results: dict[Move, float] = {}
-    for move in position.legal_moves():
-        if not isinstance(move, ChooseAction):
-            continue
-        chosen = _after(position, move)
-        boosts = chosen.legal_moves()
-        boosted = move.action in position.ruleset.weights.boosted_first
-        biggest = max(boosts, key=_boost_size) if boosted else boosts[0]
-        results[move] = max(
-            prospects(_finish(_after(chosen, boost), depth), prompt.seat)
-            for boost in dict.fromkeys([boosts[0], biggest])
-        )
-    return [max(results, key=results.__getitem__)]
+    boosts = actions.offer_boosts(position, position.pending[-1])
+    none, biggest = boosts[0], max(boosts, key=_boost_size)
+    choices = [move for move in moves if isinstance(move, ChooseAction)]
+    plans: list[list[Move]] = []
+    for choice in choices:
+        plans.append([choice, none])
+        if biggest != none and choice.action in outlook.weights.boosted_first:
+            plans.append([choice, biggest])
+    return max(plans, key=lambda plan: _result(position, plan, outlook))[:1]
 
 
 def _boost_size(move: Move) -> int:
@@ -86,16 +84,19 @@ def _boost_size(move: Move) -> int:
     return move.ap
 
 
-def _best_step(position: Position, prompt: Prompt) -> list[Move]:
+def _best_step(position: Position, moves: Sequence[Move], outlook: Outlook) -> list[Move]:
     """The best single use of AP, looking no further. Unused AP are lost, so they are cheap."""
+    prompt, depth = position.pending[-1], len(position.pending)
 
     def gain(plan: list[Move]) -> float:
-        trial = _after(position, *plan)
-        kept = trial.pending[-1].ap if len(trial.pending) == len(position.pending) else 0
-        return prospects(trial, prompt.seat) - (POINTS_PER_AP - 0.1) * kept * (plan != [STOP])
+        trial = _after(position, plan, outlook)
+        kept = trial.pending[-1].ap if len(trial.pending) == depth else 0
+        return outlook.prospects(trial) - (POINTS_PER_AP - 0.1) * kept
 
-    plans = [[move] for move in position.legal_moves() if not isinstance(move, Boost)]
-    if prompt.kind == "warehouse" and len(plans) > 1:
+    plans = [[move] for move in moves if not isinstance(move, Boost)]
+    if len(plans) == 1:
+        return plans[0]
+    if prompt.kind == "warehouse":
         site = _best_site(position, prompt)
         plans = [plan if plan == [STOP] else plan + site for plan in plans]
     return max(plans, key=gain)
@@ -103,33 +104,36 @@ def _best_step(position: Position, prompt: Prompt) -> list[Move]:
 
 def _best_site(position: Position, prompt: Prompt) -> list[Move]:
     """A field on the unfinished island that is nearest to being scored."""
-    islands = {field.cells[0]: field.island for field in position.fields}
+    sites, islands = warehouses.sites(position, prompt), position.landscape.islands
 
-    def open_cells(move: Move) -> float:
-        assert isinstance(move, BuildWarehouse)
-        land = position.landscape.islands[islands[move.cell]]
-        return (land & position.free).bit_count() or float("inf")
+    def room_and_first_site(island: int) -> tuple[float, int]:
+        here = islands[island] & sites
+        return (islands[island] & position.free).bit_count() or inf, here & -here
 
-    return [min(OFFERS["warehouse_site"](position, prompt), key=open_cells)]
+    _, first_site = min(map(room_and_first_site, islands_under(position.landscape, sites)))
+    return [BuildWarehouse(CELLS[first_site.bit_length() - 1])]
 
 
 def _first_move(position: Position, prompt: Prompt) -> list[Move]:
-    return [position.legal_moves()[0]]
+    return [OFFERS[prompt.kind](position, prompt)[0]]
 
 
 _TOO_OPEN = ("action", "copy_instant", "landing_island")
+# The prompts that are answered without a trial.
 _PLANS: dict[PromptKind, Callable[[Position, Prompt], list[Move]]] = {
-    "action": _best_action,
     "sail": plan_voyage,
     "destination": plan_voyage,
     "field": plan_field,
     "shape": plan_field,
     "orientation": plan_field,
     "placement": plan_field,
-    "warehouse": _best_step,
     "warehouse_site": _best_site,
-    "trade": _best_step,
     "manila": lambda position, prompt: [ADVANCE],
     "black_ship_side": _first_move,
     "black_ship_cell": _first_move,
+}
+_COMPARISONS: dict[PromptKind, Callable[[Position, Sequence[Move], Outlook], list[Move]]] = {
+    "action": _best_action,
+    "warehouse": _best_step,
+    "trade": _best_step,
 }

@@ -34,6 +34,13 @@ def mask_of(cells: Iterable[Cell]) -> int:
     return mask
 
 
+def mask_at(spots: Iterable[int]) -> int:
+    mask = 0
+    for spot in spots:
+        mask |= 1 << spot
+    return mask
+
+
 def spots_in(mask: int) -> list[int]:
     """In reading order."""
     spots = []
@@ -51,9 +58,13 @@ def cells_in(mask: int) -> tuple[Cell, ...]:
 
 def marked(rows: Sequence[str], marks: str) -> int:
     """The cells of a drawing that bear one of the marks."""
-    flat = "".join(row.ljust(STRIDE) for row in rows)
-    digits = {ord(mark): "1" if mark in marks else "0" for mark in set(flat)}
-    return int(flat.translate(digits)[::-1], 2)
+    flat = "".join([row.ljust(STRIDE) for row in rows]).encode("ascii", "replace")
+    return int(flat.translate(_digits_for(marks))[::-1], 2)
+
+
+@lru_cache(maxsize=32)
+def _digits_for(marks: str) -> bytes:
+    return bytes(b"01"[chr(code) in marks] for code in range(256))
 
 
 def turned(rows: Sequence[str]) -> tuple[str, ...]:
@@ -82,8 +93,8 @@ def pieces(mask: int) -> list[int]:
     return found
 
 
-def is_legal_coast(land: int, water: int) -> bool:
-    """No two lands meet at only a corner, and all of the water is one sea."""
+def is_legal_coast(land: int, water: int, sea: int = 1) -> bool:
+    """No two lands meet at only a corner, and all of the water joins the `sea`."""
     falling = land & land >> STRIDE + 1 & water >> 1 & water >> STRIDE
     rising = water & water >> STRIDE + 1 & land >> 1 & land >> STRIDE
-    return not (falling or rising) and flood(water & -water, water) == water
+    return not (falling or rising) and flood(sea, water) == water

@@ -15,8 +15,8 @@ from engines.manila.components import (
     Components,
     framed,
 )
-from engines.manila.grid import CELLS, STRIDE
-from engines.manila.names import Cell, Course
+from engines.manila.grid import CELLS, STEPS, STRAIGHT, STRIDE
+from engines.manila.names import SIDES, Cell, Course
 
 # Boards across and down, by player count.
 LAYOUTS = {2: (3, 3), 3: (4, 3), 4: (4, 4)}
@@ -55,18 +55,37 @@ class Landscape:
         self.post_at_anchor = {
             post + grid.ARROWS[self._marks[post]]: post for post in grid.spots_in(self.post_spaces)
         }
-        self.sides, self.frame = _frame(len(rows[0]), len(rows))
+        self.sides, self.frame, self._frame_spots = _frame(len(rows[0]), len(rows))
         self._rays: dict[tuple[int, Course], tuple[int, ...]] = {}
 
     def plant_at(self, spot: int) -> int:
         return PLANT_MARKS.index(self._marks[spot])
 
     def island_at(self, spot: int) -> int:
-        bit = 1 << spot
-        return next(number for number, island in enumerate(self.islands) if island & bit)
+        return islands_under(self, 1 << spot)[0]
 
     def count_islands(self, pieces: int) -> int:
-        return len([island for island in self.islands if island & pieces])
+        return len(islands_under(self, pieces))
+
+    def anchors_of(self, post_spaces: int) -> int:
+        anchors = 0
+        for step, pointing in self._post_spaces_by_step.items():
+            # A row too far south, since a shift cannot be negative.
+            anchors |= (post_spaces & pointing) << STRIDE + step
+        return anchors >> STRIDE
+
+    def courses_from(self, start: int, diagonal: bool) -> list[Course]:
+        """Those that lead anywhere, other ships aside."""
+        marks, frame = self._marks, self._frame_spots
+        # From the frame, the sides already offer every line that ends at once on the frame.
+        offered, sides = (frame, SIDES) if start in frame else ((), ())
+        courses: list[Course] = [
+            course
+            for course, step in (STEPS if diagonal else STRAIGHT).items()
+            if marks[start + step] == WATER and start + step not in offered
+        ]
+        courses += sides
+        return courses
 
     def course(self, start: int, course: Course) -> tuple[int, ...]:
         """The spots that one move on a course can end on, other ships aside."""
@@ -74,7 +93,7 @@ class Landscape:
             return self.sides[course]
         ray = self._rays.get((start, course))
         if ray is None:
-            end = start + (step := grid.STEPS[course])  # type: ignore[index]
+            end = start + (step := STEPS[course])  # type: ignore[index]
             while self._marks[end] == WATER:
                 end += step
             ray = self._rays[start, course] = tuple(range(start + step, end, step))
@@ -83,12 +102,36 @@ class Landscape:
     def one_move_from(self, starts: int, diagonal: bool) -> int:
         """The starts, and every spot that one move from any of them can end on."""
         reached = starts | self.frame if starts & self.frame else starts
-        for step in (1, STRIDE, STRIDE - 1, STRIDE + 1) if diagonal else (1, STRIDE):
+        for leaps in self._leaps if diagonal else self._leaps[:2]:
             line = starts
-            while (longer := line | (line << step | line >> step) & self.water) != line:
-                line = longer
+            for length, clear in leaps:
+                line |= (line & clear) << length | line >> length & clear
             reached |= line
         return reached
+
+    @cached_property
+    def _leaps(self) -> list[list[tuple[int, int]]]:
+        """Along each axis, leaps of 1, 2, 4... cells, and the spots with that much water ahead."""
+        axes = []
+        for length in (1, STRIDE, STRIDE - 1, STRIDE + 1):
+            leaps, clear = [], self.water & self.water >> length
+            while clear:
+                leaps.append((length, clear))
+                clear &= clear >> length
+                length *= 2
+            axes.append(leaps)
+        return axes
+
+    @cached_property
+    def _post_spaces_by_step(self) -> dict[int, int]:
+        return {step: grid.marked(self.rows, arrow) for arrow, step in grid.ARROWS.items()}
+
+    @cached_property
+    def land_at_anchor(self) -> dict[int, int]:
+        return {
+            anchor: self.islands[self.island_at(post)]
+            for anchor, post in self.post_at_anchor.items()
+        }
 
     @cached_property
     def openings(self) -> list[tuple[int, int]]:
@@ -96,7 +139,7 @@ class Landscape:
         return [
             (anchor, post + step)
             for anchor, post in self.post_at_anchor.items()
-            for step in grid.STRAIGHT.values()
+            for step in STRAIGHT.values()
             if self._marks[post + step] in PLANT_MARKS
         ]
 
@@ -126,9 +169,15 @@ class Landscape:
         )
 
 
+@lru_cache(maxsize=1024)
+def islands_under(landscape: Landscape, mask: int) -> tuple[int, ...]:
+    """The numbers of the islands that have any of these cells."""
+    return tuple([number for number, land in enumerate(landscape.islands) if land & mask])
+
+
 @cache
-def _frame(width: int, height: int) -> tuple[dict[Course, tuple[int, ...]], int]:
-    """The frame's four sides, with the corners in the north and south ones, and its mask."""
+def _frame(width: int, height: int) -> tuple[dict[Course, tuple[int, ...]], int, frozenset[int]]:
+    """The four sides, with the corners in the north and south ones; their mask; their spots."""
     south = (height - 1) * STRIDE
     sides: dict[Course, tuple[int, ...]] = {
         "north_frame": tuple(range(width)),
@@ -136,7 +185,8 @@ def _frame(width: int, height: int) -> tuple[dict[Course, tuple[int, ...]], int]
         "south_frame": tuple(range(south, south + width)),
         "west_frame": tuple(range(STRIDE, south, STRIDE)),
     }
-    return sides, sum(1 << spot for side in sides.values() for spot in side)
+    spots = frozenset(spot for side in sides.values() for spot in side)
+    return sides, grid.mask_at(spots), spots
 
 
 @lru_cache(maxsize=16)
@@ -163,7 +213,7 @@ def deal_landscape(components: Components, players: int, chance: Chance) -> Land
         )
         landscape = Landscape(framed(rows), len(boards[0]))
         if (
-            grid.is_legal_coast(landscape.land, landscape.water)
+            grid.is_legal_coast(landscape.land, landscape.water, landscape.frame)
             and len(landscape.islands) >= components.fewest_islands
             and len(dict(landscape.openings)) >= players
         ):

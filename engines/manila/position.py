@@ -1,12 +1,13 @@
 """Everything on the table, as the rules see it. `state.py` adds the rules and the view."""
 
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 from msgspec import Struct
 
 from engines.chance import Chance
 from engines.contract import Options, State
-from engines.manila.components import POSTS, ROUNDS_PER_SEASON, SEASONS, Components
+from engines.manila.components import BONUS_ROUND, POSTS, ROUNDS_PER_SEASON, SEASONS, Components
 from engines.manila.landscape import Landscape
 from engines.manila.names import Action, Cell, Course, Phase, Ship, TileName
 from engines.manila.rulesets import ManilaRules
@@ -37,12 +38,16 @@ PromptKind = Literal[
 ]
 Cubes = tuple[Action, ...]
 
+_SEASON_OF_ROUND = [
+    min(SEASONS, max(0, number - 1) // ROUNDS_PER_SEASON + 1) for number in range(BONUS_ROUND + 1)
+]
+
 
 class ManilaOptions(Options, frozen=True):
     """Manila has none."""
 
 
-class Prompt(Struct, frozen=True, omit_defaults=True):
+class Prompt(Struct, frozen=True, omit_defaults=True, gc=False):
     """A decision that a seat owes, the AP it has left, and what it has chosen on the way."""
 
     kind: PromptKind
@@ -63,7 +68,7 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
     boost_left: int = 0
 
 
-class Field(Struct, frozen=True):
+class Field(Struct, frozen=True, cache_hash=True):
     """A field tile on the map. It belongs to nobody; its cells are in reading order."""
 
     shape: str
@@ -163,19 +168,32 @@ class Position(State[Any]):
     hidden_typhoons: tuple[int, ...]
 
     def clone(self) -> Self:
+        twin = self._sharing_players_and_cubes()
+        twin.seats = [player.clone() for player in self.seats]
+        twin.round_spaces = self.round_spaces.copy()
+        twin.tower_chance = self.tower_chance.clone()
+        return twin
+
+    def trial(self, seat: int) -> Self:
+        """A quicker copy, good for one seat's action. Rivals, and so their scores, are shared."""
+        twin = self._sharing_players_and_cubes()
+        twin.seats = self.seats.copy()
+        twin.seats[seat] = self.seats[seat].clone()
+        return twin
+
+    def _sharing_players_and_cubes(self) -> Self:
         twin = self._bare_clone()
         twin.components = self.components
         twin.landscape = self.landscape
-        twin.seats = [player.clone() for player in self.seats]
         twin.pending = self.pending.copy()
         twin.phase = self.phase
         twin.round = self.round
         twin.first_player = self.first_player
         twin.turns_begun = self.turns_begun
-        twin.round_spaces = self.round_spaces.copy()
+        twin.round_spaces = self.round_spaces
         twin.action_space = self.action_space
         twin.tower = self.tower
-        twin.tower_chance = self.tower_chance.clone()
+        twin.tower_chance = self.tower_chance
         twin.fields = self.fields
         twin.free = self.free
         twin.empty_fields = self.empty_fields
@@ -188,7 +206,7 @@ class Position(State[Any]):
 
     @property
     def season(self) -> int:
-        return min(SEASONS, max(0, self.round - 1) // ROUNDS_PER_SEASON + 1)
+        return _SEASON_OF_ROUND[self.round]
 
     @property
     def typhoon_strength(self) -> int:
@@ -207,14 +225,21 @@ class Position(State[Any]):
         return posts
 
     def ship_spots(self) -> list[int]:
-        return [spot for player in self.seats for spot in player.ships.values()]
+        spots: list[int] = []
+        for player in self.seats:
+            spots += player.ships.values()
+        return spots
 
     def finished_islands(self) -> list[int]:
-        free = self.free
-        return [number for number, land in enumerate(self.landscape.islands) if not land & free]
+        return list(_finished_islands(self.landscape, self.free))
 
     def resume(self, kind: PromptKind, prompt: Prompt, spent: int) -> None:
         """Go on with the prompt's action, if it has AP left or may yet buy some."""
         ap = prompt.ap - spent
         if ap or prompt.boost_left:
             self.pending.append(Prompt(kind, prompt.seat, ap, boost_left=prompt.boost_left))
+
+
+@lru_cache(maxsize=64)
+def _finished_islands(landscape: Landscape, free: int) -> tuple[int, ...]:
+    return tuple([number for number, land in enumerate(landscape.islands) if not land & free])

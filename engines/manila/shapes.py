@@ -1,17 +1,20 @@
 """Field tiles: what a shape costs and scores, the ways it can lie, and where it fits."""
 
 from functools import cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from engines.manila.grid import marked, spots_in, turned
 
+CELLS_PER_AP = 2
 LARGE_FIELD_AP = 3
+LARGEST_FIELD = CELLS_PER_AP * LARGE_FIELD_AP
 # By a field's cost in AP. Small fields never run out, so they have no count of copies.
 POINTS = {1: 1, 2: 3, 3: 6}
 COPIES = {2: 4, 3: 1}
 
 
-class Orientation(NamedTuple):
+class Orientation(Struct, frozen=True):
     """Its origin is the north-west corner of `rows`."""
 
     rows: tuple[str, ...]
@@ -31,20 +34,24 @@ class Orientation(NamedTuple):
         return fitting & linked
 
 
-class Shape(NamedTuple):
+class Shape(Struct, frozen=True, cache_hash=True):
     name: str
     size: int
     ap: int
     orientations: tuple[Orientation, ...]
 
     def fits(self, free: int, touching: int) -> bool:
-        return any(orientation.origins(free, touching) for orientation in self.orientations)
+        return any(way.origins(free, touching) for way in self.orientations)
 
 
 @cache
 def orientation_of(rows: tuple[str, ...]) -> Orientation:
     mask = marked(rows, "#")
     return Orientation(rows, mask, tuple(spots_in(mask)))
+
+
+def cost_of(size: int) -> int:
+    return (size + 1) // CELLS_PER_AP
 
 
 def shape_of(name: str, rows: tuple[str, ...]) -> Shape:
@@ -54,4 +61,4 @@ def shape_of(name: str, rows: tuple[str, ...]) -> Shape:
             drawings.append(drawing)
             drawing = turned(drawing)
     size = "".join(rows).count("#")
-    return Shape(name, size, (size + 1) // 2, tuple(map(orientation_of, dict.fromkeys(drawings))))
+    return Shape(name, size, cost_of(size), tuple(map(orientation_of, dict.fromkeys(drawings))))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from engines.manila.moves import Stop
 from engines.manila.position import Position
-from engines.manila.rules import prompts, rounds
+from engines.manila.rules import rounds
+from engines.manila.rules.prompts import OFFERS, PLAYS
 from engines.manila.view import ManilaView, build_view
 from engines.records import UNFINISHED, Move, Outcome, places_by
 
@@ -26,19 +27,20 @@ class ManilaState(Position):
         while self.phase != "over":
             if not self.pending:
                 rounds.move_on(self)
-            elif moves := self._list_moves():
-                self.to_act, self._moves = self.pending[-1].seat, moves
+                continue
+            prompt = self.pending[-1]
+            if moves := OFFERS[prompt.kind](self, prompt):
+                self.to_act, self._moves = prompt.seat, moves
                 return
-            else:
-                self.pending.pop()
+            self.pending.pop()
         self.to_act = self._moves = None
 
     def _list_moves(self) -> Sequence[Move]:
         prompt = self.pending[-1]
-        return prompts.OFFERS[prompt.kind](self, prompt)
+        return OFFERS[prompt.kind](self, prompt)
 
     def _play(self, move: Move) -> None:
-        prompts.PLAYS[type(move)](self, self.pending.pop(), move)
+        PLAYS[type(move)](self, self.pending.pop(), move)
         self.find_next_decision()
 
     def _view(self, seat: int | None, revealed: Sequence[int]) -> ManilaView:

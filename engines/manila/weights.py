@@ -5,7 +5,7 @@ from msgspec import Struct
 from engines.manila.names import Action
 
 
-class Weights(Struct, frozen=True, kw_only=True):
+class Weights(Struct, frozen=True, kw_only=True, cache_hash=True):
     # In points: the tile that waits at the next path, a coin to spend and a fish to sell.
     next_tile: float
     coin: float

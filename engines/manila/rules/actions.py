@@ -1,7 +1,7 @@
 """Choosing an action and boosting it. Catching fish and storing sandbags need no more."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from engines.manila.components import BONUS_ROUND
 from engines.manila.events import ActionBegan
 from engines.manila.moves import STOP, Boost, ChooseAction, Stop
 from engines.manila.names import ACTIONS, Action, TileName
-from engines.manila.position import Player, Position, Prompt
+from engines.manila.position import Cubes, Player, Position, Prompt
 from engines.manila.rules.gains import gain_fish, gain_sandbags
 from engines.manila.rules.tiles import free_plants
 from engines.records import Move
@@ -34,13 +34,21 @@ def _is_bonus_round(position: Position) -> bool:
 
 
 def round_actions(position: Position) -> list[Action]:
-    cubes = ACTIONS if _is_bonus_round(position) else position.action_space
-    return [action for action in ACTIONS if action in cubes]
+    return list(_choices(ACTIONS if _is_bonus_round(position) else position.action_space))
 
 
 def round_ap(position: Position) -> int:
-    cubes = position.action_space
-    return 1 if _is_bonus_round(position) else max(map(cubes.count, cubes), default=0)
+    return 1 if _is_bonus_round(position) else _most_of_a_colour(position.action_space)
+
+
+@lru_cache(maxsize=2048)
+def _choices(cubes: Cubes) -> dict[Action, Move]:
+    return {action: move for action, move in _CHOICES.items() if action in cubes}
+
+
+@lru_cache(maxsize=2048)
+def _most_of_a_colour(cubes: Cubes) -> int:
+    return max(map(cubes.count, cubes), default=0)
 
 
 def extra_ap(player: Player, action: Action) -> int:
@@ -49,8 +57,7 @@ def extra_ap(player: Player, action: Action) -> int:
 
 
 def offer_actions(position: Position, prompt: Prompt) -> list[Move]:
-    allowed = ACTIONS if prompt.any_action else position.action_space
-    moves: list[Move] = [move for action, move in _CHOICES.items() if action in allowed]
+    moves = list(_choices(ACTIONS if prompt.any_action else position.action_space).values())
     if position.seats[prompt.seat].has_free_plant:
         moves += free_plants(position)
     return moves
@@ -62,14 +69,18 @@ def choose_action(position: Position, prompt: Prompt, move: ChooseAction) -> Non
 
 
 def offer_boosts(position: Position, prompt: Prompt) -> tuple[Move, ...]:
-    return _affordable(position.seats[prompt.seat], 0, MOST_BOOST)
+    player = position.seats[prompt.seat]
+    return _boosts(0, MOST_BOOST, player.coins, player.spendable_fish)
 
 
 def boostable(offer: Offer) -> Offer:
     """An action's own question, with what is left of its boost among the answers."""
 
     def offer_with_boosts(position: Position, prompt: Prompt) -> Sequence[Move]:
-        boosts = _affordable(position.seats[prompt.seat], 1, prompt.boost_left)
+        if not prompt.boost_left:
+            return offer(position, prompt)
+        player = position.seats[prompt.seat]
+        boosts = _boosts(1, prompt.boost_left, player.coins, player.spendable_fish)
         if prompt.ap:
             return [*offer(position, prompt), *boosts]
         return [STOP, *boosts] if boosts else []
@@ -77,11 +88,7 @@ def boostable(offer: Offer) -> Offer:
     return offer_with_boosts
 
 
-def _affordable(player: Player, least: int, most: int) -> tuple[Move, ...]:
-    return _boosts(least, most, min(player.coins, most), min(player.spendable_fish, most))
-
-
-@cache
+@lru_cache(maxsize=1024)
 def _boosts(least: int, most: int, most_coins: int, most_fish: int) -> tuple[Move, ...]:
     return tuple(
         Boost(total - fish, fish)
@@ -95,25 +102,25 @@ def boost(position: Position, prompt: Prompt, move: Boost) -> None:
     player = position.seats[prompt.seat]
     player.coins -= move.coins
     player.fish -= move.fish
-    ap = prompt.ap + move.ap
+    bought = move.ap
+    ap = prompt.ap + bought
     if prompt.kind == "boost":
-        left = MOST_BOOST - move.ap if position.ruleset.boost_during_action else 0
-        _begin(position, replace(prompt, ap=ap, boost_left=left))
+        left = MOST_BOOST - bought if position.ruleset.boost_during_action else 0
+        assert prompt.action is not None
+        _begin(position, prompt.seat, prompt.action, ap, left)
     else:
-        position.pending.append(replace(prompt, ap=ap, boost_left=prompt.boost_left - move.ap))
+        position.pending.append(replace(prompt, ap=ap, boost_left=prompt.boost_left - bought))
 
 
-def _begin(position: Position, prompt: Prompt) -> None:
-    seat, action = prompt.seat, prompt.action
-    assert action is not None
-    position.announce(ActionBegan(seat, action, prompt.ap))
+def _begin(position: Position, seat: int, action: Action, ap: int, boost_left: int) -> None:
+    position.announce(ActionBegan(seat, action, ap))
     # These two need no later boost: sandbags earn nothing, and a fish paid would catch one fish.
     if action == "sandbags":
-        gain_sandbags(position, seat, prompt.ap)
+        gain_sandbags(position, seat, ap)
     elif action == "fish":
-        gain_fish(position, seat, prompt.ap)
+        gain_fish(position, seat, ap)
     else:
-        position.resume(action, prompt, spent=0)
+        position.pending.append(Prompt(action, seat, ap, boost_left=boost_left))
 
 
 def stop(position: Position, prompt: Prompt, move: Stop) -> None:

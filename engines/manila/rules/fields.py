@@ -1,23 +1,34 @@
 """Place a field (island, shape, orientation, then place), and score a finished island."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
 from engines.manila import grid
 from engines.manila.events import IslandFinished
+from engines.manila.landscape import Landscape, islands_under
 from engines.manila.moves import STOP, ChooseIsland, ChooseOrientation, ChooseShape, PlaceField
 from engines.manila.position import Field, Player, Position, Prompt
 from engines.manila.rules.gains import gain_fish, gain_plant, score
-from engines.manila.shapes import LARGE_FIELD_AP, POINTS, Shape, orientation_of
+from engines.manila.shapes import (
+    CELLS_PER_AP,
+    LARGE_FIELD_AP,
+    LARGEST_FIELD,
+    POINTS,
+    Shape,
+    orientation_of,
+)
 from engines.records import Move
 
 
 def linked(position: Position, player: Player) -> int:
     """The player's posts, and the fields and posts that join them."""
-    landscape = position.landscape
-    covered = landscape.land ^ landscape.post_spaces ^ position.free
-    return grid.flood(player.posts, covered | position.all_posts())
+    return _linked(position.landscape, position.free, position.all_posts(), player.posts)
+
+
+@lru_cache(maxsize=64)
+def _linked(landscape: Landscape, free: int, all_posts: int, posts: int) -> int:
+    return grid.flood(posts, (landscape.land ^ landscape.post_spaces ^ free) | all_posts)
 
 
 def frontier(position: Position, player: Player) -> int:
@@ -25,15 +36,15 @@ def frontier(position: Position, player: Player) -> int:
     return grid.neighbours(linked(position, player)) & position.free
 
 
-def shapes_on_offer(position: Position, prompt: Prompt, free: int) -> list[Shape]:
-    """Those in the supply that the AP pay for and that are no bigger than the room."""
-    supply, room = position.field_supply, free.bit_count()
-    least = LARGE_FIELD_AP if prompt.large_only else 1
-    return [
-        shape
-        for shape in position.components.field_shapes.values()
-        if shape.size <= room and least <= shape.ap <= prompt.ap and supply.get(shape.name) != 0
-    ]
+def sizes_on_offer(prompt: Prompt, room: int) -> range:
+    """Those that the AP pay for and that are no bigger than the room."""
+    least = CELLS_PER_AP * (LARGE_FIELD_AP - 1) + 1 if prompt.large_only else 1
+    return range(least, min(room, CELLS_PER_AP * prompt.ap, LARGEST_FIELD) + 1)
+
+
+def shapes_in_supply(position: Position, size: int) -> list[Shape]:
+    shapes, supply = position.components.shapes_by_size[size], position.field_supply
+    return [shape for shape in shapes if supply.get(shape.name) != 0]
 
 
 def _site(position: Position, prompt: Prompt) -> tuple[int, int]:
@@ -45,8 +56,7 @@ def _site(position: Position, prompt: Prompt) -> tuple[int, int]:
 
 def offer_islands(position: Position, prompt: Prompt) -> list[Move]:
     touching = frontier(position, position.seats[prompt.seat])
-    islands = enumerate(position.landscape.islands)
-    moves = [ChooseIsland(number) for number, land in islands if land & touching]
+    moves = [ChooseIsland(number) for number in islands_under(position.landscape, touching)]
     if prompt.large_only:
         return [
             move for move in moves if offer_shapes(position, replace(prompt, island=move.island))
@@ -60,8 +70,12 @@ def choose_island(position: Position, prompt: Prompt, move: ChooseIsland) -> Non
 
 def offer_shapes(position: Position, prompt: Prompt) -> list[Move]:
     free, touching = _site(position, prompt)
-    shapes = shapes_on_offer(position, prompt, free)
-    return [ChooseShape(shape.name) for shape in shapes if shape.fits(free, touching)]
+    return [
+        ChooseShape(shape.name)
+        for size in sizes_on_offer(prompt, free.bit_count())
+        for shape in shapes_in_supply(position, size)
+        if shape.fits(free, touching)
+    ]
 
 
 def choose_shape(position: Position, prompt: Prompt, move: ChooseShape) -> None:
@@ -112,16 +126,16 @@ def lay_field(position: Position, seat: int, field: Field) -> None:
         _score_island(position, seat, field.island)
 
 
-def island_share(position: Position, player: Player, island: int) -> int:
-    """What an island pays a player when it is finished, the finisher's bonus aside."""
-    pieces = ((player.posts | player.warehouses) & position.landscape.islands[island]).bit_count()
-    return 3 * (position.landscape.boards_spanned[island] + pieces) if pieces else 0
+def island_share(landscape: Landscape, pieces: int, island: int) -> int:
+    """What an island pays for a player's posts and warehouses, the finisher's bonus aside."""
+    count = (pieces & landscape.islands[island]).bit_count()
+    return 3 * (landscape.boards_spanned[island] + count) if count else 0
 
 
 def _score_island(position: Position, finisher: int, island: int) -> None:
     position.announce(IslandFinished(finisher, island))
     for seat, player in enumerate(position.seats):
-        points = island_share(position, player, island) + 3 * (seat == finisher)
-        score(position, seat, points, "finished_island")
+        share = island_share(position.landscape, player.posts | player.warehouses, island)
+        score(position, seat, share + 3 * (seat == finisher), "finished_island")
     if "fish_for_finishing" in position.seats[finisher].tiles:
         gain_fish(position, finisher, 1)

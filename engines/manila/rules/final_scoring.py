@@ -12,7 +12,7 @@ POINTS_PER_PLANT_SET = 20
 MOST_FISH_SCORED = 5
 MOST_COINS_HANDED_IN = 6
 
-Award = tuple[int, Reason, TileName | None]
+Cause = tuple[Reason, TileName | None]
 
 
 def storage_points(position: Position, player: Player) -> int:
@@ -58,28 +58,31 @@ END_GAME_TILES: dict[TileName, Callable[[Position, Player], int]] = {
     "warehouse_island_points": warehouse_island_points,
     "extra_island": extra_island,
 }
+_END_GAME_NAMES = frozenset(END_GAME_TILES)
 
 
-def final_awards(position: Position, player: Player) -> list[Award]:
+def final_awards(position: Position, player: Player) -> dict[Cause, int]:
     """What the final scoring would give now. Each coin and each fish counts once."""
-    components, purse = position.components, player.clone()
+    components, purse = position.components, player
     islands = position.landscape.count_islands(player.posts)
     paths = bisect_right(components.track.paths, player.track)
-    awards: list[Award] = [
-        (components.island_points[islands], "islands", None),
-        (components.track.points[paths - 1] if paths else 0, "track", None),
-        (POINTS_PER_PLANT_SET * min(player.columns.values()), "plant_sets", None),
-    ]
-    for tile, points_for in END_GAME_TILES.items():
-        if tile in player.tiles:
-            awards.append((points_for(position, purse), "tile", tile))
-            if tile == "fish_points":
-                purse.fish -= min(purse.fish, MOST_FISH_SCORED)
-    awards.append((purse.coins + purse.spendable_fish, "coins", None))
+    awards: dict[Cause, int] = {
+        ("islands", None): components.island_points[islands],
+        ("track", None): components.track.points[paths - 1] if paths else 0,
+        ("plant_sets", None): POINTS_PER_PLANT_SET * min(player.columns.values()),
+    }
+    if not _END_GAME_NAMES.isdisjoint(player.tiles):
+        purse = player.clone()
+        for tile, points_for in END_GAME_TILES.items():
+            if tile in player.tiles:
+                awards["tile", tile] = points_for(position, purse)
+                if tile == "fish_points":
+                    purse.fish -= min(purse.fish, MOST_FISH_SCORED)
+    awards["coins", None] = purse.coins + purse.spendable_fish
     return awards
 
 
 def score_game(position: Position) -> None:
     for seat, player in enumerate(position.seats):
-        for points, reason, tile in final_awards(position, player):
+        for (reason, tile), points in final_awards(position, player).items():
             score(position, seat, points, reason, tile)

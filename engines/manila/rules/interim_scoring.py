@@ -2,6 +2,7 @@
 
 from engines.manila.events import SeasonBegan, ShoreFlooded, TyphoonRepelled, TyphoonStruck
 from engines.manila.grid import cells_in, spot_of
+from engines.manila.landscape import islands_under
 from engines.manila.moves import LosePost
 from engines.manila.position import Player, Position, Prompt
 from engines.manila.rules.gains import gain_coins, score
@@ -12,8 +13,10 @@ POINTS_PER_FLOODED_RIVAL = 3
 
 
 def sandbags_needed(position: Position, player: Player) -> int:
-    rivals = [rival for rival in position.seats if rival is not player]
-    return position.typhoon_strength + any("stronger_typhoon" in rival.tiles for rival in rivals)
+    for rival in position.seats:
+        if "stronger_typhoon" in rival.tiles and rival is not player:
+            return position.typhoon_strength + 1
+    return position.typhoon_strength
 
 
 def face_typhoon(position: Position) -> None:
@@ -39,8 +42,10 @@ def face_typhoon(position: Position) -> None:
 
 
 def offer_posts_to_lose(position: Position, prompt: Prompt) -> list[Move]:
-    unfinished = sum(land for land in position.landscape.islands if land & position.free)
-    return [LosePost(cell) for cell in cells_in(position.seats[prompt.seat].posts & unfinished)]
+    landscape, posts = position.landscape, position.seats[prompt.seat].posts
+    lands = [landscape.islands[number] for number in islands_under(landscape, posts)]
+    unfinished = sum([land for land in lands if land & position.free])
+    return [LosePost(cell) for cell in cells_in(posts & unfinished)]
 
 
 def lose_post(position: Position, prompt: Prompt, move: LosePost) -> None:

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from engines.manila.events import PostBuilt
-from engines.manila.grid import CELLS, STEPS, STRAIGHT, spot_of
+from engines.manila.grid import CELLS, STEPS, mask_at, spot_of
+from engines.manila.landscape import islands_under
 from engines.manila.moves import (
     STOP,
     ChooseLanding,
@@ -13,7 +14,7 @@ from engines.manila.moves import (
     SailTo,
     SetCourse,
 )
-from engines.manila.names import SIDES, Course, Ship
+from engines.manila.names import SIDES, Ship
 from engines.manila.position import Position, Prompt
 from engines.manila.rules.gains import gain_coins
 from engines.records import Move
@@ -23,19 +24,13 @@ _SAIL_TO = tuple(map(SailTo, CELLS))
 
 def offer_courses(position: Position, prompt: Prompt) -> list[Move]:
     player, landscape = position.seats[prompt.seat], position.landscape
-    directions = STEPS if "diagonal_sailing" in player.tiles else STRAIGHT
-    taken = set(position.ship_spots())
+    taken = position.ship_spots()
     moves: list[Move] = []
     for ship, start in player.ships.items():
-        courses: list[Course] = list(directions)
-        if landscape.frame >> start & 1:
-            # The sides already offer every line that ends at once on the frame.
-            inland = landscape.water & ~landscape.frame
-            ahead = [(course, start + step) for course, step in directions.items()]
-            courses = [course for course, spot in ahead if spot > 0 and inland >> spot & 1]
-            courses += SIDES
-        for course in courses:
-            if not taken.issuperset(landscape.course(start, course)):
+        for course in landscape.courses_from(start, "diagonal_sailing" in player.tiles):
+            # Only a line that begins with a ship can be full of them.
+            crowded = course in STEPS and start + STEPS[course] in taken
+            if not crowded or not set(landscape.course(start, course)).issubset(taken):
                 moves.append(SetCourse(ship, course))
     moves.append(STOP)
     return moves
@@ -71,14 +66,17 @@ def arrive(position: Position, seat: int, ship: Ship, spot: int) -> None:
         gain_coins(position, seat, 1)
 
 
-def open_anchors(position: Position) -> dict[int, int]:
-    """The anchors with neither a ship nor a post, each with its trading-post space."""
-    posts, taken = position.all_posts(), position.ship_spots()
-    return {
-        anchor: post
-        for anchor, post in position.landscape.post_at_anchor.items()
-        if not posts >> post & 1 and anchor not in taken
-    }
+def open_anchors(position: Position, ships: int) -> int:
+    """The anchors with neither one of the ships nor a post."""
+    landscape = position.landscape
+    return landscape.anchors_of(landscape.post_spaces & ~position.all_posts()) & ~ships
+
+
+def _landings(position: Position) -> dict[int, int]:
+    """The open anchors, each with its trading-post space."""
+    anchors = open_anchors(position, mask_at(position.ship_spots()))
+    every = position.landscape.post_at_anchor.items()
+    return {anchor: post for anchor, post in every if anchors >> anchor & 1}
 
 
 def offer_sides(position: Position, prompt: Prompt) -> list[Move]:
@@ -103,9 +101,8 @@ def offer_landing_islands(position: Position, prompt: Prompt) -> list[Move]:
     player = position.seats[prompt.seat]
     if not player.posts_left or not player.ships:
         return []
-    spaces = sum(1 << post for post in open_anchors(position).values())
-    islands = enumerate(position.landscape.islands)
-    return [ChooseLanding(number) for number, land in islands if land & spaces]
+    spaces = mask_at(_landings(position).values())
+    return [ChooseLanding(number) for number in islands_under(position.landscape, spaces)]
 
 
 def choose_landing(position: Position, prompt: Prompt, move: ChooseLanding) -> None:
@@ -117,7 +114,7 @@ def offer_landing_anchors(position: Position, prompt: Prompt) -> list[Move]:
     island = position.landscape.islands[prompt.island]
     return [
         Land(ship, CELLS[anchor])
-        for anchor, post in open_anchors(position).items()
+        for anchor, post in _landings(position).items()
         if island >> post & 1
         for ship in position.seats[prompt.seat].ships
     ]

@@ -1,11 +1,12 @@
 """Setup, and the choice of starting spaces before the first season."""
 
+from functools import lru_cache
 from itertools import islice
 
 from engines.chance import Chance
 from engines.manila.components import PLANTS_PER_TYPE, SLOT_TYPES, Components
 from engines.manila.grid import CELLS, spot_of
-from engines.manila.landscape import deal_landscape
+from engines.manila.landscape import Landscape, deal_landscape
 from engines.manila.moves import ChooseStart
 from engines.manila.names import ACTIONS, TILE_NAMES, TileName
 from engines.manila.position import Field, Player, Position, Prompt
@@ -60,12 +61,17 @@ def _deal_tiles(components: Components, players: int, chance: Chance) -> list[tu
 
 
 def offer_starts(position: Position, prompt: Prompt) -> list[Move]:
-    landscape, taken = position.landscape, position.ship_spots()
-    plants = position.components.plants
+    starts, taken = _starts(position.landscape, position.components.plants), position.ship_spots()
     return [
-        ChooseStart(CELLS[anchor], CELLS[field], plants[landscape.plant_at(field)])
+        move for anchor, field, move in starts if anchor not in taken and position.free >> field & 1
+    ]
+
+
+@lru_cache(maxsize=4)
+def _starts(landscape: Landscape, plants: tuple[str, ...]) -> list[tuple[int, int, Move]]:
+    return [
+        (anchor, field, ChooseStart(CELLS[anchor], CELLS[field], plants[landscape.plant_at(field)]))
         for anchor, field in landscape.openings
-        if anchor not in taken and position.free >> field & 1
     ]
 
 

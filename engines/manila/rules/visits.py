@@ -9,8 +9,8 @@ from engines.records import Move
 POINTS_PAST_THE_END = 2
 
 
-def offer_steps(position: Position, prompt: Prompt) -> tuple[Move, ...]:
-    return (ADVANCE, STOP)
+def offer_steps(position: Position, prompt: Prompt) -> list[Move]:
+    return [ADVANCE, STOP]
 
 
 def advance(position: Position, prompt: Prompt, move: Advance) -> None:

@@ -10,12 +10,12 @@ from engines.manila.rules.gains import gain_coins
 from engines.records import Move
 
 
-def _sites(position: Position, prompt: Prompt) -> int:
+def sites(position: Position, prompt: Prompt) -> int:
     return linked(position, position.seats[prompt.seat]) & position.empty_fields
 
 
 def offer_columns(position: Position, prompt: Prompt) -> list[Move]:
-    if not _sites(position, prompt):
+    if not sites(position, prompt):
         return [STOP]
     costs = position.components.warehouse_costs
     moves = [
@@ -31,7 +31,7 @@ def choose_column(position: Position, prompt: Prompt, move: ChooseColumn) -> Non
 
 
 def offer_sites(position: Position, prompt: Prompt) -> list[Move]:
-    return [BuildWarehouse(CELLS[spot]) for spot in spots_in(_sites(position, prompt))]
+    return [BuildWarehouse(CELLS[spot]) for spot in spots_in(sites(position, prompt))]
 
 
 def build_warehouse(position: Position, prompt: Prompt, move: BuildWarehouse) -> None:
