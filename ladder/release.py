@@ -3,8 +3,6 @@
 from functools import cache
 from importlib.util import find_spec
 
-from engines import entries
-
 # A site gives its release in this header, so that an author's command can tell when to upgrade.
 HEADER = "Ladder-Release"
 
@@ -14,6 +12,8 @@ def version() -> str:
     """In full: the authors' package adds `+authors` and a digest of its files."""
     # Slow to import, and most commands never ask.
     from importlib import metadata
+
+    from engines import entries
 
     return entries.checkout().get("version") or metadata.version(entries.OURS)
 

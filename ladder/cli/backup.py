@@ -10,7 +10,6 @@ app = typer.Typer(add_completion=False)
 
 @app.command()
 def backup(file: Annotated[str, typer.Argument(help="A path, or s3://BUCKET/KEY.")]) -> None:
-    """Save the database, uploads and replays as one zip. The service may keep running."""
     boot.load_django()
     from ladder.operations.backup import BackupError, back_up
 

@@ -39,7 +39,6 @@ def challenge(
     wait: Annotated[bool, typer.Option(help="Whether to wait for the results.")] = True,
     as_json: local.JsonOption = False,
 ) -> None:
-    """Have the site play unrated games among its bots."""
     from ladder.cli.site import current_site
 
     site = current_site()

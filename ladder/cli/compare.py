@@ -40,7 +40,6 @@ def compare(
     resume: local.ResumeOption = False,
     as_json: local.JsonOption = False,
 ) -> None:
-    """Play NEW against OLD until it is clear whether NEW is stronger."""
     from ladder.cli.comparison import Comparison, SetJob
     from ladder.cli.journal import Journal
     from ladder.rating.sprt import Sprt

@@ -50,7 +50,6 @@ def connect(
         typer.Option("--replace-key", help="If this machine has no working key, get one unasked."),
     ] = False,
 ) -> None:
-    """Play from this machine until Ctrl-C, which first finishes the matches already paired."""
     from ladder.cli.connect_players import player_for
     from ladder.cli.site import current_site, route
     from ladder.sdk.client import Client, GaveUp, KeyRefused

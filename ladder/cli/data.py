@@ -25,7 +25,6 @@ def data(
     empty: Annotated[bool, typer.Option("--empty", help="Delete all that it holds.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Show, download or replace what a hosted bot keeps between matches."""
     from ladder.cli.site import current_site, route
 
     if replace and empty:

@@ -16,7 +16,6 @@ def enter(
     tournament: entries.TournamentOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Enter a bot on a ladder, or in a tournament."""
     from ladder.cli.site import current_site, route
 
     site = current_site()

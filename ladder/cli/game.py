@@ -11,7 +11,7 @@ from engines.house import house_bots
 from ladder.cli import game_new
 from ladder.cli.errors import Refusal
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="List, write and check games.")
+app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 app.command("new")(game_new.new)
 

@@ -1,14 +1,11 @@
 """How every command shows its help. Typer's own names Python's types, differently each release."""
 
 import inspect
-from collections import defaultdict
 from pathlib import Path
 from typing import Any, get_args
 
 import typer
 from typer.core import TyperCommand, TyperGroup
-
-WIDEST = 100
 
 
 class Command(TyperCommand):
@@ -20,15 +17,13 @@ class Command(TyperCommand):
 
 
 class Group(TyperGroup):
-    def heading_of(self, name: str) -> str:
-        return "Commands"
-
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        sections = defaultdict(list)
-        for name in self.list_commands(ctx):
-            if (command := self.get_command(ctx, name)) and not command.hidden:
-                sections[self.heading_of(name)].append((name, _paragraphs(command)[0]))
-        _write(self, ctx, formatter, sections)
+        rows = [
+            (name, _paragraphs(command)[0])
+            for name in self.list_commands(ctx)
+            if (command := self.get_command(ctx, name)) and not command.hidden
+        ]
+        _write(self, ctx, formatter, {"Commands": rows})
 
 
 def tidied(app: typer.Typer) -> typer.Typer:

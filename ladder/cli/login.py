@@ -27,7 +27,6 @@ def login(
         str | None, typer.Option(help="What to call the new token. By default, after this machine.")
     ] = None,
 ) -> None:
-    """Log in to a site, for the other commands. LADDER_URL and LADDER_TOKEN override it."""
     from ladder.cli.site import Site, current_url, site_url
 
     url = site_url(url) if url else current_url()

@@ -19,7 +19,6 @@ def logs(
     seat: Annotated[int | None, typer.Option(min=0, help="Only this seat, counted from 0.")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show what your bots printed in a match, what they used, and why they forfeited."""
     from ladder.cli.site import current_site, route
 
     site = current_site()

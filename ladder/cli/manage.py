@@ -10,7 +10,6 @@ app = typer.Typer(add_completion=False)
     add_help_option=False,
 )
 def manage(context: typer.Context) -> None:
-    """Run one of Django's management commands."""
     boot.load_django()
     from django.core.management import execute_from_command_line
 

@@ -43,7 +43,6 @@ def matches(
     as_json: JsonOption = False,
     **flags: Any,
 ) -> None:
-    """List matches, by default your own, or show where the points of one came from."""
     from ladder.cli.site import current_site, route
 
     site, asked = current_site(), match_filters.given(flags)

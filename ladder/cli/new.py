@@ -27,7 +27,6 @@ def new(
         str, typer.Option(help="random, or search: a short search that beats greedy.")
     ] = "random",
 ) -> None:
-    """Start a bot that already plays legal games."""
     rules = get_game(game.lower())
     chosen = starters.starter_named(language)
     if chosen is None:

@@ -88,7 +88,6 @@ def play(
         bool, typer.Option(help=f"Open the page of a {HUMAN}'s seat, or only print its address.")
     ] = True,
 ) -> None:
-    """Play games between bots on this machine, or take a seat yourself."""
     limit = memory or local.DEFAULT_MEMORY
     terms = local.parse_terms(game, rules, len(bots), options, clock, limit, seed)
     _prepare_for_replays(replay, replays, games)

@@ -10,7 +10,6 @@ app = typer.Typer(add_completion=False)
 
 @app.command()
 def restore(file: Annotated[str, typer.Argument(help="A path, or s3://BUCKET/KEY.")]) -> None:
-    """Load a backup into a new site, on SQLite or PostgreSQL, and migrate it to this release."""
     boot.load_django()
     from ladder.operations import backup
 

@@ -24,7 +24,6 @@ def rollback(
     ],
     as_json: JsonOption = False,
 ) -> None:
-    """Make a version the live one: an earlier one, or one sent with --no-live."""
     from ladder.cli.site import current_site, route
 
     bot, version = _bot_and_version(words)

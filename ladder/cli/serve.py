@@ -31,7 +31,6 @@ app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 @app.callback()
 def serve() -> None:
-    """Run one role of the service, for deployments."""
     from ladder.runtime.supervisor import die_with_supervisor
 
     die_with_supervisor()

@@ -13,7 +13,6 @@ app = typer.Typer(add_completion=False)
 
 @app.command()
 def sim() -> None:
-    """Try moves for a program: answer each `simulate` line of stdin, until it ends."""
     simulator, out = Simulator(), sys.stdout.buffer
     for line in _lines(sys.stdin.buffer):
         out.write(simulator.answer(line))

@@ -33,7 +33,6 @@ def standings(
     as_json: JsonOption = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print the table as CSV.")] = False,
 ) -> None:
-    """Show the standings of a ladder or a tournament."""
     from ladder.cli.site import current_site, route
 
     if as_json and as_csv:

@@ -47,7 +47,6 @@ def submit(
         bool, typer.Option("--dry-run", help="Send nothing: try it here, as the site would.")
     ] = False,
 ) -> None:
-    """Upload a new version of a bot, to be built and run by the site."""
     from ladder.cli.rehearsal import Offer
     from ladder.cli.site import current_site, route
 

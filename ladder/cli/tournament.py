@@ -19,7 +19,7 @@ Slug = Annotated[str, typer.Argument(help="The tournament's; in a competition, c
 Reason = Annotated[str, typer.Option(help="Why. Everyone can read it.")]
 SETTINGS_HELP = "Settings, such as rounds=5 or title=Final. A list, an object or null is JSON."
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="List and run tournaments.")
+app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 
 @app.command("list")

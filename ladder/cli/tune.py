@@ -66,7 +66,6 @@ def tune(
     resume: local.ResumeOption = False,
     as_json: local.JsonOption = False,
 ) -> None:
-    """Search for the best values of a bot's parameters, and confirm them on fresh deals."""
     from ladder.cli.comparison import ForfeitNotes, PlayedSet, SetJob
     from ladder.cli.journal import Journal
     from ladder.cli.tune_stages import Budget, Tuning

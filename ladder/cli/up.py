@@ -21,7 +21,6 @@ def up(
     cores: Cores = None,
     trust_bots: TrustBots = False,
 ) -> None:
-    """Run the whole service on this machine."""
     from ladder.runtime import single_machine
 
     if port == grpc_port:

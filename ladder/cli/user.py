@@ -15,11 +15,6 @@ app = typer.Typer(add_completion=False, no_args_is_help=True)
 Name = Annotated[str, typer.Argument(help="The user's name.")]
 
 
-@app.callback()
-def user() -> None:
-    """Manage the users of the service on this machine."""
-
-
 @app.command()
 def add(
     name: Name,

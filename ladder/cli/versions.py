@@ -35,7 +35,6 @@ def versions(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List a bot's versions, or compare two of them on the site."""
     from ladder.cli.site import current_site, route
 
     given = {"elo1": elo1, "max_games": max_games}

@@ -18,7 +18,6 @@ def withdraw(
     yes: entries.YesOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Withdraw a bot from a ladder, or from a tournament."""
     from ladder.cli.site import current_site, route
 
     site = current_site()

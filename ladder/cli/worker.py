@@ -15,11 +15,6 @@ Name = Annotated[str, typer.Argument(help="The key's name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 
-@app.callback()
-def worker() -> None:
-    """Manage workers' keys, on the service's machine."""
-
-
 @contextmanager
 def _on_the_site() -> Iterator[None]:
     boot.load_django()

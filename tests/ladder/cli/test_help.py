@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -41,6 +43,13 @@ def test_every_commands_help_has_its_flags_and_nothing_of_pythons():
     assert "[OPTIONS] [MATCH]...\n" in ladder("replay", "download", "--help")
 
 
+def test_the_list_of_commands_needs_no_typer_and_is_the_same_with_it():
+    script = "import sys; sys.modules['typer'] = None; from ladder.cli.main import main; main()"
+    shown = subprocess.check_output([sys.executable, "-c", script, "--help"], text=True)
+    assert shown.split() == ladder("--help").split()
+    assert f"\n\n{OPERATORS['up']}\n\n" in ladder("up", "--help")
+
+
 def test_the_version():
     assert re.fullmatch(r"ladder \d+\.\d+\.\d+\S*\n", ladder("--version"))
 
@@ -51,7 +60,7 @@ def test_the_authors_package_hides_and_refuses_the_operators_commands(monkeypatc
 
     assert listed() == COMMANDS
     monkeypatch.setattr(release, "is_authors_package", lambda: True)
-    assert listed() + OPERATORS == COMMANDS
+    assert [*listed(), *OPERATORS] == COMMANDS
     with pytest.raises(Refusal, match="this is the authors' package"):
         ladder("up")
 
