@@ -14,7 +14,9 @@ def celery_app() -> Celery:
     # Celery puts these, which another project may have left, before whatever it is told.
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]
-    app = Celery("ladder", broker=environment.setting("REDIS_URL", "redis://127.0.0.1:6379/0"))
+    broker = environment.setting("REDIS_URL", "redis://127.0.0.1:6379/0")
+    # Its one fix-up would load the whole site wherever DJANGO_SETTINGS_MODULE is set.
+    app = Celery("ladder", broker=broker, fixups=[])
     app.conf.update(
         # Tasks are acknowledged on arrival. Leases, not the broker, bring a lost match back, so
         # a broker's restart never interrupts one and a long match is never delivered twice.

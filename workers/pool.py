@@ -1,5 +1,6 @@
 """Runs one Celery worker on one queue, known to the service for as long as it lives."""
 
+import gc
 import logging
 import os
 import signal
@@ -85,6 +86,8 @@ def _consume(
         without_heartbeat=True,
         quiet=True,
     )
+    # Or each collection in a child would copy the pages that it shares with us.
+    gc.freeze()
     worker.start()
     return worker.exitcode
 
