@@ -17,7 +17,7 @@ from ladder.isolation import isolated
 from ladder.ladders import services as ladders
 from ladder.matches import challenges, dispatch, recovery, validation
 from ladder.milestones import grading
-from ladder.operations import recall, retention
+from ladder.operations import changes, recall, retention
 from ladder.removal import leftovers
 from ladder.tournaments import services as tournaments
 from workers.broker import celery_app, send_match, send_visit
@@ -61,8 +61,10 @@ def serve() -> None:
 
 
 def _loop(all_steps: list[Step], stop: threading.Event, pause: float) -> None:
+    pace = changes.Pace()
     while not stop.is_set():
-        run_once(all_steps)
+        if pace.is_due():
+            run_once(all_steps)
         stop.wait(pause)
 
 

@@ -1,5 +1,6 @@
 """Brings Django and the database up, for the commands that need them."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,7 +11,22 @@ def load_django() -> None:
     import django
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ladder.settings")
-    django.setup()
+    with loading_for_good():
+        django.setup()
+    from ladder.operations import changes
+
+    changes.announce_writes()
+
+
+@contextmanager
+def loading_for_good() -> Iterator[None]:
+    """Spares the garbage collector its walks over what is loaded, which would unshare a fork's."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def prepare_site() -> None:
@@ -18,8 +34,10 @@ def prepare_site() -> None:
     from django.core.management import call_command
 
     from ladder.ladders.services import ensure_default_ladders
+    from ladder.runtime.new_database import create_if_new
 
     with _alone():
+        create_if_new()
         call_command("migrate", verbosity=0)
         call_command("createcachetable", verbosity=0)
         ensure_default_ladders()

@@ -10,8 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from fakeredis import TcpFakeServer
+from fakeredis._clients import _tcp_server
 
 from ladder.runtime.supervisor import die_with_supervisor
+
+# How often it looks for a reply that no command waits for, or for a call to shut down. We use
+# neither: a blocking pop is answered as soon as there is a task.
+LOOK_SECONDS = 5.0
 
 
 class Broker(TcpFakeServer):
@@ -30,7 +35,8 @@ def serve(path: Any) -> None:
     Path(path).unlink(missing_ok=True)
     broker = Broker(path)
     broker.daemon_threads = True
-    broker.serve_forever()
+    _tcp_server._POLL_INTERVAL = LOOK_SECONDS
+    broker.serve_forever(LOOK_SECONDS)
 
 
 if __name__ == "__main__":

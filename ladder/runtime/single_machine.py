@@ -1,6 +1,7 @@
 """Every role on one machine, with a broker of its own unless REDIS_URL names one."""
 
 import fcntl
+import gc
 import hashlib
 import os
 import secrets
@@ -31,17 +32,19 @@ def run(
     os.environ.setdefault("LADDER_GATEWAY_ADDRESS", gateway)
     os.environ.setdefault("LADDER_LOG_LEVEL", "WARNING")
     with _sole_use_of_data(), _private_folder() as private, Supervisor() as roles:
-        _prepare()
         # Roles are killed outright, so they cannot clear up their own temporary files.
         os.environ["TMPDIR"] = private
-        if not os.environ.get("REDIS_URL"):
-            broker = Path(private, "broker")
+        broker = None if os.environ.get("REDIS_URL") else Path(private, "broker")
+        if broker:
             os.environ["REDIS_URL"] = f"redis+socket://{broker}"
             roles.start("broker", "ladder.runtime.embedded_broker", str(broker))
+        _prepare()
         serve = ("ladder", "serve")
-        roles.start("web server", *serve, "web", f"--host={host}", f"--port={port}")
-        roles.start("gateway", *serve, "gateway", f"--host={host}", f"--port={grpc_port}")
-        roles.start("scheduler", *serve, "scheduler")
+        roles.fork("web server", *serve, "web", f"--host={host}", f"--port={port}")
+        roles.fork("gateway", *serve, "gateway", f"--host={host}", f"--port={grpc_port}")
+        if broker and not roles.wait_for("the broker", broker.exists):
+            return
+        roles.fork("scheduler", *serve, "scheduler")
         # A worker that started sooner would warn that it cannot reach the site.
         if not roles.wait_for("the web server", lambda: addresses.listening(local, port)):
             return
@@ -68,6 +71,8 @@ def _sole_use_of_data() -> Iterator[None]:
             raise environment.CannotServe(
                 f"Another `ladder up` is using {folder}. Stop it, or set LADDER_DATA."
             ) from None
+        # Or a role would hold the lock for a moment after we were killed.
+        os.register_at_fork(after_in_child=lock.close)
         yield
 
 
@@ -82,10 +87,16 @@ def _private_folder() -> tempfile.TemporaryDirectory[str]:
 
 def _prepare() -> None:
     boot.load_django()
+    from django.db import connections
+
     from ladder.matches.recovery import forget_workers
 
+    # A connection must not be carried across a fork.
+    os.register_at_fork(before=connections.close_all)
     boot.prepare_site()
     forget_workers(WORKERS)
+    gc.collect()
+    gc.freeze()
 
 
 def _workers_joined() -> bool:

@@ -2,13 +2,17 @@
 
 import logging
 import os
+import runpy
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from multiprocessing.context import ForkProcess
+from pathlib import Path
 from typing import Self
 
 import psutil
@@ -21,31 +25,71 @@ SUPERVISOR_PID = "LADDER_SUPERVISOR_PID"
 POLL_SECONDS = 0.2
 RESTART_SECONDS = 2.0
 SLOW_START_SECONDS = 30.0
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+class Fork(ForkProcess):
+    """Runs a module as `python -m` would, sharing all that this process has loaded."""
+
+    def __init__(self, name: str, arguments: Sequence[str], environment: Mapping[str, str]) -> None:
+        super().__init__(name=name)
+        self._arguments, self._environment = arguments, environment
+        self.start()
+
+    def run(self) -> None:
+        os.setsid()
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        os.environ.update(self._environment)
+        tempfile.tempdir = None
+        # Its command line is ours, so this is what tells it apart in `top`.
+        with suppress(OSError):
+            Path("/proc/self/comm").write_text(self.name)
+        sys.argv = list(self._arguments)
+        runpy.run_module(sys.argv[0], run_name="__main__")
+
+    def poll(self) -> int | None:
+        return self.exitcode
+
+    def wait(self) -> None:
+        self.join()
 
 
 class Child:
     def __init__(
-        self, name: str, arguments: Sequence[str], extra_environment: Mapping[str, str]
+        self,
+        name: str,
+        arguments: Sequence[str],
+        extra_environment: Mapping[str, str],
+        forked: bool = False,
     ) -> None:
         self.name = name
-        # -P: a file in the user's folder must not stand in for one of our modules.
-        self._command = [sys.executable, "-P", "-m", *arguments]
+        self.process: subprocess.Popen[bytes] | Fork
+        self._arguments, self._forked = arguments, forked
         self._environment = {**os.environ, **extra_environment, SUPERVISOR_PID: str(os.getpid())}
         self.start()
 
     def start(self) -> None:
-        # In a session of its own, so that Ctrl-C reaches only the supervisor.
+        """In a session of its own, so that Ctrl-C reaches only the supervisor."""
+        if self._forked:
+            self.process = Fork(self.name, self._arguments, self._environment)
+            return
+        # -P: a file in the user's folder must not stand in for one of our modules.
+        command = [sys.executable, "-P", "-m", *self._arguments]
         self.process = subprocess.Popen(
-            self._command, env=self._environment, stdin=subprocess.DEVNULL, start_new_session=True
+            command, env=self._environment, stdin=subprocess.DEVNULL, start_new_session=True
         )
 
     def kill(self) -> None:
         """End it and all that it started, itself first, so that it blames no bot for dying."""
-        offspring = []
+        pid, offspring = self.process.pid, []
+        assert pid
         if self.process.poll() is None:
-            offspring = psutil.Process(self.process.pid).children(recursive=True)
+            offspring = psutil.Process(pid).children(recursive=True)
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+            os.killpg(pid, signal.SIGKILL)
+        # A fork may not have its own group yet.
+        self.process.kill()
         for process in offspring:
             with suppress(psutil.Error):
                 process.kill()
@@ -60,7 +104,7 @@ class Supervisor:
         self._stop = threading.Event()
 
     def __enter__(self) -> Self:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for number in STOP_SIGNALS:
             signal.signal(number, lambda *_: self._stop.set())
         return self
 
@@ -70,6 +114,10 @@ class Supervisor:
 
     def start(self, name: str, *arguments: str, **extra_environment: str) -> None:
         self._children.append(Child(name, arguments, extra_environment))
+
+    def fork(self, name: str, *arguments: str) -> None:
+        """A quicker and smaller `start`, except on macOS, where a fork may crash."""
+        self._children.append(Child(name, arguments, {}, forked=sys.platform == "linux"))
 
     def wait_until(self, ready: Callable[[], bool]) -> bool:
         """False if we were told to stop first."""
@@ -89,6 +137,8 @@ class Supervisor:
             return self.wait_until(ready)
         finally:
             slow.cancel()
+            # No thread may be at work when we fork.
+            slow.join()
 
     def keep_running(self) -> None:
         while not self._stop.wait(RESTART_SECONDS):

@@ -3,10 +3,12 @@ from typing import Any
 
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
+from django.urls import reverse
 from gunicorn import util
 from gunicorn.app.base import BaseApplication
 
 from ladder.api.limits import refusal, refuse_unreadable_content_types
+from ladder.runtime import boot
 from workers import logs
 
 THREADS = 8
@@ -39,7 +41,10 @@ class WebServer(BaseApplication):
     def load(self) -> Any:
         # gunicorn refuses an overlong or malformed request by itself, and has no setting for JSON.
         util.write_error = _write_error
-        application = get_wsgi_application()
+        with boot.loading_for_good():
+            application = get_wsgi_application()
+            # It loads every view, which each process would otherwise do at its first request.
+            reverse("schema")
         logs.name_broken_games()
         # A connection must not be carried across the fork that follows.
         connections.close_all()

@@ -1,5 +1,6 @@
 """Keeps `ladder up` playing, and checks that its memory stays flat: python -m tests.drill.soak"""
 
+import os
 import time
 from collections import Counter
 from contextlib import suppress
@@ -55,13 +56,16 @@ def _megabytes_by_role(site):
     used = Counter()
     for process in _processes(site):
         with suppress(psutil.NoSuchProcess):
-            used[_role(process.cmdline())] += process.memory_info().rss / MB
+            used[_role(process)] += process.memory_info().rss / MB
     return used
 
 
-def _role(command):
+def _role(process):
+    command = process.cmdline()
+    if "up" in command:
+        return "supervisor" if process.ppid() == os.getpid() else process.name()
     if "serve" not in command:
-        return "supervisor" if "up" in command else "broker"
+        return "broker"
     queue = [part.removeprefix("--queue=") for part in command if part.startswith("--queue=")]
     return " ".join([*queue, command[command.index("serve") + 1]])
 

@@ -12,6 +12,7 @@ import pytest
 
 from engines import game_ids
 from ladder.runtime import supervisor
+from ladder.runtime.addresses import listening
 from tests.support.network import refusing_proxy
 from tests.support.site import free_port, has_ended, new_site, wait_for
 
@@ -120,6 +121,23 @@ def test_a_taken_name_gets_one_clear_line(site):
     refused = site.ladder("user", "add", "Organiser")
     assert refused.returncode == 1
     assert refused.stderr == "ladder: Cannot add 'Organiser'. That name is taken.\n"
+
+
+def test_the_sites_roles_are_started_again_and_play_goes_on(site):
+    def games():
+        return standing(site.api(), GAME, f"{GAME}-example")["games"]
+
+    # Not the workers or the broker, whose matches would first wait out a lease.
+    children = psutil.Process(site.process.pid).children()
+    roles = [each for each in children if not re.search("--queue|broker", str(each.cmdline()))]
+    assert len(roles) >= 3
+    for role in roles:
+        role.kill()
+    wait_for(lambda: site.output().count("starts again") >= len(roles), "the restarts")
+    wait_for(lambda: listening("127.0.0.1", site.port), "the web server")
+    before = games()
+    wait_for(lambda: games() > before, "play to go on")
+    assert site.output().count("starts again") == len(roles)
 
 
 def test_ctrl_c_leaves_no_process_and_a_second_start_carries_on(site):
