@@ -81,6 +81,8 @@ class Contender(NamedTuple):
     rehearsal: "Rehearsal | None" = None
     data: Path | None = None
     is_human: bool = False
+    # What it is about to play, if known. It may then start more quickly.
+    game: str | None = None
 
     @property
     def info(self) -> SeatInfo:
@@ -105,9 +107,11 @@ class Contender(NamedTuple):
             return HouseSeat(self.name, luck=seed_hash(seed))
         if self.rehearsal:
             return self.rehearsal.seat(self.program)
+        from ladder.cli.quick_start import starter_for
         from workers.hosting.local import local_seat
 
-        seat = local_seat(self.program, one_thread=True, capped=self.capped)
+        start = starter_for(self.program, self.game) if self.game else None
+        seat = local_seat(self.program, one_thread=True, capped=self.capped, start=start)
         seat.data = Data(str(self.data), kept=True) if self.data else None
         return seat
 
@@ -135,7 +139,8 @@ class Terms(NamedTuple):
 
     def play(self, seated: Sequence[Contender], seed: str) -> Result:
         try:
-            return play_match(self.plan(seated, seed), [bot.seat(seed) for bot in seated])
+            seats = [bot._replace(game=self.game).seat(seed) for bot in seated]
+            return play_match(self.plan(seated, seed), seats)
         except PlatformFault as error:
             raise Refusal(f"The game with seed {seed} could not be played: {error}") from None
 

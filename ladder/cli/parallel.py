@@ -105,12 +105,17 @@ class Pool:
 
 
 def _work(jobs: Connection, stop: Connection) -> None:
+    from workers.seats.templates import end_templates
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _unwind)
     threading.Thread(target=_end_when_closed, args=(stop,), daemon=True).start()
     with suppress(EOFError, ConnectionError, SystemExit):
         while True:
             jobs.send(_result_of(jobs.recv()))
+    with suppress(SystemExit):
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    end_templates()
     # An orderly exit could be interrupted by the other thread, with a traceback.
     os._exit(0)
 

@@ -103,10 +103,7 @@ class Session:
                 file=sys.stderr,
             )
         self._game = game
-        decide: Any = Decide
-        self._messages = Decoder(
-            decide[game.view_type, game.move_type, game.event_type] | Start | End
-        )
+        self._messages = _decoder(game)
 
     def decide(self, id: int, view: Json, events: Json, moves: Json, time_left_ms: int) -> int:
         """The index of the bot's move, given the view and the two lists as JSON texts."""
@@ -130,6 +127,18 @@ class Session:
             print(self.mistake, offered, file=sys.stderr, flush=True)
             # One past the end, so that the forfeit's cause is an illegal move.
             return len(message.moves)
+
+
+def warm_up(game_id: str) -> None:
+    """Do now what a first match would: import the game, and have msgspec study its types."""
+    game = get_game(game_id)
+    for version in game.rules_versions:
+        _decoder(game.under(version))
+
+
+def _decoder(game: Game) -> Decoder[Any]:
+    decide: Any = Decide
+    return Decoder(decide[game.view_type, game.move_type, game.event_type] | Start | End)
 
 
 def _is_index(chosen: Any, moves: list[Any]) -> bool:

@@ -39,7 +39,7 @@ from workers.hosting.recipes import (
 )
 from workers.hosting.sources import is_archive, open_bot
 from workers.seats.base import Seat
-from workers.seats.child import Child
+from workers.seats.child import Child, Starter
 from workers.seats.process import ProcessSeat
 
 # These have a say in where a bot starts.
@@ -91,16 +91,17 @@ def local_seat(
     one_thread: bool = False,
     capped: bool = False,
     settings: Mapping[str, str] = {},
+    start: Starter | None = None,
 ) -> Seat:
     """If `capped`, the bot is held to the memory limit that it is told."""
     environment = {**os.environ, **(ONE_THREAD if one_thread else {}), **settings}
 
     def launch(limits: Limits) -> Child:
         if not capped:
-            return run_bare(program.command, program.folder, environment)
+            return run_bare(program.command, program.folder, environment, start=start)
         language = LANGUAGES.get(program.language or "")
         fitted = environment | (language.environment(limits.memory_mb) if language else {})
-        return run_bare(program.command, program.folder, fitted, limits.memory_mb)
+        return run_bare(program.command, program.folder, fitted, limits.memory_mb, start)
 
     return ProcessSeat(launch, program.params, buffers=may_buffer(program))
 

@@ -15,7 +15,7 @@ from workers.hosting.errors import BadBot
 from workers.hosting.languages import LANGUAGES, Command
 from workers.hosting.manifest import MANIFEST, Recipe
 from workers.seats.capped import Capped
-from workers.seats.child import Child
+from workers.seats.child import Child, Starter
 
 # A Python bot that forgets to flush, or prints an accent on Windows, still plays.
 # onnxruntime would report to its makers, on a thread of its own.
@@ -77,7 +77,11 @@ def _parse_command(written: str | list[str]) -> Command:
 
 
 def run_bare(
-    command: Command, folder: Path, environment: Mapping[str, str], memory_mb: int | None = None
+    command: Command,
+    folder: Path,
+    environment: Mapping[str, str],
+    memory_mb: int | None = None,
+    start: Starter | None = None,
 ) -> Child:
     """With no sandbox. `python` means our own, which has the SDK."""
     path = os.pathsep.join([str(Path(sys.executable).parent), environment.get("PATH", os.defpath)])
@@ -91,4 +95,4 @@ def run_bare(
         tool = shutil.which(tool, path=path) or tool
     ours = {**PYTHON_SETTINGS, **registry.environment(), "PATH": path}
     launch = [tool, *arguments], folder, {**environment, **ours}
-    return Capped(*launch, memory_mb) if memory_mb else Child(*launch)
+    return Capped(*launch, memory_mb, start=start) if memory_mb else Child(*launch, start=start)

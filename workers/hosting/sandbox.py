@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from subprocess import Popen
 from tempfile import TemporaryDirectory
 from threading import Event, Lock, Thread
 
@@ -33,6 +34,8 @@ class Sandboxed(Child):
 
     The sandbox dies with the thread that made it.
     """
+
+    process: Popen[bytes]
 
     def __init__(self, cell: Cell, command: Sequence[str]) -> None:
         self._cell = cell

@@ -31,6 +31,11 @@ def system_tells() -> bool:
     return sys.platform == "linux" and _process(os.getpid()) is not None
 
 
+def may_have_children(pid: int) -> bool:
+    process = _process(pid) if system_tells() else None
+    return process is None or bool(process.children)
+
+
 class Family:
     def __init__(self, pid: int) -> None:
         self._known: dict[int, _Process] = {}

@@ -8,7 +8,7 @@ from threading import Event, Thread
 
 import psutil
 
-from workers.seats.child import Child, over_memory
+from workers.seats.child import Child, Starter, over_memory
 
 POLL_SECONDS = 0.025
 # Finding descendants means reading every process of the machine.
@@ -17,9 +17,15 @@ POLLS_PER_SEARCH = 10
 
 class Capped(Child):
     def __init__(
-        self, command: Sequence[str], folder: Path, environment: Mapping[str, str], memory_mb: int
+        self,
+        command: Sequence[str],
+        folder: Path,
+        environment: Mapping[str, str],
+        memory_mb: int,
+        *,
+        start: Starter | None = None,
     ) -> None:
-        super().__init__(command, folder, environment)
+        super().__init__(command, folder, environment, start=start)
         self._memory_mb = memory_mb
         self._over = Event()
         self._guard = Thread(target=self._watch, name="memory-guard", daemon=True)

@@ -3,17 +3,59 @@
 import os
 import signal
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from subprocess import PIPE, Popen
+from typing import IO, Protocol
 
 import psutil
 
+from workers.seats.activity import may_have_children
 from workers.seats.memory import peak_kb
 
 # SIGKILL and SIGTERM, which the kernel and operators end a program with. Windows lacks the first.
 ENDING_SIGNALS = (9, 15)
+
+
+class Process(Protocol):
+    """As much of a `Popen` as a seat needs."""
+
+    pid: int
+    stdin: IO[bytes] | None
+    stdout: IO[bytes] | None
+    stderr: IO[bytes] | None
+    returncode: int | None
+
+    def poll(self) -> int | None: ...
+
+    def wait(self) -> int: ...
+
+    def kill(self) -> None: ...
+
+
+# Takes a command, its folder and its environment.
+Starter = Callable[[Sequence[str], Path, Mapping[str, str]], Process]
+
+
+def start_process(
+    command: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str],
+    pass_fds: Sequence[int] = (),
+) -> Popen[bytes]:
+    return Popen(
+        command,
+        cwd=folder,
+        env=environment,
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=PIPE,
+        bufsize=0,
+        pass_fds=pass_fds,
+        start_new_session=True,
+    )
 
 
 class Child:
@@ -30,18 +72,11 @@ class Child:
         folder: Path,
         environment: Mapping[str, str],
         pass_fds: Sequence[int] = (),
+        *,
+        start: Starter | None = None,
     ) -> None:
-        self.process = Popen(
-            command,
-            cwd=folder,
-            env=environment,
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=PIPE,
-            bufsize=0,
-            pass_fds=pass_fds,
-            start_new_session=True,
-        )
+        start = start or partial(start_process, pass_fds=pass_fds)
+        self.process = start(command, folder, environment)
         self._descendants: set[psutil.Process] = set()
 
     def begin_turn(self) -> None:
@@ -56,7 +91,8 @@ class Child:
 
     def note_descendants(self) -> None:
         """Once their parent has gone, nothing else tells that they were ours."""
-        if self.process.poll() is None:
+        # The search reads every process of the machine.
+        if self.process.poll() is None and may_have_children(self.process.pid):
             with suppress(psutil.Error):
                 self._descendants.update(psutil.Process(self.process.pid).children(recursive=True))
 

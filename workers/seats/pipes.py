@@ -5,9 +5,10 @@ import select
 import sys
 from contextlib import suppress
 from queue import Empty, Full, Queue, SimpleQueue
-from subprocess import Popen
 from threading import Thread
 from typing import IO, Protocol
+
+from workers.seats.child import Process
 
 STDOUT, STDERR = 1, 2
 CHUNK_BYTES = 64 * 1024
@@ -32,7 +33,7 @@ class Pipes(Protocol):
     def close(self) -> None: ...
 
 
-def _streams(process: Popen[bytes]) -> tuple[IO[bytes], IO[bytes], IO[bytes]]:
+def _streams(process: Process) -> tuple[IO[bytes], IO[bytes], IO[bytes]]:
     assert process.stdin and process.stdout and process.stderr
     return process.stdin, process.stdout, process.stderr
 
@@ -40,7 +41,7 @@ def _streams(process: Popen[bytes]) -> tuple[IO[bytes], IO[bytes], IO[bytes]]:
 class PolledPipes:
     """On the caller's thread: a decision costs one write, one poll and one read."""
 
-    def __init__(self, process: Popen[bytes]) -> None:
+    def __init__(self, process: Process) -> None:
         self._streams = self._stdin, stdout, stderr = _streams(process)
         self._outputs = {stdout.fileno(): STDOUT, stderr.fileno(): STDERR}
         self._input = self._stdin.fileno()
@@ -103,7 +104,7 @@ class PolledPipes:
 class ThreadedPipes:
     """A thread for each pipe, since Windows cannot poll them."""
 
-    def __init__(self, process: Popen[bytes]) -> None:
+    def __init__(self, process: Process) -> None:
         stdin, stdout, stderr = _streams(process)
         self._outgoing: SimpleQueue[bytes | None] = SimpleQueue()
         # Bounded, so that a flood holds up the child instead of filling our memory.
@@ -160,5 +161,5 @@ class ThreadedPipes:
         self.finish_input()
 
 
-def open_pipes(process: Popen[bytes]) -> Pipes:
+def open_pipes(process: Process) -> Pipes:
     return ThreadedPipes(process) if sys.platform == "win32" else PolledPipes(process)

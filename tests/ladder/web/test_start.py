@@ -46,7 +46,7 @@ def test_the_authors_package_has_all_that_their_commands_import_and_no_service(c
     (wheel,) = wheels(client, "/start/requirements.txt")
     ours = ["engines", "ladder", "protos", "workers"]
     graph = grimp.build_graph(*ours, include_external_packages=True, cache_dir=None)
-    used = {f"ladder.cli.{name}" for name in ("main", *LOCAL, *ON_A_SITE)}
+    used = {f"ladder.cli.{name}" for name in ("main", "root", *LOCAL, *ON_A_SITE)}
     used |= graph.find_descendants("engines") | graph.find_descendants("ladder.sdk")
     used.add("ladder.learning")
     used |= {module for each in used for module in graph.find_upstream_modules(each)}
