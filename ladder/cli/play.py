@@ -82,7 +82,6 @@ def play(
         bool, typer.Option(help=f"Open the page of a {HUMAN}'s seat, or only print its address.")
     ] = True,
 ) -> None:
-    """Play games between bots on this machine, or take a seat yourself."""
     terms = local.parse_terms(game, rules, len(bots), options, clock, memory, seed)
     _prepare_for_replays(replay, replays, games)
     contenders = [each._replace(capped=bool(memory)) for each in _load(bots, game, sandbox)]
