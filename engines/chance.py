@@ -5,6 +5,8 @@ from hashlib import blake2b, sha256
 from typing import TypeVar
 
 T = TypeVar("T")
+# Copying it is quicker than making one.
+_BLANK_HASHER = blake2b(digest_size=8)
 
 
 def seed_hash(seed: str) -> str:
@@ -29,9 +31,12 @@ class Chance:
     def below(self, bound: int) -> int:
         """A whole number from 0 up to, but not including, `bound`. Every other draw uses it."""
         self._drawn += 1
-        digest = blake2b(self._key + self._drawn.to_bytes(8), digest_size=8).digest()
+        if bound == 1:
+            return 0
+        hasher = _BLANK_HASHER.copy()
+        hasher.update(self._key + self._drawn.to_bytes(8))
         # 64 bits leave a bias far too small to find at the bounds that games use.
-        return int.from_bytes(digest) % bound
+        return int.from_bytes(hasher.digest()) % bound
 
     def choice(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]

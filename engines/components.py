@@ -1,6 +1,7 @@
 """Reads a game's cards and boards from the TOML file that an owner of the game may retype."""
 
 import re
+import sys
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
@@ -49,13 +50,22 @@ def _overlaid(old: Any, new: Any) -> Any:
 def _read(path: Path) -> dict[str, Any]:
     try:
         text = path.read_text(encoding="utf-8-sig")
-        return tomllib.loads(text)
+        return _interned(tomllib.loads(text))
     except UnicodeDecodeError:
         raise SetupError(f"{path}: save this file as UTF-8.") from None
     except OSError as error:
         raise SetupError(f"{path}: {error.strerror}") from None
     except tomllib.TOMLDecodeError as error:
         raise SetupError(f"{path}: {error}{_line_at_fault(text, str(error))}") from None
+
+
+def _interned(value: Any) -> Any:
+    """Each mention of an id becomes the same string, which makes every look-up of it quicker."""
+    if isinstance(value, dict):
+        return {key: _interned(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_interned(item) for item in value]
+    return sys.intern(value) if isinstance(value, str) else value
 
 
 def _line_at_fault(text: str, message: str) -> str:

@@ -93,8 +93,14 @@ class State(ABC, Generic[ViewT]):
 
     def apply(self, move: Move) -> None:
         """Play the move in place, and then every step that leaves no choice."""
-        if move not in self.legal_moves():
-            raise IllegalMove(f"{move!r} is not a legal move now.")
+        moves = self.legal_moves()
+        # It is nearly always one of the listed objects, and `is` costs far less than `==`.
+        for legal in moves:
+            if legal is move:
+                break
+        else:
+            if move not in moves:
+                raise IllegalMove(f"{move!r} is not a legal move now.")
         self._log = []
         self._step(move)
         self.play_forced_steps()

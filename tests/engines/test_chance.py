@@ -20,6 +20,13 @@ def test_a_clone_draws_the_same_without_advancing_the_original():
     assert draws(chance.clone()) == draws(chance)
 
 
+def test_a_choice_of_one_uses_up_a_draw():
+    lone, other = Chance("a", "dice"), Chance("a", "dice")
+    assert lone.choice("x") == "x"
+    other.choice("xy")
+    assert draws(lone) == draws(other)
+
+
 def test_every_order_of_a_shuffle_is_about_as_likely():
     chance = Chance("a", "deck")
     counts = Counter("".join(chance.shuffled("abc")) for _ in range(6000))
