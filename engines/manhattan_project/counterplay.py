@@ -6,7 +6,7 @@ It pays off further ahead than `greedy` or a search looks, so both choose only a
 from collections.abc import Sequence
 
 from engines.manhattan_project import moves as m
-from engines.manhattan_project.appraisal import Appraisal
+from engines.manhattan_project.appraisal import appraise
 from engines.manhattan_project.catalogue import Catalogue, Site
 from engines.manhattan_project.components import FUELS, KINDS, Kind
 from engines.manhattan_project.rulesets import ManhattanRules
@@ -18,6 +18,8 @@ def narrow(
     catalogue: Catalogue, ruleset: ManhattanRules, view: ManhattanView, moves: Sequence[Move]
 ) -> Sequence[Move]:
     """Never empty, and usually all of the moves. With no limit on stalling, always all."""
+    if not (ruleset.rounds_to_stall or ruleset.longest_place_streak):
+        return moves
     answers = Answers(catalogue, view, moves)
     quiet_rounds = view.round - (view.last_advance or 0)
     # Half of the time allowed is enough to outlast any block.
@@ -84,6 +86,9 @@ class Answers:
 
     def getting_a_plant(self, patience: int) -> list[Move]:
         """Buy a building that makes the fuel we are denied, or any other, to bring one on."""
+        assert self.view.prompt is not None
+        if self.view.stage == "board_closed" and self.view.prompt.decision != "buy":
+            return []
         sites, market = self.catalogue.sites, self.view.market
         fuel = self._fuel_denied(patience)
         if fuel is None or any(makes(sites[card.id], fuel) for card in self.me.buildings):
@@ -104,7 +109,7 @@ class Answers:
             for seat, nation in enumerate(view.nations)
             if seat != view.seat and (nation.place_streak or 0) > patience
         ]
-        if not squatters or not (bomb := Appraisal(self.catalogue, self.me, view.goal).next_bomb):
+        if not squatters or not (bomb := appraise(self.catalogue, self.me, view.goal).next_bomb):
             return None
         denied = any(
             makes(self.catalogue.sites[space], bomb.fuel) and crew[0].owner in squatters

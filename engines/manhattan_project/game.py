@@ -46,6 +46,8 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
         return not self.ruleset.only_the_goal_wins
 
     def greedy(self, view: ManhattanView, moves: Sequence[Move], chance: Chance) -> Move:
+        if greedy.is_obvious(moves):
+            return moves[0]
         game = self.as_in(view)
         return greedy.choose(game.catalogue, view, game._narrowed(view, moves), chance)
 

@@ -1,15 +1,15 @@
 """The `greedy` house bot, which takes the move worth most right now, and `evaluate` for search."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 from engines.chance import Chance
 from engines.manhattan_project import moves as m
-from engines.manhattan_project.appraisal import CONTRACTOR, LABOUR, Appraisal
-from engines.manhattan_project.catalogue import Catalogue, Site
-from engines.manhattan_project.components import KINDS, Goods, amounts
+from engines.manhattan_project.appraisal import appraise
+from engines.manhattan_project.catalogue import Catalogue
+from engines.manhattan_project.components import KINDS, MarketSlot, amounts
 from engines.manhattan_project.position import Position
+from engines.manhattan_project.prices import CONTRACTOR, Bundle, Terms, paying
 from engines.manhattan_project.rules.scoring import is_drawn
 from engines.manhattan_project.view import ManhattanView, NationView, nation_view
 from engines.records import Move
@@ -21,25 +21,43 @@ NEVER = -URGENT
 ROUTINE_DECISIONS = ("crew", "output", "recruit")
 
 
+def is_obvious(moves: Sequence[Move]) -> bool:
+    """Whether the first is best, unpriced. Any output is better than declining it."""
+    if len(moves) == 2:
+        return type(moves[0]) is m.Take and type(moves[1]) is m.Decline
+    return len(moves) == 1
+
+
 def choose(
     catalogue: Catalogue, view: ManhattanView, moves: Sequence[Move], chance: Chance
 ) -> Move:
-    if len(moves) == 1:
-        return moves[0]
-    judge = Judge(catalogue, view, moves)
-    worths = [WORTH[type(move)](judge, move) for move in moves]
+    worths = _worths(catalogue, view, moves)
     top = max(worths)
-    best = [move for move, worth in zip(moves, worths, strict=True) if worth == top]
-    return best[0] if len(best) == 1 else chance.choice(best)
+    if worths.count(top) == 1:
+        return moves[worths.index(top)]
+    return chance.choice([move for move, worth in zip(moves, worths, strict=True) if worth == top])
 
 
 def shortlist(catalogue: Catalogue, view: ManhattanView, moves: Sequence[Move]) -> list[Move]:
     assert view.prompt is not None
     if view.prompt.decision in ROUTINE_DECISIONS:
         return []
-    judge = Judge(catalogue, view, moves)
-    worths = {move: WORTH[type(move)](judge, move) for move in moves}
+    worths = dict(zip(moves, _worths(catalogue, view, moves), strict=True))
     return sorted((move for move in moves if worths[move] > NEVER), key=lambda move: -worths[move])
+
+
+def _worths(catalogue: Catalogue, view: ManhattanView, moves: Sequence[Any]) -> list[float]:
+    assert view.prompt is not None
+    if view.prompt.decision == "recruit":
+        return [move.permanent for move in moves]
+    if view.prompt.decision == "crew" and view.prompt.site != catalogue.construction.id:
+        return list(map(_parting_with, moves))
+    judge = Judge(catalogue, view, moves)
+    return [WORTH[type(move)](judge, move) for move in moves]
+
+
+def _parting_with(move: m.Assign) -> float:
+    return -CONTRACTOR[move.worker] + 0.05 * move.contractor
 
 
 def evaluate(state: Position) -> list[float]:
@@ -51,10 +69,8 @@ def evaluate(state: Position) -> list[float]:
         return [0.0] * state.players
     if state.ending:
         return [float(nation.score) for nation in state.nations]
-    return [
-        Appraisal(state.catalogue, nation_view(state, nation, True), state.goal).prospects()
-        for nation in state.nations
-    ]
+    nations = (nation_view(state, nation, True) for nation in state.nations)
+    return [appraise(state.catalogue, nation, state.goal).prospects(nation) for nation in nations]
 
 
 class Judge:
@@ -62,14 +78,26 @@ class Judge:
 
     def __init__(self, catalogue: Catalogue, view: ManhattanView, moves: Sequence[Move]) -> None:
         assert view.seat is not None
-        self.catalogue, self.view, self.moves = catalogue, view, moves
-        self.me = view.nations[view.seat]
+        self.catalogue, self.view = catalogue, view
+        self.me = me = view.nations[view.seat]
+        self.appraisal = appraisal = appraise(catalogue, me, view.goal)
+        self.terms = appraisal.terms
+        self.changes = appraisal.changes(me, view.contractors)
+        own, hired = me.workers, me.contractors
+        self.laborers = own["laborer"] + hired["laborer"]
+        self.engineers = own["engineer"] + hired["engineer"]
+        self.scientists = own["scientist"] + hired["scientist"]
+        self.at_home = self.laborers + self.engineers + self.scientists
+        # The worth of each building that can be used now, and of the best if it beats nothing.
+        self.usable: dict[str, float] = {}
+        self.best_building = 0.0
+        for move in moves:
+            if type(move) is m.UseBuilding:
+                worth = self.usable[move.building] = self._net(self.terms[move.building])
+                if worth > self.best_building:
+                    self.best_building = worth
 
-    @cached_property
-    def appraisal(self) -> Appraisal:
-        return Appraisal(self.catalogue, self.me, self.view.goal)
-
-    @cached_property
+    @property
     def rivals(self) -> list[NationView]:
         return [nation for nation in self.view.nations if nation is not self.me]
 
@@ -85,99 +113,104 @@ class Judge:
     def retrieve(self, move: m.Retrieve) -> float:
         appraisal, me = self.appraisal, self.me
         bomb = appraisal.next_bomb
-        if bomb and appraisal.is_fuelled(bomb) and not any(appraisal.crew_missing(bomb).values()):
+        if bomb and appraisal.is_fuelled(bomb) and not any(appraisal.crew_missing(bomb)):
             return URGENT / 2
-        away = sum(
-            (appraisal.employed(kind) - me.workers[kind]) * CONTRACTOR[kind] for kind in KINDS
-        )
-        blocked = sum(bool(card.workers) and not card.damage for card in me.buildings)
-        ready = sum(
-            max(0.0, self.use_building(other))
-            for other in self.moves
-            if isinstance(other, m.UseBuilding)
-        )
+        away, blocked, ready = 0.0, 0, 0.0
+        for kind in KINDS:
+            away += (appraisal.employed[kind] - me.workers[kind]) * CONTRACTOR[kind]
+        for card in me.buildings:
+            if card.workers and not card.damage:
+                blocked += 1
+        for worth in self.usable.values():
+            if worth > 0:
+                ready += worth
         return 0.6 * away + 0.6 * blocked - ready
 
     def use_space(self, move: m.UseSpace) -> float:
-        site = self.catalogue.sites[move.space]
-        worth = ACTION_WORTH[site.action](self, site) - self._outlay(site)
+        terms = self.terms[move.space]
+        worth = ACTION_WORTH[terms.site.action](self, terms) - self._outlay(terms)
         # The main board closes once a building is used, so a worthwhile space goes first.
-        if worth > 0 and (best_building := self._best_building) > 0:
-            worth += best_building if self._spare_workers(site) else 0.0
+        if self.best_building and worth > 0 and self._spares_a_worker(terms):
+            worth += self.best_building
         return worth
 
-    def _spare_workers(self, site: Site) -> bool:
-        return sum(self.me.workers.values()) + sum(self.me.contractors.values()) > len(site.needs)
-
-    @cached_property
-    def _best_building(self) -> float:
-        usable = [move for move in self.moves if isinstance(move, m.UseBuilding)]
-        return max(map(self.use_building, usable), default=0.0)
+    def _spares_a_worker(self, terms: Terms) -> bool:
+        return self.at_home > len(terms.site.needs)
 
     def use_building(self, move: m.UseBuilding) -> float:
-        site = self.catalogue.sites[move.building]
-        return self.produce(site) - self._outlay(site)
+        return self.usable[move.building]
 
-    def _outlay(self, site: Site) -> float:
-        """The cheapest cost that we can pay, and the workers' time."""
-        outlay = sum(LABOUR[need] for need in site.needs)
-        laborers = self.me.workers["laborer"] + self.me.contractors["laborer"]
-        outlay += 0.3 * max(0, site.needs.count("any") - laborers)
-        if site.costs:
-            payable = filter(self._can_pay, site.costs)
-            outlay += min(map(self.appraisal.loss, payable), default=URGENT)
-        return outlay
+    def _net(self, building: Terms) -> float:
+        return self._best(building.outputs) - self._outlay(building)
 
-    def _can_pay(self, cost: Goods) -> bool:
-        return all(amount <= getattr(self.me, name) for name, amount in amounts(cost))
+    def _outlay(self, terms: Terms) -> float:
+        """The workers' time, and the cheapest cost that we can pay."""
+        labour = terms.labour[self.laborers]
+        return labour - self._best(terms.costs) if terms.costs else labour
 
-    def produce(self, site: Site) -> float:
-        return max(self.appraisal.gain(output, self.view.contractors) for output in site.outputs)
+    def _best(self, alternatives: Sequence[Bundle]) -> float:
+        best, changes = NEVER, self.changes
+        for bundle in alternatives:
+            worth = 0.0
+            for name, amount in bundle:
+                worth += changes[name][amount]
+            if worth > best:
+                best = worth
+        return best
 
-    def construction(self, site: Site) -> float:
-        by_engineer = self.me.workers["engineer"] + self.me.contractors["engineer"] > 0
-        return self._best_purchase(by_engineer)
+    def produce(self, terms: Terms) -> float:
+        return self._best(terms.outputs)
+
+    def construction(self, terms: Terms) -> float:
+        return self._best_purchase(by_engineer=self.engineers > 0)
 
     def _best_purchase(self, by_engineer: bool) -> float:
-        best = 0.0
+        best, money = 0.0, self.me.money
         for card, slot in zip(self.view.market, self.catalogue.components.market, strict=False):
             price = 0 if by_engineer and slot.free_for_engineer else slot.price
-            if price <= self.me.money:
-                best = max(best, self.buy(m.Buy(card, price)))
+            if price <= money and (worth := self._buying(card, slot, price)) > best:
+                best = worth
         return best
 
     def buy(self, move: m.Buy) -> float:
-        appraisal, money = self.appraisal, self.me.money
         slot = self.catalogue.components.market[self.view.market.index(move.building)]
-        left = money - move.price + slot.takes_bribes * self.view.bribes
-        worth = appraisal.building(move.building, [card.id for card in self.me.buildings])
-        return worth + appraisal.holding("money", left) - appraisal.holding("money", money)
+        return self._buying(move.building, slot, move.price)
 
-    def design_bomb(self, site: Site) -> float:
+    def _buying(self, card: str, slot: MarketSlot, price: int) -> float:
+        holding, money = self.appraisal.curves["money"].holding, self.me.money
+        left = money - price + slot.takes_bribes * self.view.bribes
+        return self.appraisal.building(card, self.me.buildings) + holding[left] - holding[money]
+
+    def design_bomb(self, terms: Terms) -> float:
         appraisal = self.appraisal
         if not self.view.bomb_row:
             return NEVER
         if not appraisal.hand:
             return 6.0
-        in_hand = sum(map(appraisal.points, appraisal.hand))
-        return 2.5 if in_hand < appraisal.to_go else 0.0
+        return 2.5 if appraisal.in_hand < appraisal.to_go else 0.0
 
-    def espionage(self, site: Site) -> float:
-        if not self._spare_workers(site):
+    def espionage(self, terms: Terms) -> float:
+        if not self._spares_a_worker(terms):
             return 0.0
-        own, hired = self.me.workers, self.me.contractors
-        staffable = self.catalogue.staffable(*(own[kind] + hired[kind] for kind in KINDS))
+        staffable = self.catalogue.staffable(self.laborers, self.engineers, self.scientists)
         worths = [
-            max(0.0, self.use_building(m.UseBuilding(card.id)))
-            for rival in self.rivals
+            worth
+            for rival in self.view.nations
+            if rival is not self.me
             for card in rival.buildings
-            if card.id in staffable and not card.workers and not card.damage
+            if not card.workers and not card.damage and card.id in staffable
+            if (worth := self._net(self.terms[card.id])) > 0
         ]
-        visits = sorted(worths, reverse=True)[: self.me.spies + 1]
-        return self.produce(site) + sum(worth * 0.7**n for n, worth in enumerate(visits, 1))
+        worths.sort(reverse=True)
+        visits = 0.0
+        for n, worth in enumerate(worths[: self.me.spies + 1], 1):
+            visits += worth * 0.7**n
+        return self.produce(terms) + visits
 
-    def air_strike(self, site: Site) -> float:
+    def air_strike(self, terms: Terms) -> float:
         """A raid pays only with spare bombers, on a leader whose fighters we can clear."""
+        if not self._spare_bombers:
+            return 0.0
         leader = max(self.rivals, key=lambda rival: rival.score)
         if leader.score < self.me.score or leader.fighters > self.me.fighters:
             return 0.0
@@ -186,7 +219,7 @@ class Judge:
 
     @property
     def _spare_bombers(self) -> int:
-        return max(0, self.me.bombers - 1 - sum(not bomb.loaded for bomb in self.me.bombs))
+        return max(0, self.me.bombers - 1 - self.appraisal.unloaded)
 
     def fighter_attack(self, move: m.FighterAttack) -> float:
         rival = self.view.nations[move.rival]
@@ -199,23 +232,23 @@ class Judge:
         damaged = any(card.id == move.building and card.damage for card in rival.buildings)
         if damaged or not self._spare_bombers:
             return -2.0
-        return 2.0 + self.appraisal.yield_of(self.catalogue.sites[move.building]) + rival.score / 20
+        return 2.0 + self.appraisal.yields[move.building] + rival.score / 20
 
     def accept(self, move: m.Accept) -> float:
         """A truce is free, but a joint strike would use up our next placement."""
         assert self.view.prompt and self.view.prompt.offer
         return 1.0 if self.view.prompt.offer.target is None else -1.0
 
-    def repair_space(self, site: Site) -> float:
+    def repair_space(self, terms: Terms) -> float:
         worths = [self._mending(card.id) for card in self.me.buildings if card.damage]
         return sum(sorted(worths, reverse=True)[: len(self.catalogue.components.repair_prices)])
 
     def repair(self, move: m.Repair) -> float:
-        return self._mending(move.building) - self.appraisal.loss(Goods(money=move.price))
+        return self._mending(move.building) + self.changes["money"][-move.price]
 
     def _mending(self, building: str) -> float:
         damage = next(card.damage for card in self.me.buildings if card.id == building)
-        intact = [card.id for card in self.me.buildings if not card.damage]
+        intact = [card for card in self.me.buildings if not card.damage]
         return self.appraisal.building(building, intact) / damage
 
     def build_bomb(self, move: m.BuildBomb) -> float:
@@ -241,26 +274,20 @@ class Judge:
         return 2 * URGENT + change if change > 0 else NEVER
 
     def assign(self, move: m.Assign) -> float:
-        assert self.view.prompt is not None
-        worth = -CONTRACTOR[move.worker] + 0.05 * move.contractor
-        if self.view.prompt.site == self.catalogue.construction.id:
-            worth += self._best_purchase(by_engineer=move.worker == "engineer")
-        return worth
+        """Only at Construction does it matter who goes."""
+        return _parting_with(move) + self._best_purchase(by_engineer=move.worker == "engineer")
 
     def pay(self, move: m.Pay) -> float:
-        return -self.appraisal.loss(move.goods)
+        return self._best([paying(move.goods)])
 
     def take(self, move: m.Take) -> float:
-        return 0.01 + self.appraisal.gain(move.goods, self.view.contractors)
-
-    def recruit(self, move: m.Recruit) -> float:
-        return move.permanent
+        return 0.01 + self._best([amounts(move.goods)])
 
     def draft_bomb(self, move: m.DraftBomb) -> float:
         return self.appraisal.appeal(self.catalogue.bombs[move.bomb])
 
 
-ACTION_WORTH: dict[str, Callable[[Judge, Site], float]] = {
+ACTION_WORTH: dict[str, Callable[[Judge, Terms], float]] = {
     "produce": Judge.produce,
     "construction": Judge.construction,
     "air_strike": Judge.air_strike,
@@ -282,7 +309,6 @@ WORTH: dict[type[Move], Callable[[Judge, Any], float]] = {
     m.Pay: Judge.pay,
     m.Take: Judge.take,
     m.Decline: Judge.nothing,
-    m.Recruit: Judge.recruit,
     m.Buy: Judge.buy,
     m.OfferTruce: Judge.never,
     m.OfferJointStrike: Judge.never,

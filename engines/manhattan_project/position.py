@@ -1,4 +1,7 @@
-"""A position: everything on the table, hidden or not. The rules that change it are in rules/."""
+"""A position: everything on the table, hidden or not. The rules that change it are in rules/.
+
+No struct here is ever part of a cycle, and with `gc=False` they are quicker to make and to change.
+"""
 
 from typing import Any, Literal, Self
 
@@ -34,7 +37,7 @@ class ManhattanOptions(Options, frozen=True):
     round_cap: RoundCap = 200
 
 
-class Worker(Struct, frozen=True):
+class Worker(Struct, frozen=True, gc=False):
     """A placed worker. A contractor has no owner."""
 
     kind: Kind
@@ -49,7 +52,7 @@ class Deal(Struct, frozen=True):
     target: int | None = None
 
 
-class Draft(Struct, frozen=True):
+class Draft(Struct, frozen=True, cache_hash=True):
     designer: int
     row: tuple[str, ...]
     # Clockwise from the designer, who takes the last card as well.
@@ -68,7 +71,7 @@ def no_workers() -> dict[Kind, int]:
     return dict.fromkeys(KINDS, 0)
 
 
-class Nation(Struct, kw_only=True):
+class Nation(Struct, kw_only=True, gc=False):
     """One player's supply, tracks and cards. Tuples are replaced whole, so clones share them."""
 
     seat: int
@@ -117,7 +120,7 @@ class Nation(Struct, kw_only=True):
         )
 
 
-class Progress(Struct):
+class Progress(Struct, gc=False):
     """The turn under way, and the action under way within it."""
 
     owner: int
@@ -146,6 +149,7 @@ class Position(State[Any]):
         "drafts",
         "ending",
         "first_player",
+        "goal",
         "last_advance",
         "market",
         "nations",
@@ -163,6 +167,7 @@ class Position(State[Any]):
         super().__init__(players, ruleset)
         self.catalogue = catalogue
         self.options = options
+        self.goal = catalogue.components.table(players).goal
         self.first_player = 0
         self.decision: Decision = "turn"
         self.progress = Progress(owner=0)
@@ -186,6 +191,7 @@ class Position(State[Any]):
         twin = self._bare_clone()
         twin.catalogue = self.catalogue
         twin.options = self.options
+        twin.goal = self.goal
         twin.first_player = self.first_player
         twin.decision = self.decision
         twin.progress = replace(self.progress)
@@ -203,10 +209,6 @@ class Position(State[Any]):
         twin.test_counters = self.test_counters
         twin.deals = self.deals
         return twin
-
-    @property
-    def goal(self) -> int:
-        return self.catalogue.components.table(self.players).goal
 
     @property
     def round(self) -> int:

@@ -1,6 +1,10 @@
-"""What a seat or a spectator knows, and how it is read from a position."""
+"""What a seat or a spectator knows, and how it is read from a position.
+
+No struct here is ever part of a cycle, and with `gc=False` they are quicker to make and to change.
+"""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import UNSET, Struct, UnsetType
 
@@ -19,13 +23,13 @@ from engines.manhattan_project.position import (
 )
 
 
-class BuildingView(Struct):
+class BuildingView(Struct, gc=False):
     id: str
     damage: int
     workers: tuple[Worker, ...]
 
 
-class BombView(Struct):
+class BombView(Struct, gc=False):
     """A built bomb. `points` is what it scores now, loading included."""
 
     id: str
@@ -34,7 +38,7 @@ class BombView(Struct):
     workers: tuple[Worker, ...]
 
 
-class ImplosionTest(Struct):
+class ImplosionTest(Struct, gc=False):
     """The bomb given up, and the counter taken for it."""
 
     bomb: str
@@ -42,7 +46,7 @@ class ImplosionTest(Struct):
     workers: tuple[Worker, ...]
 
 
-class NationView(Struct, kw_only=True):
+class NationView(Struct, gc=False):
     """`workers` and `contractors` are those in the personal supply. A hidden `hand` is null."""
 
     score: int
@@ -66,7 +70,7 @@ class NationView(Struct, kw_only=True):
     fuel_record: int | UnsetType = UNSET
 
 
-class DraftView(Struct):
+class DraftView(Struct, gc=False):
     """`picks` run clockwise from the designer, null where hidden; `packet` is what you saw."""
 
     designer: int
@@ -80,7 +84,7 @@ class Recruits(Struct):
     count: int
 
 
-class Prompt(Struct, kw_only=True):
+class Prompt(Struct, kw_only=True, gc=False):
     """The decision that `to_act` faces, and what is settled so far in the action at `site`."""
 
     decision: Decision
@@ -93,7 +97,7 @@ class Prompt(Struct, kw_only=True):
     packet: tuple[str, ...] | None
 
 
-class ManhattanView(View, kw_only=True):
+class ManhattanView(View, kw_only=True, gc=False):
     """`nations` is by seat, `board` holds the occupied spaces, and `market` is cheapest first."""
 
     options: ManhattanOptions
@@ -142,7 +146,7 @@ def build_view(state: Position, seat: int | None, revealed: Sequence[int]) -> Ma
         building_deck_size=len(state.building_deck),
         bomb_row=state.bomb_row,
         bomb_deck_size=len(state.bomb_deck),
-        drafts=[_draft_view(draft, state.players, seat, revealed) for draft in state.drafts],
+        drafts=_draft_views(state, seat, revealed),
         test_counters=state.test_counters,
         deals=state.deals,
         last_advance=state.last_advance if state.ruleset.rounds_to_stall else UNSET,
@@ -170,45 +174,60 @@ def nation_view(state: Position, nation: Nation, revealed: bool) -> NationView:
     placed, damage, test = nation.placed, nation.damage, None
     if nation.tested_bomb is not None:
         test = ImplosionTest(nation.tested_bomb, nation.test_counter, placed.get(TEST_COUNTER, ()))
+    buildings, bombs = [], []
+    for card in nation.buildings:
+        buildings.append(BuildingView(card, damage.get(card, 0), placed.get(card, ())))
+    for bomb in nation.bombs:
+        bombs.append(_bomb_view(state, nation, bomb))
+    # By position: Python passes more than 15 keywords through a dict, at six times the cost.
     return NationView(
-        score=nation.score,
-        money=nation.money,
-        yellowcake=nation.yellowcake,
-        uranium=nation.uranium,
-        plutonium=nation.plutonium,
-        fighters=nation.fighters,
-        bombers=nation.bombers,
-        spies=nation.spies,
-        workers=nation.workers.copy(),
-        contractors=nation.contractors.copy(),
-        unrecruited=nation.unrecruited.copy(),
-        buildings=[
-            BuildingView(card, damage.get(card, 0), placed.get(card, ()))
-            for card in nation.buildings
-        ],
-        bombs=[_bomb_view(state, nation, bomb) for bomb in nation.bombs],
-        test=test,
-        hand=nation.hand if revealed else None,
-        hand_size=len(nation.hand),
-        owes_strike_on=nation.owes_strike_on,
-        place_streak=nation.place_streak if state.ruleset.longest_place_streak else UNSET,
-        fuel_record=nation.fuel_record if state.ruleset.rounds_to_stall else UNSET,
+        nation.score,
+        nation.money,
+        nation.yellowcake,
+        nation.uranium,
+        nation.plutonium,
+        nation.fighters,
+        nation.bombers,
+        nation.spies,
+        nation.workers.copy(),
+        nation.contractors.copy(),
+        nation.unrecruited.copy(),
+        buildings,
+        bombs,
+        test,
+        nation.hand if revealed else None,
+        len(nation.hand),
+        nation.owes_strike_on,
+        nation.place_streak if state.ruleset.longest_place_streak else UNSET,
+        nation.fuel_record if state.ruleset.rounds_to_stall else UNSET,
     )
 
 
 def _bomb_view(state: Position, nation: Nation, bomb: str) -> BombView:
-    catalogue, loaded = state.catalogue, bomb in nation.loaded
-    points = catalogue.bombs[bomb].worth(tested=nation.tested_bomb is not None)
-    points += loaded * catalogue.components.loaded_points
+    points = state.catalogue.bombs[bomb].worth(nation.tested_bomb is not None)
+    if loaded := bomb in nation.loaded:
+        points += state.catalogue.components.loaded_points
     return BombView(bomb, points, loaded, nation.placed.get(bomb, ()))
 
 
-def _draft_view(draft: Draft, players: int, seat: int | None, revealed: Sequence[int]) -> DraftView:
-    picks = [
-        bomb if (draft.designer + place) % players in revealed else None
-        for place, bomb in enumerate(draft.picks)
-    ]
-    packet = None
-    if seat is not None and (place := (seat - draft.designer) % players) <= len(picks):
-        packet = draft.packet(place)
-    return DraftView(draft.designer, draft.row, picks, packet)
+def _draft_views(state: Position, seat: int | None, revealed: Sequence[int]) -> list[DraftView]:
+    known = _drafts_as_known(state.drafts, state.players, seat, tuple(revealed))
+    return [DraftView(designer, row, [*picks], packet) for designer, row, picks, packet in known]
+
+
+@lru_cache(maxsize=256)
+def _drafts_as_known(
+    drafts: tuple[Draft, ...], players: int, seat: int | None, revealed: tuple[int, ...]
+) -> list[tuple[int, tuple[str, ...], list[str | None], tuple[str, ...] | None]]:
+    """The fields of each `DraftView`. They change only a few times in a game."""
+    known = []
+    for draft in drafts:
+        picks = [
+            bomb if (draft.designer + place) % players in revealed else None
+            for place, bomb in enumerate(draft.picks)
+        ]
+        packet = None
+        if seat is not None and (place := (seat - draft.designer) % players) <= len(picks):
+            packet = draft.packet(place)
+        known.append((draft.designer, draft.row, picks, packet))
+    return known
