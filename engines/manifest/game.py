@@ -52,6 +52,8 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
         return Forecaster(self.planner)
 
     def greedy(self, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
+        if len(moves) == 1:
+            return moves[0]
         return greedy.choose(self._outlook(view), moves, chance)
 
     def evaluate(self, state: ManifestState) -> list[float]:

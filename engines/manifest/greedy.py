@@ -12,7 +12,6 @@ from engines.chance import Chance
 from engines.manifest import moves as m
 from engines.manifest import prompts
 from engines.manifest.outlook import Outlook, card_worth
-from engines.manifest.position import Ship
 from engines.manifest.tactics import ability_score, card_reserve, push_score, ship_score
 from engines.records import Move
 
@@ -27,10 +26,10 @@ MOVE_TO_KEEP = 3
 
 
 def choose(outlook: Outlook, moves: Sequence[Move], chance: Chance) -> Move:
-    if len(moves) == 1:
-        return moves[0]
-    scores = [_score(outlook, move) for move in moves]
+    scores = [SCORES[type(move)](outlook, move) for move in moves]
     best = max(scores)
+    if scores.count(best) == 1:
+        return chance.choice([moves[scores.index(best)]])
     return chance.choice([move for move, score in zip(moves, scores, strict=True) if score == best])
 
 
@@ -39,11 +38,7 @@ def shortlist(outlook: Outlook, moves: Sequence[Move]) -> list[Move]:
     if isinstance(outlook.view.prompts[0], prompts.Stowing):
         return []
     active = (move for move in moves if not isinstance(move, m.EndTurn))
-    return sorted(active, key=lambda move: -_score(outlook, move))
-
-
-def _score(outlook: Outlook, move: Move) -> float:
-    return SCORES[type(move)](outlook, move) if type(move) in SCORES else 0
+    return sorted(active, key=lambda move: -SCORES[type(move)](outlook, move))
 
 
 def _donate(outlook: Outlook, move: m.Donate) -> float:
@@ -54,12 +49,6 @@ def _donate(outlook: Outlook, move: m.Donate) -> float:
         if move.pile is not UNSET and company.donation_pile == move.pile
     )
     return -outlook.board.points[move.contract] - over / 100
-
-
-def _place(outlook: Outlook, move: m.PlaceShip) -> float:
-    taken = {job.contract for job in outlook.plan.values()}
-    left = tuple(name for name in (*outlook.contracts, *outlook.public) if name not in taken)
-    return outlook.planner.best_rate(Ship(move.at), left, outlook.view.supply)
 
 
 def _sail(outlook: Outlook, move: m.Sail) -> float:
@@ -73,12 +62,12 @@ def _sail(outlook: Outlook, move: m.Sail) -> float:
 
 def _load(outlook: Outlook, move: m.Load) -> float:
     ship, current = outlook.ships[move.ship], outlook.view.current
-    aboard = (ship.cargo + current.quay).count(move.cargo)
-    if move.cargo in outlook.to_load(move.ship) and not aboard:
+    if move.cargo in outlook.to_load(move.ship) and move.cargo not in current.quay:
         return 60
     # Cargo for a later job, or a spare against pirates, is worth small change only.
-    if current.purse <= 0 or len(ship.open_holds()) < 2 or ship.move or ship.wind:
+    if current.purse <= 0 or ship.move or ship.wind or len(ship.open_holds()) < 2:
         return NEVER
+    aboard = (ship.cargo + current.quay).count(move.cargo)
     return 45 - aboard if aboard < 2 and outlook.cargo_worth(move.cargo) else NEVER
 
 
@@ -108,9 +97,10 @@ def _upgrade(outlook: Outlook, move: m.Upgrade) -> float:
 
 
 def _cycle(outlook: Outlook, move: m.Cycle) -> float:
+    if outlook.view.current.purse <= 0:
+        return NEVER
     on_sale = (outlook.board.cards[card] for card in outlook.view.market if card)
-    poor = all(card_worth(card) < GOOD_CARD for card in on_sale)
-    return 1 if poor and outlook.view.current.purse > 0 else NEVER
+    return 1 if all(card_worth(card) < GOOD_CARD for card in on_sale) else NEVER
 
 
 def _replace(outlook: Outlook, move: m.Replace) -> float:
@@ -122,11 +112,11 @@ def _pay(outlook: Outlook, move: m.Pay) -> float:
     """Prefer the card that is least use for anything else, and that wastes the least."""
     prompt, card = outlook.view.prompts[0], outlook.card(move.card, move.rented)
     reserve = card_reserve(outlook.board.cards[move.card])
-    if isinstance(prompt, prompts.Acting):
+    if type(prompt) is prompts.Acting:
         # The Expert game has discards for this.
         weak = card.move + reserve < MOVE_TO_KEEP and outlook.view.options.mode == "standard"
         return 1 if weak else NEVER
-    if isinstance(prompt, prompts.PayingMove):
+    if type(prompt) is prompts.PayingMove:
         if move.card in outlook.whammies:
             # Its Move would lapse with the turn.
             return 10
@@ -141,7 +131,7 @@ def _pay(outlook: Outlook, move: m.Pay) -> float:
 
 def _stow(outlook: Outlook, move: m.Stow) -> float:
     ship = outlook.ships[move.ship]
-    if isinstance(outlook.view.prompts[0], prompts.Looting):
+    if type(outlook.view.prompts[0]) is prompts.Looting:
         return outlook.cargo_worth(move.cargo) - 0.5 - 5 * (move.cargo in ship.cargo)
     return -len(ship.holds[move.hold - 1])
 
@@ -190,8 +180,9 @@ def _discard(outlook: Outlook, move: m.Discard) -> float:
 
 
 SCORES: dict[type[Move], Callable[[Outlook, Any], float]] = {
+    **dict.fromkeys(m.MOVE_TYPES, lambda outlook, move: 0),
     m.Donate: _donate,
-    m.PlaceShip: _place,
+    m.PlaceShip: lambda outlook, move: outlook.berths[move.at],
     m.Deliver: lambda outlook, move: 100 + outlook.board.points[move.contract],
     m.DeliverHalf: lambda outlook, move: NEVER,
     m.Redeploy: lambda outlook, move: 90,

@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from engines.manifest.components import Ability, Card
-from engines.manifest.planning import Job, Planner
-from engines.manifest.position import Ids, Ship
+from engines.manifest.planning import Planner, sold_out_of
+from engines.manifest.position import Ids, Ship, tops
 from engines.manifest.rulesets import ManifestRules
 from engines.manifest.view import ManifestView
 
@@ -32,30 +32,30 @@ def card_worth(card: Card) -> float:
 class Outlook:
     def __init__(self, planner: Planner, ruleset: ManifestRules, view: ManifestView) -> None:
         assert view.seat is not None
-        self.planner, self.board, self.view, self.seat = planner, planner.board, view, view.seat
-        self.ruleset = ruleset
+        self.planner, self.board, self.ruleset = planner, planner.board, ruleset
+        self.view, self.seat = view, view.seat
         self.company = view.companies[view.seat]
         self.ships = self.company.ships
         self.contracts = self.company.contracts or ()
-        self.hand = [self.board.cards[card] for card in self.company.hand or ()]
-        self.whammies = view.current.whammies or ()
-
-    @cached_property
-    def plan(self) -> dict[int, Job]:
-        return self.planner.assign(self.ships, self.contracts, self.view.display, self.view.supply)
-
-    @cached_property
-    def courses(self) -> dict[int, str]:
-        """The next place on the route of each ship that has somewhere to go."""
-        return {
-            number: self.planner.next_stop(at, job.port)
-            for number, job in self.plan.items()
-            if (at := self.ships[number].at) and at != job.port
-        }
+        self.public = tops(view.display)
+        self.sold_out = sold_out_of(view.supply)
+        plan = planner.plan(self.ships, self.contracts, self.public, self.sold_out)
+        self.plan, self.courses = plan.jobs, plan.courses
 
     @property
-    def public(self) -> Ids:
-        return tuple(pile[0] for pile in self.view.display if pile)
+    def hand(self) -> Ids:
+        return self.company.hand or ()
+
+    @property
+    def whammies(self) -> Ids:
+        return self.view.current.whammies or ()
+
+    @cached_property
+    def berths(self) -> dict[str, float]:
+        """How rewarding each place is for a new ship, given the contracts that have none yet."""
+        taken = {job.contract for job in self.plan.values()}
+        left = tuple(name for name in self.contracts + self.public if name not in taken)
+        return self.planner.berths(left, self.sold_out)
 
     @property
     def points_to_go(self) -> int:
@@ -63,13 +63,15 @@ class Outlook:
 
     def rate(self, contract: str, ships: list[Ship] | None = None) -> float:
         """How rewarding a contract is for the better placed ship."""
-        supply = self.view.supply
-        return max(self.planner.best_rate(s, (contract,), supply) for s in ships or self.ships)
+        return self.planner.best_rate(ships or self.ships, contract, self.sold_out)
 
     def cargo_worth(self, cargo: str) -> int:
         """The points of the contracts in reach that ask for it."""
-        wanting = (self.board.contracts[name] for name in (*self.contracts, *self.public))
-        return sum(contract.points for contract in wanting if cargo in contract.cargo)
+        contracts, worth = self.board.contracts, 0
+        for name in self.contracts + self.public:
+            if cargo in contracts[name].cargo:
+                worth += contracts[name].points
+        return worth
 
     def token_worth(self, ship: int, cargo: str) -> float:
         job = self.plan.get(ship)

@@ -1,4 +1,7 @@
-"""Everything on the table. Card piles are tuples, so that clones and views can share them."""
+"""Everything on the table. Card piles are tuples, so that clones and views can share them.
+
+No struct here is ever part of a cycle, and with `gc=False` they are quicker to make and to change.
+"""
 
 from collections.abc import Iterable
 from typing import Any, Literal, Self
@@ -38,7 +41,16 @@ def merged(items: Ids, more: Iterable[str]) -> Ids:
     return tuple(sorted((*items, *more)))
 
 
-class Ship(Struct):
+def tops(display: list[Ids]) -> Ids:
+    """The public contracts that can be completed."""
+    found: Ids = ()
+    for pile in display:
+        if pile:
+            found += (pile[0],)
+    return found
+
+
+class Ship(Struct, gc=False):
     """`at` is null before it is placed and while it is sunk. `holds[0]` is hold 1."""
 
     at: str | None = None
@@ -80,14 +92,14 @@ class Ship(Struct):
         self.wind = None
 
 
-class Deck(Struct):
+class Deck(Struct, gc=False):
     """A draw pile, top first, and its face-up discards."""
 
     draw: Ids = ()
     discards: Ids = ()
 
 
-class Company(Struct):
+class Company(Struct, gc=False):
     """One player's pieces. Only the Expert game uses its `deck`."""
 
     ships: list[Ship]
@@ -120,7 +132,7 @@ class Company(Struct):
         return twin
 
 
-class Turn(Struct):
+class Turn(Struct, gc=False):
     """What lasts only until the end of `seat`'s turn. All of it is public."""
 
     seat: int

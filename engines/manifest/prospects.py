@@ -11,7 +11,7 @@ from math import exp
 from engines.manifest.components import HOLDS
 from engines.manifest.outlook import card_worth
 from engines.manifest.planning import PUBLIC_SHARE, Planner, sold_out_of
-from engines.manifest.position import Company, Ids, Position
+from engines.manifest.position import Company, Ids, Position, tops
 
 # Work is counted in Move. This much of it shrinks a contract's worth by a factor of e.
 WORK_SCALE = 18
@@ -69,7 +69,7 @@ class Forecaster:
 
     def _jobs(self, state: Position, company: Company) -> float:
         """The best pair of different contracts for the two ships, either of which may idle."""
-        public = tuple([pile[0] for pile in state.display if pile])
+        public = tops(state.display)
         sold_out = sold_out_of(state.supply)
         first, second = (
             [*self.offers(ship.at, ship.cargo, company.contracts, public, sold_out), (0.0, "")]

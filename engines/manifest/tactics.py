@@ -33,11 +33,13 @@ def ability_score(outlook: Outlook, move: UseAbility) -> float:
 
 
 def _wind(outlook: Outlook, card: Card) -> float:
-    cards = (*outlook.hand, *(outlook.board.cards[name] for name in outlook.whammies))
-    others = sorted(other.move for other in cards if other.ability not in WINDS)
+    waiting = [ship for ship in outlook.courses if not outlook.ships[ship].wind]
+    if not waiting:
+        return -1
+    cards = map(outlook.board.cards.__getitem__, outlook.hand + outlook.whammies)
+    others = sorted([other.move for other in cards if other.ability not in WINDS])
     gain = sum(others if card.ability == "tail_wind" else others[-1:])
-    runs = [outlook.run_ahead(ship) for ship in outlook.courses if not outlook.ships[ship].wind]
-    return 27 if gain >= card.move and runs and runs[0] > gain else -1
+    return 27 if card.move <= gain < outlook.run_ahead(waiting[0]) else -1
 
 
 def _double_whammy(outlook: Outlook, card: Card) -> float:
@@ -90,9 +92,11 @@ def _hedging(outlook: Outlook, card: Card) -> float:
 
 def _attack(outlook: Outlook, card: Card) -> float:
     """Only a rival who is about to win is worth a card that could have moved a ship."""
-    rivals = (c.score for seat, c in enumerate(outlook.view.companies) if seat != outlook.seat)
-    threatened = outlook.view.target - max(rivals) <= 3 and outlook.view.last_turn is None
-    return 26 if threatened else LEFT_OVER
+    view = outlook.view
+    for rival in view.companies:
+        if view.target - rival.score <= 3 and rival is not outlook.company:
+            return 26 if view.last_turn is None else LEFT_OVER
+    return LEFT_OVER
 
 
 def _crash(outlook: Outlook, card: Card) -> float:

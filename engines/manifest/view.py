@@ -1,4 +1,7 @@
-"""What a seat or a spectator may know, built field by field."""
+"""What a seat or a spectator may know, built field by field.
+
+No struct here is ever part of a cycle, and with `gc=False` they are quicker to make and to change.
+"""
 
 from collections.abc import Sequence
 
@@ -17,9 +20,13 @@ from engines.manifest.position import (
     merged,
 )
 from engines.manifest.prompts import AnyPrompt
+from engines.memo import Memo
+
+# A hand and its draw pile, shuffled together as far as anyone else can tell.
+_POOLED: Memo[tuple[Ids, Ids], Ids] = Memo(lambda piles: merged(*piles), most=256)
 
 
-class CompanyView(Struct, kw_only=True):
+class CompanyView(Struct, gc=False):
     """One player. `hand`, `contracts` and `donation` are null unless they are yours to see."""
 
     score: int
@@ -44,7 +51,7 @@ class CompanyView(Struct, kw_only=True):
     debt: int | UnsetType = UNSET
 
 
-class ManifestView(View, kw_only=True):
+class ManifestView(View, kw_only=True, gc=False):
     """Piles and prompts are listed top first: `prompts[0]` is what `to_act` must answer."""
 
     options: ManifestOptions
@@ -66,7 +73,6 @@ class ManifestView(View, kw_only=True):
 
 
 def build_view(state: Position, seat: int | None, revealed: Sequence[int]) -> ManifestView:
-    points = state.board.points
     return ManifestView(
         seat=seat,
         to_act=state.to_act,
@@ -83,7 +89,7 @@ def build_view(state: Position, seat: int | None, revealed: Sequence[int]) -> Ma
             for number, company in enumerate(state.companies)
         ],
         display=state.display.copy(),
-        contract_deck_prices=[points[contract] for contract in state.contract_deck],
+        contract_deck_prices=[*state.board.prices[state.contract_deck]],
         supply=state.supply.copy(),
         market=state.market.copy(),
         deck_size=len(state.deck.draw),
@@ -93,25 +99,26 @@ def build_view(state: Position, seat: int | None, revealed: Sequence[int]) -> Ma
 
 
 def _company_view(state: Position, company: Company, revealed: bool) -> CompanyView:
-    points = state.board.points
+    board, deck = state.board, company.deck
     first, second = company.ships
+    # By position: Python passes more than 15 keywords through a dict, at six times the cost.
     return CompanyView(
-        score=company.score,
-        ships=[copied(first), copied(second)],
-        hand=company.hand if revealed else None,
-        hand_size=len(company.hand),
-        played=company.played,
-        contracts=company.contracts if revealed else None,
-        contract_prices=sorted(map(points.__getitem__, company.contracts)),
-        known_contracts=company.known_contracts,
-        donation=company.donation if revealed else None,
-        donation_price=points[company.donation] if company.donation else None,
-        completed=company.completed,
-        cash_crisis=company.cash_crisis,
-        spare_defence=company.spare_defence,
-        hand_and_deck=merged(company.hand, company.deck.draw) if state.expert else (),
-        deck_size=len(company.deck.draw),
-        discards=company.deck.discards,
-        donation_pile=company.donation_pile,
-        debt=company.debt or UNSET,
+        company.score,
+        [copied(first), copied(second)],
+        company.hand if revealed else None,
+        len(company.hand),
+        company.played,
+        company.contracts if revealed else None,
+        [*board.sorted_prices[company.contracts]],
+        company.known_contracts,
+        company.donation if revealed else None,
+        board.points[company.donation] if company.donation else None,
+        company.completed,
+        company.cash_crisis,
+        company.spare_defence,
+        _POOLED[company.hand, deck.draw] if state.expert else (),
+        len(deck.draw),
+        deck.discards,
+        company.donation_pile,
+        company.debt or UNSET,
     )

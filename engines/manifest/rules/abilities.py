@@ -4,14 +4,16 @@ Defences answer a hazard instead (see `hazards`), and the cards left over are on
 """
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from engines.manifest.components import Ability, Card
+from engines.manifest.hands import Hand
 from engines.manifest.moves import DONE, ChooseShip, Done, UseAbility
-from engines.manifest.position import Company, Position, Ship
+from engines.manifest.position import Position, Ship
 from engines.manifest.prompts import Targeting
 from engines.manifest.rules import cargo, contracts, hazards, market, movement
-from engines.manifest.rules.cards import draw_cards, for_sale, play_card
+from engines.manifest.rules.cards import draw_cards, play_card
 from engines.records import Move
 
 ShipTest = Callable[[Position, Ship], bool]
@@ -97,7 +99,7 @@ def may_whammy(state: Position, seat: int) -> bool:
     return state.ruleset.whammy_move_waits or AIMS["double_whammy"].has_target(state, seat)
 
 
-class Aim(NamedTuple):
+class Aim(Struct, frozen=True):
     targets: Targets
     effect: Callable[[Position, int, Card, ChooseShip], None]
 
@@ -105,7 +107,7 @@ class Aim(NamedTuple):
         return any(self.targets(state, seat))
 
 
-class Use(NamedTuple):
+class Use(Struct, frozen=True):
     # True, or not empty, when the ability has something to act on.
     possible: Callable[[Position, int], object]
     effect: Callable[[Position, int, Card], None]
@@ -150,20 +152,11 @@ VOYAGE_USES: dict[Ability, Use] = {
 }
 
 
-def usable(state: Position, seat: int, company: Company, uses: dict[Ability, Use]) -> list[Move]:
-    board = state.board
+def usable(state: Position, seat: int, hand: Hand, uses: dict[Ability, Use]) -> list[Move]:
     moves: list[Move] = []
-    for name in dict.fromkeys(company.hand):
-        ability = board.cards[name].ability
-        if ability in uses:
-            if uses[ability].possible(state, seat):
-                moves.append(board.ability_moves[name])
-        elif ability == "rent_a_card":
-            moves += [
-                UseAbility(name, card.id)
-                for card in for_sale(state)
-                if card.ability in uses and uses[card.ability].possible(state, seat)
-            ]
+    for role in hand.roles:
+        if role.ability in uses and uses[role.ability].possible(state, seat):
+            moves.append(role.use)
     return moves
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from engines.manifest.hands import MONEY, MOVE
 from engines.manifest.moves import (
     BUY_CONTRACT,
     END_TURN,
@@ -23,47 +24,51 @@ from engines.manifest.moves import (
 from engines.manifest.position import Position
 from engines.manifest.prompts import Acting, Defending, PayingMoney, Placing, Purchase, RollsOwed
 from engines.manifest.rules import abilities, cargo, contracts, hazards, market, movement, turns
-from engines.manifest.rules.cards import MONEY, MOVE, best_values, note_payment, payments, play_card
+from engines.manifest.rules.cards import as_hand, note_payment, play_card
 from engines.records import Move
 
 Action = Callable[[Position, int, Any], None]
 
 
 def actions(state: Position, prompt: Acting) -> list[Move]:
-    seat, board = prompt.seat, state.board
+    seat, board, current = prompt.seat, state.board, state.current
     company = state.companies[seat]
-    card_moves = movement.move_values(state, seat)
-    budget = 0
-    if not company.cash_crisis:
-        budget = state.current.purse + sum(best_values(state, company.hand, MONEY))
+    hand = as_hand(state, company.hand)
+    move_cards = movement.move_cards(state, seat) if current.whammies else hand
+    budget = 0 if company.cash_crisis else current.purse + hand.totals[MONEY]
     moves: list[Move] = [END_TURN]
     laden_in_port = False
     for number, ship in enumerate(company.ships):
         if ship.at is None:
-            if number not in state.current.sunk:
+            if number not in current.sunk:
                 moves.append(Redeploy(number))
             continue
-        moves += movement.sailings(state, number, ship, card_moves)
+        moves += movement.sailings(state, number, ship, move_cards)
         if ship.at not in board.ports:
             continue
         laden = any(ship.holds)
         laden_in_port |= laden
         if budget >= cargo.TOKEN_PRICE:
-            for load in board.load_moves[number][ship.at]:
-                if state.supply[load.cargo] and (not laden or ship.open_holds()):
-                    moves.append(load)
+            if () in ship.holds or ship.open_holds():
+                for load in board.load_moves[number][ship.at]:
+                    if state.supply[load.cargo]:
+                        moves.append(load)
             if laden:
                 moves.append(board.dump_moves[number])
-    if laden_in_port or state.current.halves:
+    if laden_in_port or current.halves:
         moves += contracts.deliveries(state, seat)
-    if contracts.may_take_contract(state, seat) and budget >= _price(state, BUY_CONTRACT):
+    if (
+        budget
+        and contracts.may_take_contract(state, seat)
+        and budget >= _price(state, BUY_CONTRACT)
+    ):
         moves.append(BUY_CONTRACT)
     if company.hand:
-        moves += abilities.usable(state, seat, company, abilities.USES)
+        moves += abilities.usable(state, seat, hand, abilities.USES)
     if state.expert and budget:
         moves += market.purchases(state, company, budget)
-    if company.hand and (paid_for := state.current.paid_for):
-        moves += payments(state, company.hand, MOVE if isinstance(paid_for, Sail) else MONEY, 0)
+    if company.hand and current.paid_for:
+        moves += hand.payments(MOVE if type(current.paid_for) is Sail else MONEY, 0)
     return moves
 
 
@@ -73,11 +78,11 @@ def act(state: Position, prompt: Acting, move: Move) -> None:
 
 def voyage_actions(state: Position, prompt: RollsOwed) -> list[Move]:
     company = state.companies[prompt.seat]
-    card_moves = movement.move_values(state, prompt.seat)
+    hand, move_cards = as_hand(state, company.hand), movement.move_cards(state, prompt.seat)
     return [
         *hazards.responses(state, Defending(prompt.seat, "red_water", prompt.ship)),
-        *movement.sailings(state, prompt.ship, company.ships[prompt.ship], card_moves),
-        *abilities.usable(state, prompt.seat, company, abilities.VOYAGE_USES),
+        *movement.sailings(state, prompt.ship, company.ships[prompt.ship], move_cards),
+        *abilities.usable(state, prompt.seat, hand, abilities.VOYAGE_USES),
     ]
 
 
@@ -96,7 +101,7 @@ def redeploy(state: Position, seat: int, move: Redeploy) -> None:
 def overpay(state: Position, seat: int, move: Pay) -> None:
     """One more card for the latest leg or purchase. It is change, to be used or lost."""
     card, paid_for = play_card(state, seat, move.card, move.rented), state.current.paid_for
-    if not isinstance(paid_for, Sail):
+    if type(paid_for) is not Sail:
         state.current.purse += card.money
     elif (ship := state.companies[seat].ships[paid_for.ship]).at:
         movement.add_move(ship, card)
@@ -106,7 +111,7 @@ def overpay(state: Position, seat: int, move: Pay) -> None:
 
 
 def _price(state: Position, purchase: Purchase) -> int:
-    if isinstance(purchase, BuyContract):
+    if type(purchase) is BuyContract:
         return state.board.points[state.contract_deck[0]]
     return PRICES[type(purchase)]
 
@@ -127,8 +132,8 @@ def buy_upgrade(state: Position, seat: int, move: Upgrade) -> None:
 
 
 def money_payments(state: Position, prompt: PayingMoney) -> list[Move]:
-    hand = state.companies[prompt.seat].hand
-    return payments(state, hand, MONEY, prompt.cost - state.current.purse)
+    hand = as_hand(state, state.companies[prompt.seat].hand)
+    return hand.payments(MONEY, prompt.cost - state.current.purse)
 
 
 def pay_money(state: Position, prompt: PayingMoney, move: Pay) -> None:

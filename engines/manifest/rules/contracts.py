@@ -18,7 +18,7 @@ from engines.manifest.moves import (
     SwapContract,
     Unload,
 )
-from engines.manifest.position import Company, Position, merged, without
+from engines.manifest.position import Company, Position, merged, tops, without
 from engines.manifest.prompts import (
     GivingContract,
     Rearranging,
@@ -67,10 +67,6 @@ def fill_display(state: Position) -> None:
             state.announce(ContractRevealed(number, contract))
 
 
-def _public_tops(state: Position) -> list[str]:
-    return [pile[0] for pile in state.display if pile]
-
-
 def _pile_under(state: Position, top: str) -> int:
     return next(number for number, pile in enumerate(state.display) if top in pile)
 
@@ -91,15 +87,20 @@ def deliveries(state: Position, seat: int) -> list[Move]:
     company, contracts = state.companies[seat], state.board.contracts
     first, second = company.ships
     moves: list[Move] = []
-    for name in (*company.contracts, *_public_tops(state)):
+    for name in company.contracts + tops(state.display):
         contract = contracts[name]
         if contract.destination == first.at or contract.destination == second.at:
-            moves += [move for move in _deliveries_of(state, seat, contract) if move not in moves]
+            for move in _deliveries_of(state, seat, contract):
+                if move not in moves:
+                    moves.append(move)
     return moves
 
 
 def _deliveries_of(state: Position, seat: int, contract: Contract) -> list[Move]:
     company, port = state.companies[seat], contract.destination
+    first, second = company.ships
+    if not state.current.halves and set(contract.cargo).isdisjoint(first.cargo + second.cargo):
+        return []
     needed = _still_needed(state, contract)
     halves = [
         DeliverHalf(ship, cargo)
@@ -240,7 +241,7 @@ def renegotiate(state: Position, seat: int, card: Card) -> None:
 
 def swaps(state: Position, prompt: Renegotiating) -> list[Move]:
     private = state.companies[prompt.seat].contracts
-    return [SwapContract(give, take) for give in private for take in _public_tops(state)]
+    return [SwapContract(give, take) for give in private for take in tops(state.display)]
 
 
 def swap(state: Position, prompt: Renegotiating, move: SwapContract) -> None:

@@ -29,7 +29,7 @@ from engines.manifest.prompts import (
     Pushing,
     Targeting,
 )
-from engines.manifest.rules.cards import draw_cards, for_sale, play_card
+from engines.manifest.rules.cards import as_hand, draw_cards, play_card
 from engines.manifest.rules.cargo import stow
 from engines.manifest.rules.movement import lose_wind
 from engines.records import Move
@@ -94,12 +94,9 @@ def responses(state: Position, threat: Defending) -> list[Move]:
         defences += ("pirate_defence", "double_defence")
         if company.spare_defence:
             moves.append(DefendAgain())
-    for card in dict.fromkeys(company.hand):
-        ability = state.board.cards[card].ability
-        if ability in defences:
-            moves.append(Defend(card))
-        elif ability == "rent_a_card":
-            moves += [Defend(card, r.id) for r in for_sale(state) if r.ability in defences]
+    for role in as_hand(state, company.hand).roles:
+        if role.ability in defences:
+            moves.append(Defend(role.use.card, role.use.rented))
     return moves
 
 

@@ -5,7 +5,7 @@ from engines.manifest.events import CardGained, MarketDealt
 from engines.manifest.moves import CYCLE, DONE, BuyCard, Cycle, Done, Keep, Replace, Upgrade
 from engines.manifest.position import Company, Position, without
 from engines.manifest.prompts import Cycling
-from engines.manifest.rules.cards import for_sale, take_from
+from engines.manifest.rules.cards import take_from
 from engines.records import Move
 
 SLOTS = 3
@@ -30,8 +30,9 @@ def _restock(state: Position, slot: int) -> None:
 def purchases(state: Position, company: Company, budget: int) -> list[Move]:
     moves: list[Move] = [CYCLE] if budget >= CYCLE_PRICE and any(state.market) else []
     if budget >= CARD_PRICE:
-        bought = state.current.bought
-        moves += [BuyCard(card.id) for card in for_sale(state) if card.ability not in bought]
+        for ability, buy in state.board.buy_moves[tuple(state.market)]:
+            if ability not in state.current.bought:
+                moves.append(buy)
     if budget >= UPGRADE_PRICE:
         moves += [Upgrade(card) for card in company.hand if card in state.board.upgrades]
     return moves

@@ -3,45 +3,34 @@
 from msgspec import UNSET
 
 from engines.manifest.components import WINDS, Card
+from engines.manifest.hands import MOVE, Hand
 from engines.manifest.moves import ChooseShip, Pay, Push, Sail
-from engines.manifest.position import Ids, Position, Ship, merged, without
+from engines.manifest.position import Position, Ship, merged, without
 from engines.manifest.prompts import PayingMove, Pushing, Targeting
-from engines.manifest.rules.cards import (
-    MOVE,
-    best_values,
-    for_sale,
-    note_payment,
-    payments,
-    play_card,
-)
+from engines.manifest.rules.cards import as_hand, note_payment, play_card
 from engines.records import Move
 
 
-def _move_cards(state: Position, seat: int) -> Ids:
-    return (state.current.whammies or ()) + state.companies[seat].hand
-
-
-def move_values(state: Position, seat: int) -> list[int]:
-    return best_values(state, _move_cards(state, seat), MOVE)
+def move_cards(state: Position, seat: int) -> Hand:
+    """The hand, and any Double Whammies whose Move is waiting."""
+    return as_hand(state, (state.current.whammies or ()) + state.companies[seat].hand)
 
 
 def utmost_reach(state: Position, seat: int, ship: Ship) -> int:
     """No less than the ship can sail with the cards in hand, winds yet to be played included."""
-    cards, card_moves = state.board.cards, move_values(state, seat)
-    abilities = {cards[name].ability for name in state.companies[seat].hand}
-    if "rent_a_card" in abilities:
-        abilities.update(card.ability for card in for_sale(state))
-    windy = ship.wind or not abilities.isdisjoint(WINDS)
-    return ship.move + ship.doubled_move + sum(card_moves) * (2 if windy else 1)
+    cards = move_cards(state, seat)
+    windy = ship.wind or any(role.ability in WINDS for role in cards.roles)
+    return ship.move + ship.doubled_move + cards.totals[MOVE] * (2 if windy else 1)
 
 
-def sailings(state: Position, number: int, ship: Ship, card_moves: list[int]) -> list[Move]:
-    """The legs that the ship's Move and cards worth `card_moves` can pay in full."""
+def sailings(state: Position, number: int, ship: Ship, cards: Hand) -> list[Move]:
+    """The legs that the ship's Move and the cards can pay in full. Do not change the list."""
     assert ship.at is not None
-    reach = ship.move + ship.doubled_move + sum(card_moves)
-    if ship.wind and card_moves:
-        reach += sum(card_moves) if ship.wind == "tail_wind" else max(card_moves)
-    return [move for cost, move in state.board.sail_moves[number][ship.at] if cost <= reach]
+    reach = ship.move + ship.doubled_move + cards.totals[MOVE]
+    if ship.wind:
+        reach += cards.totals[MOVE] if ship.wind == "tail_wind" else cards.best_move
+    by_reach = state.board.sail_moves[number][ship.at]
+    return by_reach[reach if reach < len(by_reach) else -1]
 
 
 def sail(state: Position, seat: int, move: Sail) -> None:
@@ -51,7 +40,7 @@ def sail(state: Position, seat: int, move: Sail) -> None:
     if ship.move + ship.doubled_move < cost:
         state.prompts.append(PayingMove(seat, move, cost))
         return
-    doubled = min(cost, ship.doubled_move)
+    doubled = min(cost, ship.doubled_move) if ship.doubled_move else 0
     ship.doubled_move -= doubled
     ship.move -= cost - doubled
     ship.at = move.to
@@ -66,7 +55,7 @@ def move_payments(state: Position, prompt: PayingMove) -> list[Move]:
     ship = state.companies[prompt.seat].ships[prompt.sail.ship]
     owed = prompt.cost - ship.move - ship.doubled_move
     this_card, later_cards = 2 if ship.wind else 1, 2 if ship.wind == "tail_wind" else 1
-    return payments(state, _move_cards(state, prompt.seat), MOVE, owed, this_card, later_cards)
+    return move_cards(state, prompt.seat).payments(MOVE, owed, this_card, later_cards)
 
 
 def pay_move(state: Position, prompt: PayingMove, move: Pay) -> None:

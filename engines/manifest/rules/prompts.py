@@ -1,7 +1,9 @@
 """For each prompt, the rule that lists its options and the rule that carries out the answer."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from engines.manifest import prompts
 from engines.manifest.position import Position
@@ -19,7 +21,7 @@ from engines.manifest.rules import (
 from engines.records import Move
 
 
-class Question(NamedTuple):
+class Question(Struct, frozen=True):
     options: Callable[[Position, Any], list[Move]]
     # The prompt has left the stack by now. One that repeats puts itself back.
     answer: Callable[[Position, Any, Any], None]

@@ -46,19 +46,20 @@ def discards(state: Position, prompt: Discarding) -> list[Move]:
 
 
 def discard(state: Position, prompt: Discarding, move: Discard | Done) -> None:
-    if isinstance(move, Done):
-        _finish_turn(state, prompt.seat)
-    else:
+    if type(move) is Discard:
         play_card(state, prompt.seat, move.card)
         _offer_discards(state, prompt.seat)
+    else:
+        _finish_turn(state, prompt.seat)
 
 
 def _finish_turn(state: Position, seat: int) -> None:
-    if state.ruleset.halves_must_follow:
+    if state.ruleset.halves_must_follow and (state.current.halves or state.current.purse < 0):
         _charge_for_halves(state, seat)
     _clear_away(state, seat)
     refill_hand(state, seat)
-    fill_display(state)
+    if not all(state.display):
+        fill_display(state)
     state.idle_turns = state.idle_turns + 1 if state.current.idle else 0
     if reason := _reason_to_end(state):
         state.ending = reason
