@@ -23,7 +23,7 @@ def measure(scale: Scale) -> Iterator[Figure]:
     theirs, *ours = in_turns([partial(_play_catan, count(1)), *jobs], *turns)
     for mode, cost in zip(modes, ours, strict=True):
         rates = cost.per_cpu_second, "/s", theirs.per_cpu_second
-        yield Figure(f"Random decisions, {mode}", *rates, at_least=2)
+        yield Figure(f"Random decisions, {mode}", *rates, at_least=5)
 
     copiers = [[_half_played_catan(1 + n).copy for n in positions]]
     copiers += [[_half_played(mode, str(n)).clone for n in positions] for mode in modes]
