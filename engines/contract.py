@@ -103,7 +103,8 @@ class State(ABC, Generic[ViewT]):
                 raise IllegalMove(f"{move!r} is not a legal move now.")
         self._log = []
         self._step(move)
-        self.play_forced_steps()
+        if len(self.legal_moves()) == 1:
+            self.play_forced_steps()
 
     def play_forced_steps(self) -> None:
         while len(moves := self.legal_moves()) == 1 and not self._must_ask():

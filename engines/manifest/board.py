@@ -2,7 +2,8 @@
 
 from functools import cached_property
 from heapq import heappop, heappush
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from engines.manifest.components import Ability, Card, Components
 from engines.manifest.hands import Hand, hand_of, roles_of
@@ -14,7 +15,7 @@ SHIPS = (0, 1)
 Market = tuple[str | None, ...]
 
 
-class Leg(NamedTuple):
+class Leg(Struct, frozen=True):
     cost: int
     red: bool
 

@@ -86,7 +86,7 @@ def _buy_card(outlook: Outlook, move: m.BuyCard) -> float:
     owned = len(company.hand_and_deck) + len(company.discards) + len(company.played)
     if worth < GOOD_CARD or owned >= MOST_CARDS:
         return NEVER
-    early = outlook.points_to_go >= POINTS_TO_INVEST and worth >= GOOD_CARD + 1
+    early = worth >= GOOD_CARD + 1 and outlook.points_to_go >= POINTS_TO_INVEST
     return (23 if early else 6) + worth / 10
 
 
@@ -110,12 +110,14 @@ def _replace(outlook: Outlook, move: m.Replace) -> float:
 
 def _pay(outlook: Outlook, move: m.Pay) -> float:
     """Prefer the card that is least use for anything else, and that wastes the least."""
-    prompt, card = outlook.view.prompts[0], outlook.card(move.card, move.rented)
+    prompt = outlook.view.prompts[0]
+    if type(prompt) is prompts.Acting and outlook.view.options.mode == "expert":
+        # It has discards to be rid of a weak card.
+        return NEVER
+    card = outlook.card(move.card, move.rented)
     reserve = card_reserve(outlook.board.cards[move.card])
     if type(prompt) is prompts.Acting:
-        # The Expert game has discards for this.
-        weak = card.move + reserve < MOVE_TO_KEEP and outlook.view.options.mode == "standard"
-        return 1 if weak else NEVER
+        return 1 if card.move + reserve < MOVE_TO_KEEP else NEVER
     if type(prompt) is prompts.PayingMove:
         if move.card in outlook.whammies:
             # Its Move would lapse with the turn.
@@ -180,6 +182,7 @@ def _discard(outlook: Outlook, move: m.Discard) -> float:
 
 
 SCORES: dict[type[Move], Callable[[Outlook, Any], float]] = {
+    # Any move that is not named below scores 0.
     **dict.fromkeys(m.MOVE_TYPES, lambda outlook, move: 0),
     m.Donate: _donate,
     m.PlaceShip: lambda outlook, move: outlook.berths[move.at],

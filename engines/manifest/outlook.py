@@ -59,7 +59,7 @@ class Outlook:
 
     @property
     def points_to_go(self) -> int:
-        return self.view.target - max(company.score for company in self.view.companies)
+        return self.view.target - max([company.score for company in self.view.companies])
 
     def rate(self, contract: str, ships: list[Ship] | None = None) -> float:
         """How rewarding a contract is for the better placed ship."""

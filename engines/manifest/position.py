@@ -76,16 +76,23 @@ class Ship(Struct, gc=False):
 
     def open_holds(self, stacking: bool = False) -> list[int]:
         height = 2 if stacking or self.double_stacked else 1
-        return [number for number, hold in enumerate(self.holds, 1) if len(hold) < height]
+        numbers = []
+        for number, hold in enumerate(self.holds, 1):
+            if len(hold) < height:
+                numbers.append(number)
+        return numbers
 
     def stow(self, hold: int, cargo: str) -> None:
-        self._fill(hold, merged(self.holds[hold - 1], [cargo]))
+        under = self.holds[hold - 1]
+        self._fill(hold, merged(under, [cargo]) if under else (cargo,))
 
     def remove(self, hold: int, cargo: str) -> None:
         self._fill(hold, without(self.holds[hold - 1], cargo))
 
     def _fill(self, hold: int, tokens: Ids) -> None:
-        self.holds = (*self.holds[: hold - 1], tokens, *self.holds[hold:])
+        holds = list(self.holds)
+        holds[hold - 1] = tokens
+        self.holds = tuple(holds)
 
     def stop(self) -> None:
         self.move = self.doubled_move = 0

@@ -12,7 +12,7 @@ Hazard = Ability | Literal["red_water"]
 Purchase = Load | Dump | BuyContract | BuyCard | Cycle | Upgrade
 
 
-class Prompt(Record, frozen=True):
+class Prompt(Record, frozen=True, gc=False):
     # Set where the options depend on a hand: skipping a lone option would give the hand away.
     always_asked: ClassVar[bool] = False
     seat: int

@@ -3,10 +3,12 @@
 Defences answer a hazard instead (see `hazards`), and the cards left over are only Move and $.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
+from engines.manifest.board import SHIPS
 from engines.manifest.components import Ability, Card
 from engines.manifest.hands import Hand
 from engines.manifest.moves import DONE, ChooseShip, Done, UseAbility
@@ -17,8 +19,8 @@ from engines.manifest.rules.cards import draw_cards, play_card
 from engines.records import Move
 
 ShipTest = Callable[[Position, Ship], bool]
-# A seat and the number of one of its ships, for each ship that an ability could be used on.
-Targets = Callable[[Position, int], Iterator[tuple[int, int]]]
+# For each of some ships, its seat and its number.
+Fleet = Sequence[tuple[int, int]]
 
 
 def refuel(state: Position, seat: int, card: Card) -> None:
@@ -38,29 +40,22 @@ def ask_for_ship(state: Position, seat: int, card: Card) -> None:
     state.prompts.append(Targeting(seat, card.id))
 
 
-def own(test: ShipTest) -> Targets:
-    def targets(state: Position, seat: int) -> Iterator[tuple[int, int]]:
-        current = state.current
-        for number, ship in enumerate(state.companies[seat].ships):
-            if (
-                ship.at
-                and (not current.rolls_owed or number == current.voyage)
-                and test(state, ship)
-            ):
-                yield seat, number
-
-    return targets
+def own(state: Position, seat: int) -> Fleet:
+    current = state.current
+    return ((seat, current.voyage),) if current.rolls_owed else ((seat, 0), (seat, 1))
 
 
-def rival(test: ShipTest) -> Targets:
-    def targets(state: Position, seat: int) -> Iterator[tuple[int, int]]:
-        for owner, company in enumerate(state.companies):
-            if owner != seat:
-                for number, ship in enumerate(company.ships):
-                    if ship.at and test(state, ship):
-                        yield owner, number
+def rivals(state: Position, seat: int) -> Fleet:
+    return _all_but(seat, state.players)
 
-    return targets
+
+def anyones(state: Position, seat: int) -> Fleet:
+    return _all_but(None, state.players)
+
+
+@lru_cache(maxsize=32)
+def _all_but(seat: int | None, players: int) -> Fleet:
+    return [(owner, number) for owner in range(players) if owner != seat for number in SHIPS]
 
 
 def any_ship(state: Position, ship: Ship) -> bool:
@@ -87,11 +82,8 @@ def near_other_seas(state: Position, ship: Ship) -> bool:
     return at_sea(state, ship) and bool(state.board.pushes["whirlpool"][ship.at or ""])
 
 
-def mutiny_targets(state: Position, seat: int) -> Iterator[tuple[int, int]]:
-    for owner, company in enumerate(state.companies):
-        for number, ship in enumerate(company.ships):
-            if ship.at and state.board.pushes["mutiny"][ship.at]:
-                yield owner, number
+def can_drift(state: Position, ship: Ship) -> bool:
+    return bool(state.board.pushes["mutiny"][ship.at or ""])
 
 
 def may_whammy(state: Position, seat: int) -> bool:
@@ -100,11 +92,21 @@ def may_whammy(state: Position, seat: int) -> bool:
 
 
 class Aim(Struct, frozen=True):
-    targets: Targets
+    """An ability's targets are the ships of the fleet that are afloat and pass the test."""
+
+    fleet: Callable[[Position, int], Fleet]
+    test: ShipTest
     effect: Callable[[Position, int, Card, ChooseShip], None]
 
-    def has_target(self, state: Position, seat: int) -> bool:
-        return any(self.targets(state, seat))
+    def has_target(self, state: Position, seat: int, among: Fleet = ()) -> bool:
+        for owner, number in among or self.fleet(state, seat):
+            ship = state.companies[owner].ships[number]
+            if ship.at and self.test(state, ship):
+                return True
+        return False
+
+    def targets(self, state: Position, seat: int) -> Fleet:
+        return [ship for ship in self.fleet(state, seat) if self.has_target(state, seat, [ship])]
 
 
 class Use(Struct, frozen=True):
@@ -114,20 +116,20 @@ class Use(Struct, frozen=True):
 
 
 AIMS: dict[Ability, Aim] = {
-    "dockside_theft": Aim(rival(laden_in_port), hazards.attack),
-    "double_stacked": Aim(own(cargo.may_double_stack), cargo.double_stacked),
-    "double_whammy": Aim(own(any_ship), movement.aim_whammy),
-    "free_trade": Aim(own(cargo.may_trade), cargo.free_trade),
-    "hedging": Aim(own(any_ship), cargo.hedging),
-    "mutiny": Aim(mutiny_targets, hazards.mutiny),
-    "pirate_attack": Aim(rival(laden_at_sea), hazards.attack),
-    "pirate_attacks": Aim(rival(laden_at_sea), hazards.attack),
-    "putting_on_the_ritz": Aim(own(windless), movement.raise_wind),
-    "roaming_pirate": Aim(rival(laden_at_sea), hazards.attack),
-    "rough_seas": Aim(rival(laden_at_sea), hazards.attack),
-    "storm": Aim(rival(at_sea), hazards.attack),
-    "tail_wind": Aim(own(windless), movement.raise_wind),
-    "whirlpool": Aim(rival(near_other_seas), hazards.attack),
+    "dockside_theft": Aim(rivals, laden_in_port, hazards.attack),
+    "double_stacked": Aim(own, cargo.may_double_stack, cargo.double_stacked),
+    "double_whammy": Aim(own, any_ship, movement.aim_whammy),
+    "free_trade": Aim(own, cargo.may_trade, cargo.free_trade),
+    "hedging": Aim(own, any_ship, cargo.hedging),
+    "mutiny": Aim(anyones, can_drift, hazards.mutiny),
+    "pirate_attack": Aim(rivals, laden_at_sea, hazards.attack),
+    "pirate_attacks": Aim(rivals, laden_at_sea, hazards.attack),
+    "putting_on_the_ritz": Aim(own, windless, movement.raise_wind),
+    "roaming_pirate": Aim(rivals, laden_at_sea, hazards.attack),
+    "rough_seas": Aim(rivals, laden_at_sea, hazards.attack),
+    "storm": Aim(rivals, at_sea, hazards.attack),
+    "tail_wind": Aim(own, windless, movement.raise_wind),
+    "whirlpool": Aim(rivals, near_other_seas, hazards.attack),
 }
 USES: dict[Ability, Use] = {
     **{ability: Use(aim.has_target, ask_for_ship) for ability, aim in AIMS.items()},

@@ -57,11 +57,7 @@ def actions(state: Position, prompt: Acting) -> list[Move]:
                 moves.append(board.dump_moves[number])
     if laden_in_port or current.halves:
         moves += contracts.deliveries(state, seat)
-    if (
-        budget
-        and contracts.may_take_contract(state, seat)
-        and budget >= _price(state, BUY_CONTRACT)
-    ):
+    if budget and contracts.may_take_contract(state, seat) and budget >= contracts.price(state):
         moves.append(BUY_CONTRACT)
     if company.hand:
         moves += abilities.usable(state, seat, hand, abilities.USES)
@@ -112,7 +108,7 @@ def overpay(state: Position, seat: int, move: Pay) -> None:
 
 def _price(state: Position, purchase: Purchase) -> int:
     if type(purchase) is BuyContract:
-        return state.board.points[state.contract_deck[0]]
+        return contracts.price(state)
     return PRICES[type(purchase)]
 
 

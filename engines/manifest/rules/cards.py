@@ -23,9 +23,9 @@ def take_from(state: Position, deck: Deck, count: int, owner: int | None) -> Ids
 def draw_cards(state: Position, seat: int, count: int) -> None:
     if drawn := take_from(state, state.deck_of(seat), count, seat if state.expert else None):
         company = state.companies[seat]
-        company.hand = merged(company.hand, drawn)
-        count = len(drawn)
-        state.confide(seat, DrewCards(seat, count, merged((), drawn)), DrewCards(seat, count, None))
+        drawn, count = tuple(sorted(drawn)), len(drawn)
+        company.hand = merged(company.hand, drawn) if company.hand else drawn
+        state.confide(seat, DrewCards(seat, count, drawn), DrewCards(seat, count, None))
 
 
 def refill_hand(state: Position, seat: int) -> None:

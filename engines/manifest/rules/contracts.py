@@ -34,9 +34,9 @@ CONTRACT_LIMIT = 3
 
 
 def receive_contract(state: Position, seat: int, contract: str) -> None:
-    company, price = state.companies[seat], state.board.points[contract]
+    company, points = state.companies[seat], state.board.points[contract]
     company.contracts = merged(company.contracts, [contract])
-    state.confide(seat, DrewContract(seat, price, contract), DrewContract(seat, price, None))
+    state.confide(seat, DrewContract(seat, points, contract), DrewContract(seat, points, None))
 
 
 def give_up_contract(company: Company, contract: str) -> None:
@@ -52,6 +52,11 @@ def _take_top(state: Position) -> str:
 
 def may_take_contract(state: Position, seat: int) -> bool:
     return bool(state.contract_deck) and len(state.companies[seat].contracts) < CONTRACT_LIMIT
+
+
+def price(state: Position) -> int:
+    """Of the top contract."""
+    return state.board.points[state.contract_deck[0]]
 
 
 def take_contract(state: Position, seat: int, means: BuyContract | Card) -> None:

@@ -36,7 +36,8 @@ def sailings(state: Position, number: int, ship: Ship, cards: Hand) -> list[Move
 def sail(state: Position, seat: int, move: Sail) -> None:
     ship, current = state.companies[seat].ships[move.ship], state.current
     assert ship.at is not None
-    cost, red = state.board.legs[ship.at][move.to]
+    leg = state.board.legs[ship.at][move.to]
+    cost = leg.cost
     if ship.move + ship.doubled_move < cost:
         state.prompts.append(PayingMove(seat, move, cost))
         return
@@ -46,7 +47,7 @@ def sail(state: Position, seat: int, move: Sail) -> None:
     ship.at = move.to
     ship.double_stacked = False
     note_payment(state, move)
-    if red and any(ship.holds):
+    if leg.red and any(ship.holds):
         current.voyage = move.ship
         current.rolls_owed += 1
 
