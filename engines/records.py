@@ -41,7 +41,7 @@ class Event(Record, frozen=True):
 MoveT = TypeVar("MoveT", bound=Move)
 
 
-class Played(Event, Generic[MoveT], frozen=True, gc=False):
+class Played(Event, Generic[MoveT], frozen=True):
     """A seat made a move, or the engine made its only move for it."""
 
     seat: int

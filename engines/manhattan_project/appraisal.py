@@ -29,7 +29,7 @@ ASSET_SHARE = 0.45
 
 
 class Appraisal:
-    """Made from the facts that seldom change, so that one serves for many decisions."""
+    """`appraise` makes it from the facts that seldom change, so that it serves many decisions."""
 
     def __init__(
         self,
@@ -55,7 +55,7 @@ class Appraisal:
             "scientist": everyone - scientists,
         }
         self.hand = [catalogue.bombs[bomb] for bomb in hand]
-        self.in_hand = sum(map(self.points, self.hand))
+        self.points_in_hand = sum(map(self.points, self.hand))
         self.next_bomb = bomb = max(self.hand, key=self.appeal) if hand else None
 
         self.curves = _base_curves(catalogue).copy()
@@ -64,12 +64,12 @@ class Appraisal:
         fuel_prices = self.curves["uranium"].price[0], self.curves["plutonium"].price[0]
         self.yields = yields(catalogue, fuel_prices, unrecruited)
 
-        no_engineer, no_scientist = self.crew_missing(bomb) if bomb else (0, 0)
+        more_engineers, more_scientists = self.crew_missing(bomb) if bomb else (0, 0)
         urgency = 4.0 if bomb and self.is_fuelled(bomb) else 0.5
         self.recruits = (
             recruiting("laborer", everyone, laborers, 0.0),
-            recruiting("engineer", everyone, engineers, urgency if no_engineer else 0.0),
-            recruiting("scientist", everyone, scientists, urgency if no_scientist else 0.0),
+            recruiting("engineer", everyone, engineers, urgency if more_engineers else 0.0),
+            recruiting("scientist", everyone, scientists, urgency if more_scientists else 0.0),
         )
 
     def points(self, bomb: Bomb) -> float:

@@ -87,6 +87,7 @@ class Answers:
     def getting_a_plant(self, patience: int) -> list[Move]:
         """Buy a building that makes the fuel we are denied, or any other, to bring one on."""
         assert self.view.prompt is not None
+        # It is too late to go to Construction.
         if self.view.stage == "board_closed" and self.view.prompt.decision != "buy":
             return []
         sites, market = self.catalogue.sites, self.view.market

@@ -149,6 +149,7 @@ class Judge:
         return labour - self._best(terms.costs) if terms.costs else labour
 
     def _best(self, alternatives: Sequence[Bundle]) -> float:
+        """The worth of the best output, or of the cheapest cost, which is below 0."""
         best, changes = NEVER, self.changes
         for bundle in alternatives:
             worth = 0.0
@@ -187,7 +188,7 @@ class Judge:
             return NEVER
         if not appraisal.hand:
             return 6.0
-        return 2.5 if appraisal.in_hand < appraisal.to_go else 0.0
+        return 2.5 if appraisal.points_in_hand < appraisal.to_go else 0.0
 
     def espionage(self, terms: Terms) -> float:
         if not self._spares_a_worker(terms):

@@ -34,7 +34,7 @@ CONTRACTOR: dict[Kind, float] = {"laborer": 0.4, "engineer": 0.7, "scientist": 0
 # What it costs to have a worker busy until the next retrieval.
 LABOUR = {"any": 0.25, "engineer": 0.4, "engineer_or_scientist": 0.4, "scientist": 0.5}
 
-# What it is worth to gain so many of one thing or, below 0, to pay them.
+# What it is worth to gain so many of one thing or, below 0, to pay them: -inf if we cannot.
 Changes = Memo[int, float]
 # The name and amount of each good that is gained or, below 0, paid.
 Bundle = tuple[tuple[str, int], ...]

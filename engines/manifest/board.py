@@ -47,11 +47,13 @@ class Board:
         ]
         self.dump_moves = [Dump(ship) for ship in SHIPS]
         self.buy_moves = Memo(self._buys)
+
         self._roles = {name: roles_of(card) for name, card in self.cards.items()}
         self.renters = {card.id for card in components.cards if card.ability == "rent_a_card"}
         # By the cards in hand and, if one of them rents, the market too.
         self.hands = Memo(self._hand, most=16_384)
         self.renting_hands = Memo(self._renting_hand)
+
         # What the backs of some contracts show: in their order, and cheapest first.
         self.prices = Memo(self._prices, most=256)
         self.sorted_prices = Memo(self._sorted_prices)

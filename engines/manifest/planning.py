@@ -1,7 +1,7 @@
 """Which contract each ship should work on, and by what route. It uses public facts only."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise, permutations, product, repeat
 
 from msgspec import Struct
@@ -18,7 +18,6 @@ PORT_CALL = 2
 OVERHEAD = 5
 # A rival may complete a public contract first.
 PUBLIC_SHARE = 0.85
-
 
 Holds = tuple[Ids, ...]
 
@@ -49,17 +48,16 @@ class Planner:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.distance = {place: board.distances(place, RED_LEG_RISK) for place in board.places}
-        self._routes = Memo(self._route, most=16_384)
-        self._next_stops = Memo(self._next_stop)
+        self.route = cache(self._route)
+        self.next_stop = cache(self._next_stop)
         self._errands = Memo(self._new_errand, most=1024)
         self._fresh_starts = Memo(self._fresh_start, most=256)
         # A decision seldom changes more than one ship, so the same questions keep coming.
         self._errands_for = lru_cache(maxsize=256)(self._list_errands)
         self._plans = lru_cache(maxsize=256)(self._plan)
 
-    def _route(self, voyage: tuple[str, Ids, str]) -> tuple[int, str]:
+    def _route(self, start: str, missing: Ids, destination: str) -> tuple[int, str]:
         """The cost of fetching the cargo and delivering it, and the first port of call."""
-        start, missing, destination = voyage
         return min(
             (self._length((start, *calls, destination)), (*calls, destination)[0])
             for order in permutations(missing)
@@ -70,8 +68,7 @@ class Planner:
         legs = sum(self.distance[here][there] for here, there in pairwise(stops))
         return legs + PORT_CALL * (len(stops) - 2)
 
-    def _next_stop(self, voyage: tuple[str, str]) -> str:
-        start, port = voyage
+    def _next_stop(self, start: str, port: str) -> str:
         legs, onward = self.board.legs[start], self.distance[port]
         return min(legs, key=lambda to: legs[to].cost + legs[to].red * RED_LEG_RISK + onward[to])
 
@@ -80,7 +77,7 @@ class Planner:
         contract = self.board.contracts[name]
 
         def job(at: str) -> Job:
-            cost, port = self._routes[at, missing, contract.destination]
+            cost, port = self.route(at, missing, contract.destination)
             return Job(name, contract.points * share / (cost + dumps + OVERHEAD), port, missing)
 
         return Memo(job)
@@ -150,7 +147,7 @@ class Planner:
             if at and job is not IDLE and job.contract != taken:
                 plan.jobs[number], taken = job, job.contract
                 if at != job.port:
-                    plan.courses[number] = self._next_stops[at, job.port]
+                    plan.courses[number] = self.next_stop(at, job.port)
         return plan
 
 

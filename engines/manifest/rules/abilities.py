@@ -99,6 +99,7 @@ class Aim(Struct, frozen=True):
     effect: Callable[[Position, int, Card, ChooseShip], None]
 
     def has_target(self, state: Position, seat: int, among: Fleet = ()) -> bool:
+        """In the whole fleet, unless some of its ships are given."""
         for owner, number in among or self.fleet(state, seat):
             ship = state.companies[owner].ships[number]
             if ship.at and self.test(state, ship):

@@ -1,5 +1,6 @@
 """Properties of every position in seeded games, played partly at random and partly by `greedy`."""
 
+import pickle
 import random
 from collections import Counter
 from itertools import product
@@ -14,7 +15,7 @@ from engines.manifest.prompts import GivingContract, Stowing
 from engines.manifest.scramble import scramble
 from engines.records import TurnBegan
 from tests.engines.manifest.support import BOARD
-from tests.engines.playing import decisions
+from tests.engines.playing import decisions, play_out
 
 STANDARD_CARDS = Counter(copies(GAME.components.standard_deck))
 MARKET_CARDS = Counter(copies(GAME.components.market_deck))
@@ -115,3 +116,9 @@ def test_who_is_asked_what_never_depends_on_hidden_cards(steps):
         # Other dice are seen by all, and may rightly lead elsewhere.
         if twin.dice == state.dice:
             assert twin.prompts == state.prompts
+
+
+def test_a_pickled_state_has_the_same_future():
+    state = GAME.start(2, "pickled", {"mode": "expert", "round_cap": 5})
+    twin = pickle.loads(pickle.dumps(state))
+    assert play_out(GAME, twin, "on").snapshot() == play_out(GAME, state, "on").snapshot()
