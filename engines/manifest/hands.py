@@ -38,9 +38,12 @@ class Hand(Struct, frozen=True, gc=False):
     ) -> list[Move]:
         """The cards that pay something, and leave the others able to pay the rest."""
         moves: list[Move] = []
+        total = self.totals[currency]
         for role in self.roles:
-            value, others = role.values[currency], self.totals[currency] - role.most[currency]
-            if value and value * this_card_times + others * later_cards_times >= owed:
+            paid = role.values[currency] * this_card_times
+            if paid and (
+                paid >= owed or paid + (total - role.most[currency]) * later_cards_times >= owed
+            ):
                 moves.append(role.pay)
         return moves
 

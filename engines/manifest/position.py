@@ -32,8 +32,9 @@ class ManifestOptions(Options, frozen=True):
 
 def without(items: Ids, item: str) -> Ids:
     """The same, less one copy of the item."""
-    index = items.index(item)
-    return items[:index] + items[index + 1 :]
+    rest = list(items)
+    rest.remove(item)
+    return tuple(rest)
 
 
 def merged(items: Ids, more: Iterable[str]) -> Ids:

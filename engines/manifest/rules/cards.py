@@ -50,6 +50,6 @@ def note_payment(state: Position, action: Sail | Purchase) -> None:
 
 def as_hand(state: Position, cards: Ids) -> Hand:
     board = state.board
-    if board.renters.isdisjoint(cards):
+    if not state.market or board.renters.isdisjoint(cards):
         return board.hands[cards]
     return board.renting_hands[cards, tuple(state.market)]

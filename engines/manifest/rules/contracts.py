@@ -92,10 +92,10 @@ def deliveries(state: Position, seat: int) -> list[Move]:
     company, contracts = state.companies[seat], state.board.contracts
     first, second = company.ships
     moves: list[Move] = []
+    places = first.at, second.at
     for name in company.contracts + tops(state.display):
-        contract = contracts[name]
-        if contract.destination == first.at or contract.destination == second.at:
-            for move in _deliveries_of(state, seat, contract):
+        if contracts[name].destination in places:
+            for move in _deliveries_of(state, seat, contracts[name]):
                 if move not in moves:
                     moves.append(move)
     return moves

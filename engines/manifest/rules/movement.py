@@ -41,9 +41,11 @@ def sail(state: Position, seat: int, move: Sail) -> None:
     if ship.move + ship.doubled_move < cost:
         state.prompts.append(PayingMove(seat, move, cost))
         return
-    doubled = min(cost, ship.doubled_move) if ship.doubled_move else 0
-    ship.doubled_move -= doubled
-    ship.move -= cost - doubled
+    if ship.doubled_move:
+        doubled = min(cost, ship.doubled_move)
+        ship.doubled_move -= doubled
+        cost -= doubled
+    ship.move -= cost
     ship.at = move.to
     ship.double_stacked = False
     note_payment(state, move)
