@@ -1,4 +1,7 @@
-"""Everything on the table. Card piles are tuples, so that clones and views can share them."""
+"""Everything on the table. Card piles are tuples, so that clones and views can share them.
+
+No struct here is ever part of a cycle, and with `gc=False` they are quicker to make and to change.
+"""
 
 from collections.abc import Iterable
 from typing import Any, Literal, Self
@@ -29,8 +32,9 @@ class ManifestOptions(Options, frozen=True):
 
 def without(items: Ids, item: str) -> Ids:
     """The same, less one copy of the item."""
-    index = items.index(item)
-    return items[:index] + items[index + 1 :]
+    rest = list(items)
+    rest.remove(item)
+    return tuple(rest)
 
 
 def merged(items: Ids, more: Iterable[str]) -> Ids:
@@ -38,7 +42,16 @@ def merged(items: Ids, more: Iterable[str]) -> Ids:
     return tuple(sorted((*items, *more)))
 
 
-class Ship(Struct):
+def tops(display: list[Ids]) -> Ids:
+    """The public contracts that can be completed."""
+    found: Ids = ()
+    for pile in display:
+        if pile:
+            found += (pile[0],)
+    return found
+
+
+class Ship(Struct, gc=False):
     """`at` is null before it is placed and while it is sunk. `holds[0]` is hold 1."""
 
     at: str | None = None
@@ -64,30 +77,37 @@ class Ship(Struct):
 
     def open_holds(self, stacking: bool = False) -> list[int]:
         height = 2 if stacking or self.double_stacked else 1
-        return [number for number, hold in enumerate(self.holds, 1) if len(hold) < height]
+        numbers = []
+        for number, hold in enumerate(self.holds, 1):
+            if len(hold) < height:
+                numbers.append(number)
+        return numbers
 
     def stow(self, hold: int, cargo: str) -> None:
-        self._fill(hold, merged(self.holds[hold - 1], [cargo]))
+        under = self.holds[hold - 1]
+        self._fill(hold, merged(under, [cargo]) if under else (cargo,))
 
     def remove(self, hold: int, cargo: str) -> None:
         self._fill(hold, without(self.holds[hold - 1], cargo))
 
     def _fill(self, hold: int, tokens: Ids) -> None:
-        self.holds = (*self.holds[: hold - 1], tokens, *self.holds[hold:])
+        holds = list(self.holds)
+        holds[hold - 1] = tokens
+        self.holds = tuple(holds)
 
     def stop(self) -> None:
         self.move = self.doubled_move = 0
         self.wind = None
 
 
-class Deck(Struct):
+class Deck(Struct, gc=False):
     """A draw pile, top first, and its face-up discards."""
 
     draw: Ids = ()
     discards: Ids = ()
 
 
-class Company(Struct):
+class Company(Struct, gc=False):
     """One player's pieces. Only the Expert game uses its `deck`."""
 
     ships: list[Ship]
@@ -120,7 +140,7 @@ class Company(Struct):
         return twin
 
 
-class Turn(Struct):
+class Turn(Struct, gc=False):
     """What lasts only until the end of `seat`'s turn. All of it is public."""
 
     seat: int

@@ -18,7 +18,7 @@ from engines.manifest.moves import (
     SwapContract,
     Unload,
 )
-from engines.manifest.position import Company, Position, merged, without
+from engines.manifest.position import Company, Position, merged, tops, without
 from engines.manifest.prompts import (
     GivingContract,
     Rearranging,
@@ -34,9 +34,9 @@ CONTRACT_LIMIT = 3
 
 
 def receive_contract(state: Position, seat: int, contract: str) -> None:
-    company, price = state.companies[seat], state.board.points[contract]
+    company, points = state.companies[seat], state.board.points[contract]
     company.contracts = merged(company.contracts, [contract])
-    state.confide(seat, DrewContract(seat, price, contract), DrewContract(seat, price, None))
+    state.confide(seat, DrewContract(seat, points, contract), DrewContract(seat, points, None))
 
 
 def give_up_contract(company: Company, contract: str) -> None:
@@ -54,6 +54,11 @@ def may_take_contract(state: Position, seat: int) -> bool:
     return bool(state.contract_deck) and len(state.companies[seat].contracts) < CONTRACT_LIMIT
 
 
+def price(state: Position) -> int:
+    """Of the top contract."""
+    return state.board.points[state.contract_deck[0]]
+
+
 def take_contract(state: Position, seat: int, means: BuyContract | Card) -> None:
     """The top contract, bought or had for nothing with Contract Up."""
     receive_contract(state, seat, _take_top(state))
@@ -65,10 +70,6 @@ def fill_display(state: Position) -> None:
             contract = _take_top(state)
             state.display[number] = (contract,)
             state.announce(ContractRevealed(number, contract))
-
-
-def _public_tops(state: Position) -> list[str]:
-    return [pile[0] for pile in state.display if pile]
 
 
 def _pile_under(state: Position, top: str) -> int:
@@ -91,15 +92,20 @@ def deliveries(state: Position, seat: int) -> list[Move]:
     company, contracts = state.companies[seat], state.board.contracts
     first, second = company.ships
     moves: list[Move] = []
-    for name in (*company.contracts, *_public_tops(state)):
-        contract = contracts[name]
-        if contract.destination == first.at or contract.destination == second.at:
-            moves += [move for move in _deliveries_of(state, seat, contract) if move not in moves]
+    places = first.at, second.at
+    for name in company.contracts + tops(state.display):
+        if contracts[name].destination in places:
+            for move in _deliveries_of(state, seat, contracts[name]):
+                if move not in moves:
+                    moves.append(move)
     return moves
 
 
 def _deliveries_of(state: Position, seat: int, contract: Contract) -> list[Move]:
     company, port = state.companies[seat], contract.destination
+    first, second = company.ships
+    if not state.current.halves and set(contract.cargo).isdisjoint(first.cargo + second.cargo):
+        return []
     needed = _still_needed(state, contract)
     halves = [
         DeliverHalf(ship, cargo)
@@ -240,7 +246,7 @@ def renegotiate(state: Position, seat: int, card: Card) -> None:
 
 def swaps(state: Position, prompt: Renegotiating) -> list[Move]:
     private = state.companies[prompt.seat].contracts
-    return [SwapContract(give, take) for give in private for take in _public_tops(state)]
+    return [SwapContract(give, take) for give in private for take in tops(state.display)]
 
 
 def swap(state: Position, prompt: Renegotiating, move: SwapContract) -> None:
