@@ -58,7 +58,8 @@ def _deal_contracts(state: ManifestState, view: ManifestView, chance: Chance) ->
     for company in state.companies:
         placed += (*company.contracts, *company.completed, company.donation)
     by_price = defaultdict(list)
-    for contract in _shuffled_rest(points, placed, chance):
+    every = list(points) if state.ruleset.contracts_imagined_once else Counter(points).elements()
+    for contract in _shuffled_rest(every, placed, chance):
         by_price[points[contract]].append(contract)
 
     for company, seen in zip(state.companies, view.companies, strict=True):

@@ -12,6 +12,8 @@ class ManifestRules(Ruleset, frozen=True, kw_only=True):
     halves_must_follow: bool
     donors_choose_piles: bool
     cycling_in_any_order: bool
+    # Else `imagine` may deal a contract once for each of its points, as `search` has always met it.
+    contracts_imagined_once: bool
 
 
 RULESETS = (
@@ -22,6 +24,7 @@ RULESETS = (
         halves_must_follow=False,
         donors_choose_piles=False,
         cycling_in_any_order=False,
+        contracts_imagined_once=False,
     ),
     ManifestRules(
         version=2,
@@ -30,5 +33,6 @@ RULESETS = (
         halves_must_follow=True,
         donors_choose_piles=True,
         cycling_in_any_order=True,
+        contracts_imagined_once=True,
     ),
 )

@@ -3,7 +3,7 @@
 import pickle
 import random
 from collections import Counter
-from itertools import product
+from itertools import chain, product
 
 import msgspec
 import pytest
@@ -105,6 +105,16 @@ def test_a_view_sent_as_json_loses_nothing_at_any_kind_of_prompt(steps):
         imagined = GAME.imagine(msgspec.json.decode(msgspec.json.encode(view)), "guess")
         assert imagined.view(state.to_act) == view
         assert imagined.legal_moves() == state.legal_moves()
+
+
+def test_an_imagined_deal_has_each_contract_once():
+    state = GAME.start(3, "once")
+    while state.turn < 2:
+        guess = GAME.imagine(state.view(state.to_act), "guess")
+        held = [(*each.contracts, *each.completed, each.donation) for each in guess.companies]
+        dealt = filter(None, chain(guess.contract_deck, *guess.display, *held))
+        assert sorted(dealt) == sorted(GAME.board.points)
+        state.apply(state.default_move())
 
 
 def test_who_is_asked_what_never_depends_on_hidden_cards(steps):
