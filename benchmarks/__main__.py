@@ -19,7 +19,10 @@ from rich.table import Column, Table
 from benchmarks.speed.figures import Figure, Scale
 
 # Each is a module of `benchmarks.speed` with a function `measure`.
-LOCAL = ("games", "replays", "stdio", "simulator", "learning", "contests", "fair_clock")
+LOCAL = (
+    *("games", "greedy", "replays", "stdio", "local_games", "simulator", "learning"),
+    *("contests", "fair_clock", "starting"),
+)
 ON_A_SITE = ("remote", "crowd", "backlog", "ladder_age", "class_size", "uploads", "friendly")
 NAMES = LOCAL + ON_A_SITE
 
