@@ -71,9 +71,9 @@ def test_a_friend_joins_by_a_link_and_the_game_outlives_a_restart(site):
         site.stop()
         site.start("--trust-bots")
         host.reload()
-        before = friend.locator(".narration").inner_text().count("mine")
-        moves_made([host, friend], 6)
-        assert friend.locator(".narration").inner_text().count("mine") > before
+        bots_lines = friend.locator(".narration p", has_text=re.compile("^mine"))
+        before = bots_lines.count()
+        wait_for(lambda: moves_made([host, friend], 1) or bots_lines.count() > before, "the bot")
         for page in (host, friend):
             page.on("dialog", lambda dialog: dialog.accept())
             page.get_by_role("button", name="Resign").click()
