@@ -4,10 +4,12 @@ Owners take turns to lead a table, so entering more bots buys no more of the lad
 The leader is joined by near ratings that it has not just met, and house bots fill what is left.
 """
 
+import math
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from scipy.optimize import linear_sum_assignment
 
@@ -49,6 +51,72 @@ class Candidate:
         return self.owner is None
 
 
+class Turns:
+    """The owners of a field in order of longest wait, which is kept from one table to the next.
+
+    Pass busy bots too: their owners have had a turn.
+    """
+
+    def __init__(self, candidates: Iterable[Candidate], chance: random.Random) -> None:
+        self._chance = chance
+        self._house: list[Candidate] = []
+        self._owned: dict[int, list[Candidate]] = defaultdict(list)
+        for bot in candidates:
+            (self._house if bot.owner is None else self._owned[bot.owner]).append(bot)
+        # The owners that have any, in order of turn: their free bots, and those being placed.
+        self._free: dict[int | None, list[Candidate]] = {}
+        self._placing: dict[int, list[Candidate]] = {}
+        self._send_to_the_back(self._owned)
+
+    def next_table(
+        self, size: int, *, one_per_owner: bool = True, placements_only: bool = False
+    ) -> list[Candidate]:
+        """Choose a table, in seat order, or raise NoTable. House bots lead if nobody else can."""
+        # Owners who have just played sit this one out, if there are enough others.
+        rested = list(islice(self._free.values(), max(len(self._free) // 2, 2 * size)))
+        if not self._house:
+            _check_enough(rested[:size], size, one_per_owner)
+        table = [self._leader(placements_only)]
+        if one_per_owner:
+            leaders_own = self._free.get(table[0].owner)
+            pool = [bots[0] for bots in rested if bots is not leaders_own]
+        else:
+            pool = [bot for bots in rested for bot in bots[:size]]
+        pool += self._house
+        while len(table) < size:
+            pool = [bot for bot in pool if bot is not table[-1]]
+            table.append(_most_welcome(pool or self._house, table, self._chance))
+        return _even_seats(table, self._chance)
+
+    def seat(self, table: Sequence[Candidate], number: int) -> None:
+        """Note that the table has been formed. Its owners have had their turn."""
+        seat(table, number)
+        self._send_to_the_back({bot.owner for bot in table if bot.owner is not None})
+
+    def _send_to_the_back(self, owners: Iterable[int]) -> None:
+        def turn(owner: int) -> tuple[int, float, int]:
+            return max(map(_last_table, self._owned[owner])), self._chance.random(), owner
+
+        for owner in sorted(owners, key=turn):
+            self._free.pop(owner, None)
+            self._placing.pop(owner, None)
+            if free := [bot for bot in self._owned[owner] if bot.room > 0]:
+                free.sort(key=_last_table)
+                self._free[owner] = free
+            if placing := [bot for bot in free if bot.placements_left]:
+                self._placing[owner] = placing
+
+    def _leader(self, placements_only: bool) -> Candidate:
+        first = next(iter(self._free.values()), self._house)
+        placing = next(iter(self._placing.values()), None)
+        placing = placing or [bot for bot in first if bot.placements_left]
+        if placements_only and not placing:
+            raise NoTable("No new version is free to be placed.")
+        if placing and (placements_only or self._chance.random() < PLACEMENT_SHARE):
+            first = placing
+        return min(first, key=_last_table)
+
+
 def next_table(
     candidates: Sequence[Candidate],
     size: int,
@@ -57,25 +125,9 @@ def next_table(
     one_per_owner: bool = True,
     placements_only: bool = False,
 ) -> list[Candidate]:
-    """Choose a table, in seat order, or raise NoTable.
-
-    Pass busy bots too: their owners have had a turn. House bots lead only if nobody else can.
-    """
-    house = [bot for bot in candidates if bot.is_house]
-    queue = _owners_by_wait(candidates, chance)
-    if not house:
-        _check_enough(queue, size, one_per_owner)
-    table = [_leader(queue or [house], chance, placements_only)]
-
-    # Owners who have just played sit this one out, if there are enough others.
-    rested = queue[: max(len(queue) // 2, 2 * size)]
-    pool = [bot for bots in rested for bot in bots[: 1 if one_per_owner else size]] + house
-    while len(table) < size:
-        owners = {bot.owner for bot in table if one_per_owner and not bot.is_house}
-        seated = {bot.bot for bot in table}
-        pool = [bot for bot in pool if bot.bot not in seated and bot.owner not in owners]
-        table.append(min(pool or house, key=lambda bot: _cost(bot, table, chance)))
-    return _even_seats(table, chance)
+    """One table of a field whose `Turns` are not kept."""
+    turns = Turns(candidates, chance)
+    return turns.next_table(size, one_per_owner=one_per_owner, placements_only=placements_only)
 
 
 def seat(table: Sequence[Candidate], number: int) -> None:
@@ -92,18 +144,8 @@ def seat(table: Sequence[Candidate], number: int) -> None:
         bot.placements_left = max(0, bot.placements_left - 1)
 
 
-def _owners_by_wait(
-    candidates: Sequence[Candidate], chance: random.Random
-) -> list[list[Candidate]]:
-    """Each owner's free bots. Owners, and then their bots, are in order of longest wait."""
-    owned = defaultdict(list)
-    for bot in candidates:
-        if not bot.is_house:
-            owned[bot.owner].append(bot)
-    for bots in owned.values():
-        bots.sort(key=lambda bot: bot.last_table)
-    queue = sorted(owned.values(), key=lambda bots: (bots[-1].last_table, chance.random()))
-    return [free for bots in queue if (free := [bot for bot in bots if bot.room > 0])]
+def _last_table(bot: Candidate) -> int:
+    return bot.last_table
 
 
 def _check_enough(queue: list[list[Candidate]], size: int, one_per_owner: bool) -> None:
@@ -117,25 +159,28 @@ def _check_enough(queue: list[list[Candidate]], size: int, one_per_owner: bool) 
         )
 
 
-def _leader(
-    queue: list[list[Candidate]], chance: random.Random, placements_only: bool
+def _most_welcome(
+    pool: Sequence[Candidate], table: Sequence[Candidate], chance: random.Random
 ) -> Candidate:
-    placing = [new for bots in queue if (new := [bot for bot in bots if bot.placements_left])]
-    if placements_only and not placing:
-        raise NoTable("No new version is free to be placed.")
-    if placing and (placements_only or chance.random() < PLACEMENT_SHARE):
-        queue = placing
-    return min(queue[0], key=lambda bot: bot.last_table)
+    best, lowest = pool[0], math.inf
+    for bot in pool:
+        luck = CHANCE_COST * chance.random()
+        # No cost is negative, so luck alone rules out most of a large field.
+        if luck < lowest and (cost := _cost(bot, table) + luck) < lowest:
+            best, lowest = bot, cost
+    return best
 
 
-def _cost(bot: Candidate, table: Sequence[Candidate], chance: random.Random) -> float:
-    gap = sum(abs(bot.rating - other.rating) for other in table)
-    repeats = sum(other.recent_opponents.count(bot.bot) for other in table)
+def _cost(bot: Candidate, table: Sequence[Candidate]) -> float:
+    gap, repeats, under_way = 0.0, 0, False
+    for other in table:
+        gap += abs(bot.rating - other.rating)
+        repeats += other.recent_opponents.count(bot.bot)
+        under_way |= bot.bot in other.playing_with
     return (
         (gap + REPEAT_COST * repeats) / len(table)
         + HOUSE_COST * bot.is_house
-        + UNDER_WAY_COST * any(bot.bot in other.playing_with for other in table)
-        + CHANCE_COST * chance.random()
+        + UNDER_WAY_COST * under_way
     )
 
 
