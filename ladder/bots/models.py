@@ -22,8 +22,9 @@ OWNER_NAME = Coalesce("bot__team__name", "bot__owner__username")
 LONGEST_NOTE = 200
 
 
-def holder_key(holder: User | Team) -> int:
-    return -holder.pk if isinstance(holder, Team) else holder.pk
+def holder_key(team_id: int | None, user_id: int | None = None) -> int | None:
+    """One number for a team or, failing that, a user. `HOLDER_KEY` is the same in SQL."""
+    return -team_id if team_id else user_id
 
 
 class BotQuerySet(access.Listed["Bot"]):
@@ -116,8 +117,8 @@ class Bot(Watched):
 
     @property
     def holder_key(self) -> int | None:
-        """The same for all of one holder's bots, as `HOLDER_KEY` is."""
-        return -self.team_id if self.team_id else self.owner_id
+        """The same for all of one holder's bots."""
+        return holder_key(self.team_id, self.owner_id)
 
     @property
     def owner_name(self) -> str | None:

@@ -59,7 +59,7 @@ def claim(
         # Locked, so that no claim slips past a revocation.
         WorkerKey.objects.select_for_update(no_key=True).get(pk=key.pk, revoked_at=None)
     within = {"competition": key.competition_id} if key and key.competition_id else {}
-    match = _locked_match(match_id, **within)
+    match = _locked_match(pk=match_id, **within)
     seats = list(match.seats.select_related("bot__presence", "version__bot"))
     latest = match.attempts.order_by("number").last()
     if latest and (latest.pk, latest.key, latest.status) == (attempt_id, key, "running"):
@@ -148,13 +148,15 @@ def ticket_seat(version: BotVersion) -> TicketSeat:
     return TicketSeat(bot.name, bot.pk, version.number, bot.kind, program)  # type: ignore[arg-type]
 
 
-def _locked_match(match_id: int, **within: int) -> Match:
-    return Match.objects.select_for_update(no_key=True).get(pk=match_id, **within)
+def _locked_match(**which: object) -> Match:
+    return Match.objects.select_for_update(no_key=True).get(**which)
 
 
-def locked(attempt_id: UUID) -> Attempt:
-    match_id = Attempt.objects.values_list("match_id", flat=True).get(pk=attempt_id)
-    return _locked_match(match_id).attempts.defer("live").get(pk=attempt_id)
+def locked(attempt_id: UUID, **whose: WorkerKey | None) -> Attempt:
+    wanted = Attempt.objects.filter(pk=attempt_id, **whose)
+    match = _locked_match(pk__in=wanted.values("match"))
+    # Read only now: whoever held the lock may have changed it.
+    return match.attempts.defer("live").get(pk=attempt_id)
 
 
 def require_held(attempt: Attempt) -> None:
@@ -164,8 +166,8 @@ def require_held(attempt: Attempt) -> None:
 
 
 @transaction.atomic
-def heartbeat(attempt_id: UUID, live: Live | None) -> None:
-    attempt = locked(attempt_id)
+def heartbeat(attempt_id: UUID, live: Live | None, key: WorkerKey | None = None) -> None:
+    attempt = locked(attempt_id, key=key)
     require_held(attempt)
     if attempt.status == Attempt.Status.LAPSED:
         Match.objects.filter(pk=attempt.match_id).update(status=Match.Status.RUNNING)
@@ -186,14 +188,13 @@ def report(
     points: Rows | None = None,
     written: Mapping[int, File] = {},
 ) -> None:
+    """Record a result that `verification` has passed."""
     attempt = locked(attempt_id)
     if attempt.status == Attempt.Status.REPORTED:
         return
     require_held(attempt)
     match, outcome = attempt.match, result.outcome
     seats = list(match.seats.select_related("bot__owner", "bot__team"))
-    if not len(seats) == len(result.seats) == len(outcome.places) == len(outcome.scores):
-        raise Conflict(f"Match {match.pk} has {len(seats)} seats.")
     fit_to_keep = replays.without_erased_names(replay, seats)
     stored = "" if fit_to_keep is None else _store_replay(match, fit_to_keep)
     demerits.forgive_one(match)

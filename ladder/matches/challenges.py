@@ -66,7 +66,7 @@ def challenge(
             seed=seed and nth_seed(seed, number),
             challenger=user,
             private_to=team if any(bot.is_reference for bot in seated) else None,
-            asker=holder_key(team or user),
+            asker=holder_key(team.pk if team else None, user.pk),
         )
         made.append(match.pk)
         versions = [versions[-1], *versions[:-1]]

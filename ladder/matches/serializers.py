@@ -1,7 +1,6 @@
 from datetime import datetime
 from typing import Any
 
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -180,7 +179,7 @@ class MatchProgressSerializer(serializers.Serializer):
 
 
 def _shown(progress: waiting.Progress | None) -> dict[str, Any] | None:
-    return progress._asdict() if progress else None
+    return MatchProgressSerializer(progress).data if progress else None
 
 
 class VersionWithProgressSerializer(VersionSerializer):
@@ -215,16 +214,20 @@ class MatchDetailSerializer(MatchSerializer):
     class Meta(MatchSerializer.Meta):
         fields = [*MatchSerializer.Meta.fields, "waiting_for", "progress", "series", "points"]
 
+    def to_representation(self, match: Match) -> dict[str, Any]:
+        self._progress = waiting.of_match(match)
+        return super().to_representation(match)
+
     @extend_schema_field(CauseSerializer(many=True, allow_null=True))
     def get_points(self, match: Match) -> Rows | None:
         return disclosure.points_for(self.context["request"].user, match)
 
     def get_waiting_for(self, match: Match) -> str:
-        return waiting.why_waiting(match, timezone.now())
+        return self._progress.waiting_for if self._progress else ""
 
     @extend_schema_field(MatchProgressSerializer(allow_null=True))
     def get_progress(self, match: Match) -> dict[str, Any] | None:
-        return _shown(waiting.of_match(match))
+        return _shown(self._progress)
 
 
 class ChallengeSerializer(serializers.Serializer):

@@ -27,6 +27,8 @@ class Progress(NamedTuple):
     # 1 for the next to start; None once it has.
     place: int | None
     text: str
+    # Of a queued match: `why_waiting`, with which `text` begins.
+    waiting_for: str = ""
 
 
 def of_version(version: BotVersion) -> Progress | None:
@@ -43,9 +45,8 @@ def of_match(match: Match) -> Progress | None:
     """None once it is over."""
     if match.status == Match.Status.QUEUED:
         place, why = _place(match), why_waiting(match, timezone.now())
-        return Progress(
-            Stage.QUEUED, place, f"{why} It is number {place} in the queue." if place else why
-        )
+        text = f"{why} It is number {place} in the queue." if place else why
+        return Progress(Stage.QUEUED, place, text, why)
     if match.status != Match.Status.RUNNING:
         return None
     if match.attempts.filter(status=Attempt.Status.RUNNING, live__isnull=False).exists():

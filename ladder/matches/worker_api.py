@@ -80,8 +80,7 @@ def claim(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> object:
 
 @for_workers
 def heartbeat(request: HttpRequest, key: WorkerKey | None, attempt: UUID) -> None:
-    live = storable(request, Heartbeat).live
-    attempts.heartbeat(_own(key, attempt).pk, live)
+    attempts.heartbeat(attempt, storable(request, Heartbeat).live, key)
 
 
 @for_workers

@@ -91,14 +91,15 @@ def queue_game(milestone: Milestone, run: Run, opponent: int, number: int) -> Ma
         withheld=not run.is_practice,
         private_to=run.team,
         unreleased=not (run.is_practice or milestone.released_at),
-        asker=holder_key(run.team) if run.is_practice else None,
+        asker=holder_key(run.team_id) if run.is_practice else None,
     )
     run.games.create(match=match, opponent=opponent, number=number)
     return match
 
 
 def take_up(milestone: Milestone, now: datetime) -> None:
-    ended = {match.pk: match for match in matches.take_up(milestone.matches, AT_ONCE)}
+    batch = matches.take_up(milestone.matches.with_seats(), AT_ONCE)
+    ended = {match.pk: match for match in batch}
     games = list(Game.objects.filter(match__in=ended))
     void, shared_wins = [], ties_win(milestone.game, milestone.rules_version)
     for game in games:
