@@ -155,7 +155,7 @@ def _take_up_set(comparison: Comparison) -> list[tuple[Match, int]]:
     its_matches = Match.objects.filter(pk__in=seats)
     if its_matches.open().exists():
         return []
-    return [(match, seats[match.pk]) for match in matches.take_up(its_matches)]
+    return [(match, seats[match.pk]) for match in matches.take_up(its_matches.with_seats())]
 
 
 def _count(comparison: Comparison, played: list[tuple[Match, int]]) -> str:

@@ -8,6 +8,7 @@ results and further rulings may come meanwhile. Callers hold the ladder's lock.
 from django.db.models import OuterRef, Subquery, Value
 from django.db.models.functions import Coalesce
 
+from ladder import bulk
 from ladder.ladders import ledger
 from ladder.ladders.ledger import Lines
 from ladder.ladders.models import Entry, HeadToHead, LedgerLine, Season
@@ -90,12 +91,12 @@ def _rate_again(batch: list[Lines]) -> None:
     )
     for lines in batch:
         ledger.rate(lines, ratings)
-    rewritten = [
-        [line.elo_before, line.elo_after, line.pk]
+    rewritten = {
+        line.pk: line
         for line, old in zip(every, stored, strict=True)
         if (line.elo_before, line.elo_after) != old
-    ]
-    ledger.update_each(LedgerLine, "elo_before = %s, elo_after = %s", ["id"], rewritten)
+    }
+    bulk.save_each(LedgerLine, ["elo_before", "elo_after"], rewritten)
 
 
 def _elo_after(**which: object) -> Coalesce:

@@ -4,14 +4,13 @@ Every function here must run in a transaction that holds the ladder's lock.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import groupby, permutations
-from typing import Any
 
-from django.db import connection
-from django.db.models import F, Model
+from django.db.models import F
 
 from engines.registry import ties_win
+from ladder import bulk
 from ladder.bots import services as bots
 from ladder.bots.models import Bot
 from ladder.ladders.models import Entry, HeadToHead, LedgerLine, Season
@@ -21,6 +20,8 @@ from ladder.rating.elo import pair_score, rating_changes
 
 FORFEITS_TO_BENCH = 5
 MATCHES_PER_BATCH = 200
+# What each result moves on in its entries, and what is counted from the ledger.
+RUNNING = ["elo", "history_length", "forfeits_in_a_row"]
 TOTALS = ["games", "wins", "forfeits"]
 RESULTS = {1.0: "wins", 0.5: "ties", 0.0: "losses"}
 
@@ -47,27 +48,38 @@ def by_match(lines: Iterable[LedgerLine]) -> list[Lines]:
 
 
 def _append(season: Season, batch: list[Match]) -> None:
-    seated = {seat.bot_id for match in batch for seat in match.seats.all()}
-    entries = {entry.bot_id: entry for entry in season.entries.filter(bot__in=seated)}
+    tables = _seats_of_each(batch)
+    seated = {seat.bot_id for seats in tables for seat in seats}
+    rows = season.entries.filter(bot__in=seated).only("season", "bot", "version", *RUNNING)
+    entries = {entry.bot_id: entry for entry in rows}
     ratings = {entry.pk: entry.elo for entry in entries.values()}
-    rated = [_lines_of(match, entries) for match in batch]
+    rated = [_lines_of(seats, entries) for seats in tables]
     for lines in rated:
         rate(lines, ratings)
     LedgerLine.objects.bulk_create(line for lines in rated for line in lines)
-    for match in batch:
-        for seat in match.seats.all():
+    for match, seats in zip(batch, tables, strict=True):
+        for seat in seats:
             _watch_forfeits(entries[seat.bot_id], seat, match)
     for entry in entries.values():
         entry.elo = ratings[entry.pk]
-        entry.save(update_fields=["elo", "history_length", "forfeits_in_a_row"])
+    bulk.save_each(Entry, RUNNING, {entry.pk: entry for entry in entries.values()})
     # A rebuild that is under way will come to these.
     if season.recount_from is None:
         count(season, rated, 1)
 
 
-def _lines_of(match: Match, entries: dict[int, Entry]) -> Lines:
+def _seats_of_each(batch: list[Match]) -> list[list[Seat]]:
+    tables: dict[int, list[Seat]] = {match.pk: [] for match in batch}
+    seats = Seat.objects.filter(match__in=tables).select_related("bot")
+    of_bot = ("bot__kind", "bot__benched", "bot__unbenched_at")
+    for seat in seats.only("match", "number", "version", "place", "fault", *of_bot):
+        tables[seat.match_id].append(seat)
+    return list(tables.values())
+
+
+def _lines_of(seats: list[Seat], entries: dict[int, Entry]) -> Lines:
     lines: Lines = []
-    for seat in match.seats.all():
+    for seat in seats:
         assert seat.place is not None
         entry = entries[seat.bot_id]
         first_seat = all(line.entry_id != entry.pk for line in lines)
@@ -75,9 +87,9 @@ def _lines_of(match: Match, entries: dict[int, Entry]) -> Lines:
         lines.append(
             LedgerLine(
                 season_id=entry.season_id,
-                match=match,
+                match_id=seat.match_id,
                 seat=seat.number,
-                entry=entry,
+                entry_id=entry.pk,
                 version_id=seat.version_id,
                 nth=entry.history_length if first_seat else None,
                 place=seat.place,
@@ -131,27 +143,14 @@ def count(season: Season, rated: Iterable[Lines], sign: int) -> None:
             if line.entry_id != other.entry_id:
                 result = RESULTS[pair_score(line.place, other.place)]
                 records[line.entry_id, other.entry_id][result] += sign
-    _add(Entry, ["id"], TOTALS, {(entry_id,): total for entry_id, total in totals.items()})
+    bulk.add_to_each(
+        Entry, ["id"], TOTALS, {(entry_id,): total for entry_id, total in totals.items()}
+    )
     HeadToHead.objects.bulk_create(
         (HeadToHead(entry_id=entry_id, opponent_id=opponent) for entry_id, opponent in records),
         ignore_conflicts=True,
     )
-    _add(HeadToHead, ["entry_id", "opponent_id"], list(RESULTS.values()), records)
+    bulk.add_to_each(HeadToHead, ["entry_id", "opponent_id"], list(RESULTS.values()), records)
     Season.objects.filter(pk=season.pk).update(
         rated_matches=F("rated_matches") + counted, revision=F("revision") + 1
     )
-
-
-def _add(
-    model: type[Model], keys: list[str], columns: list[str], more: Mapping[Any, Counter[str]]
-) -> None:
-    sums = ", ".join(f"{name} = {name} + %s" for name in columns)
-    rows = [[*(added[name] for name in columns), *key] for key, added in more.items()]
-    update_each(model, sums, keys, rows)
-
-
-def update_each(model: type[Model], changes: str, keys: list[str], rows: list[list[Any]]) -> None:
-    """The ladder stays locked meanwhile, and `bulk_update` would build a CASE for every value."""
-    where = " AND ".join(f"{name} = %s" for name in keys)
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {model._meta.db_table} SET {changes} WHERE {where}", rows)

@@ -1,35 +1,49 @@
 """Turns matchmaking's choices into matches, at the ladder's pace."""
 
+import json
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
+from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from engines.registry import why_missing
+from ladder import bulk
 from ladder.bots import availability
 from ladder.bots.availability import Play
 from ladder.bots.models import HOLDER_KEY, Bot, BotVersion
 from ladder.ladders.models import Entry, Ladder, Season
+from ladder.matches import services as matches
 from ladder.matches.models import Match, Seat
-from ladder.matches.services import create_match, open_matches_by_bot
-from ladder.pairing.matchmaking import Candidate, NoTable, next_table, seat
+from ladder.pairing.matchmaking import Candidate, NoTable, Turns
 
 HOUR = timedelta(hours=1)
 # Unused pace is kept this long, which bridges the gap between two ticks.
 CATCH_UP = timedelta(seconds=1)
-MOST_TABLES_PER_TICK = 50
+MOST_TABLES_PER_TICK = 200
 REMEMBERED = ("placements_left", "last_table", "recent_opponents", "seat_counts")
 
 
 def fill(season: Season, now: datetime, chance: random.Random) -> None:
     """Form as many tables as are due. The caller holds the ladder's lock."""
+    # Ahead of its pace, a large field is worth loading only for a bot that is being placed.
+    if not (_within(season.ladder.matches_per_hour, season.ladder, now) or is_due(season, now)):
+        return
     try:
-        field = _Field(season, now)
-        for _ in range(MOST_TABLES_PER_TICK):
-            field.start(field.choose(chance))
+        field = _Field(season, now, chance)
     except NoTable:
         return
+    tables: list[list[Candidate]] = []
+    with suppress(NoTable):
+        while len(tables) < MOST_TABLES_PER_TICK:
+            tables.append(field.choose())
+            field.seat(tables[-1])
+    if tables:
+        field.save(tables)
 
 
 def is_due(season: Season, now: datetime) -> bool:
@@ -48,7 +62,7 @@ def is_due(season: Season, now: datetime) -> bool:
 def why_not_pairing(ladder: Ladder, now: datetime) -> str:
     """What keeps the ladder from forming a table right now, in words; empty if nothing does."""
     try:
-        _Field(ladder.season, now).choose(random.Random(0))
+        _Field(ladder.season, now, random.Random(0)).choose()
     except NoTable as obstacle:
         return str(obstacle)
     return ""
@@ -83,10 +97,37 @@ def _within(per_hour: int, ladder: Ladder, now: datetime) -> bool:
     return ladder.paced_at is None or (now - ladder.paced_at) * per_hour >= HOUR
 
 
+class _Entrant(Candidate):
+    """Few of a large field get a seat in one tick, so its lists are made when first read."""
+
+    COLUMNS: tuple[Any, ...] = (
+        *("pk", "version", "bot__presence__capacity", "bot", HOLDER_KEY, "elo"),
+        *("placements_left", "last_table"),
+        *(Cast(name, TextField()) for name in ("recent_opponents", "seat_counts")),
+    )
+
+    def __init__(self, row: tuple[Any, ...], room: int) -> None:
+        self.entry, self.version, self.capacity, self.bot, self.owner, self.rating = row[:6]
+        self.placements_left, self.last_table, self._opponents, self._seat_counts = row[6:]
+        self.room = room
+
+    @cached_property
+    def recent_opponents(self) -> list[int]:  # type: ignore[override]
+        return json.loads(self._opponents)
+
+    @cached_property
+    def seat_counts(self) -> list[int]:  # type: ignore[override]
+        return json.loads(self._seat_counts)
+
+    @cached_property
+    def playing_with(self) -> set[int]:  # type: ignore[override]
+        return set()
+
+
 class _Field:
     """Who can play on a ladder at this moment. Nothing here reads a finished match."""
 
-    def __init__(self, season: Season, now: datetime) -> None:
+    def __init__(self, season: Season, now: datetime, chance: random.Random) -> None:
         self.season, self.ladder, self.now = season, season.ladder, now
         if season.is_closed:
             raise NoTable("The season is closed.")
@@ -98,44 +139,48 @@ class _Field:
         statuses = list(unfinished.values_list("status", flat=True))
         self.unfinished, self.waiting = len(statuses), statuses.count(Match.Status.QUEUED)
         self._check_queue()
-        self.versions: dict[int, int] = {}
-        self.candidates: dict[int, Candidate] = {}
+        self.candidates: dict[int, _Entrant] = {}
         self._load(unfinished)
+        self.turns = Turns(self.candidates.values(), chance)
 
-    def choose(self, chance: random.Random) -> list[Candidate]:
+    def choose(self) -> list[Candidate]:
         ladder = self.ladder
         self._check_queue()
         paced = _within(ladder.matches_per_hour, ladder, self.now)
         if not paced and not any(bot.placements_left for bot in self.candidates.values()):
             raise NoTable(f"It is keeping to its pace of {ladder.matches_per_hour} an hour.")
-        table = next_table(
-            list(self.candidates.values()),
-            ladder.table_size,
-            chance,
-            one_per_owner=ladder.one_per_owner,
-            placements_only=not paced,
+        table = self.turns.next_table(
+            ladder.table_size, one_per_owner=ladder.one_per_owner, placements_only=not paced
         )
         if all(bot.is_house for bot in table):
             self._check_house_may_play(table)
         return table
 
-    def start(self, table: list[Candidate]) -> None:
-        ladder, season = self.ladder, self.season
-        ids = [self.versions[bot.bot] for bot in table]
-        versions = BotVersion.objects.select_related("bot").defer("log").in_bulk(ids)
-        create_match(ladder, [versions[i] for i in ids], Match.Purpose.LADDER, season=season.number)
+    def seat(self, table: list[Candidate]) -> None:
+        """Count it as formed, so that the next choice allows for it. It is not saved yet."""
+        ladder = self.ladder
         self.waiting += 1
         self.unfinished += 1
         if _within(ladder.matches_per_hour, ladder, self.now):
             due = ladder.paced_at + HOUR / ladder.matches_per_hour if ladder.paced_at else self.now
             ladder.paced_at = max(due, self.now - CATCH_UP)
-            ladder.save(update_fields=["paced_at"])
-        season.tables += 1
-        season.save(update_fields=["tables"])
-        seat(table, season.tables)
+        self.season.tables += 1
+        self.turns.seat(table, self.season.tables)
         self._note_together(table)
-        for bot in table:
-            season.entries.filter(bot=bot.bot).update(**{n: getattr(bot, n) for n in REMEMBERED})
+
+    def save(self, tables: list[list[Candidate]]) -> None:
+        ladder, season = self.ladder, self.season
+        seated = [self.candidates[bot] for bot in {bot.bot for table in tables for bot in table}]
+        pinned = BotVersion.objects.filter(pk__in=[bot.version for bot in seated])
+        versions = {each.bot_id: each for each in pinned.select_related("bot").only("bot__kind")}
+        seatings = [[versions[bot.bot] for bot in table] for table in tables]
+        purpose = Match.Purpose.LADDER
+        matches.queue(
+            [matches.draft(ladder, each, purpose, season=season.number) for each in seatings]
+        )
+        bulk.save_each(Entry, REMEMBERED, {bot.entry: bot for bot in seated})
+        ladder.save(update_fields=["paced_at"])
+        season.save(update_fields=["tables"])
 
     def _check_queue(self) -> None:
         if self.waiting >= self.ladder.max_waiting:
@@ -154,27 +199,20 @@ class _Field:
             raise NoTable(f"Only house bots are free, and alone they play {pace} an hour.")
 
     def _load(self, unfinished: QuerySet[Match]) -> None:
-        rows = _able(self.season, self.now).order_by("bot")
-        busy_anywhere = open_matches_by_bot()
-        offered = {}
-        for bot, owner, elo, version, capacity, *remembered in rows.values_list(
-            "bot", HOLDER_KEY, "elo", "version", "bot__presence__capacity", *REMEMBERED
-        ):
-            self.versions[bot] = version
-            self.candidates[bot] = Candidate(
-                bot, owner, elo, self.ladder.matches_per_bot, *remembered
-            )
-            if capacity is not None:
-                offered[bot] = capacity - busy_anywhere[bot]
-        under_way = defaultdict(list)
+        for row in _able(self.season, self.now).order_by("bot").values_list(*_Entrant.COLUMNS):
+            entrant = _Entrant(row, room=self.ladder.matches_per_bot)
+            self.candidates[entrant.bot] = entrant
+        under_way: dict[int, list[Candidate]] = defaultdict(list)
         for match, bot in Seat.objects.filter(match__in=unfinished).values_list("match", "bot"):
             if bot in self.candidates:
                 self.candidates[bot].room -= 1
                 under_way[match].append(self.candidates[bot])
         for table in under_way.values():
             self._note_together(table)
-        for bot, room in offered.items():
-            self.candidates[bot].room = min(self.candidates[bot].room, room)
+        offering = {bot: each for bot, each in self.candidates.items() if each.capacity is not None}
+        busy_anywhere = matches.open_matches_by_bot() if offering else Counter()
+        for bot, entrant in offering.items():
+            entrant.room = min(entrant.room, entrant.capacity - busy_anywhere[bot])
 
     @staticmethod
     def _note_together(table: list[Candidate]) -> None:

@@ -220,8 +220,7 @@ def _advance(ladder: Ladder, now: datetime, chance: random.Random) -> None:
     if not season.is_closed:
         _follow_versions(season)
         ledger.take_up(season)
-        if matchmaker.is_due(season, now):
-            matchmaker.fill(season, now, chance)
+        matchmaker.fill(season, now, chance)
 
 
 def _outdated(season: Season) -> QuerySet[Any]:

@@ -10,6 +10,7 @@ from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import Exists, Min, OuterRef, Q
 
 from engines import game_ids
@@ -54,10 +55,9 @@ class Lane(NamedTuple):
 
 def release(now: datetime, send: Send) -> None:
     if _waiting(now).exists():
-        busy = remote_seats_taken(now)
         crews = fleet.crews(now)
         for crew in crews:
-            _release_to(crew, _wanted_of(crew, crews, now), now, busy, send)
+            _release_to(crew, _wanted_of(crew, crews, now), now, send)
 
 
 def _waiting(now: datetime) -> MatchQuerySet:
@@ -107,9 +107,7 @@ def allowance_of(crew: Crew, now: datetime, besides: int = 0) -> askers.Allowanc
     return askers.Allowance(crew.slots, asked)
 
 
-def _release_to(
-    crew: Crew, playable: MatchQuerySet, now: datetime, busy: Counter[int], send: Send
-) -> None:
+def _release_to(crew: Crew, playable: MatchQuerySet, now: datetime, send: Send) -> None:
     firsts = playable.values_list(*Lane._fields).annotate(Min("turn"), Min("pk"))
     wanted = {Lane(party, purpose): first for party, purpose, *first in firsts}
     if not wanted:
@@ -122,12 +120,10 @@ def _release_to(
         if room <= 0:
             continue
         candidates = playable.filter(**lane._asdict()).order_by("turn", "pk")[: room + LOOK_AHEAD]
-        for match in islice(_ready(candidates, allowance, busy, now), room):
-            # Of two schedulers, only one changes the row.
-            unsent = _waiting(now).filter(pk=match.pk)
-            if unsent.update(released_at=now, crew=crew.broker_queue):
-                _send_or_take_back(send, match.pk, crew, priority)
-                in_window[lane] += 1
+        ready = [match.pk for match in islice(_ready(candidates, allowance, now), room)]
+        released = _mark_released(ready, crew, now) if ready else []
+        _send_or_take_back(send, released, crew, priority)
+        in_window[lane] += len(released)
 
 
 class _Windows:
@@ -162,12 +158,22 @@ class _Windows:
         return self.places[key][lane.competition] - taken, lane.urgency if key else IN_TURN
 
 
-def _send_or_take_back(send: Send, match_id: int, crew: Crew, priority: int) -> None:
-    try:
-        send(match_id, crew.broker_queue, priority)
-    except Exception:
-        Match.objects.filter(pk=match_id).update(released_at=None)
-        raise
+@transaction.atomic
+def _mark_released(ids: list[int], crew: Crew, now: datetime) -> list[int]:
+    """Those that still wait, in the same order. Of two schedulers, only one gets a match."""
+    unsent = _waiting(now).filter(pk__in=ids).select_for_update(no_key=True, skip_locked=True)
+    ours = set(unsent.values_list("pk", flat=True))
+    Match.objects.filter(pk__in=ours).update(released_at=now, crew=crew.broker_queue)
+    return [match_id for match_id in ids if match_id in ours]
+
+
+def _send_or_take_back(send: Send, ids: list[int], crew: Crew, priority: int) -> None:
+    for sent, match_id in enumerate(ids):
+        try:
+            send(match_id, crew.broker_queue, priority)
+        except Exception:
+            Match.objects.filter(pk__in=ids[sent:]).update(released_at=None)
+            raise
 
 
 def _overdue(now: datetime) -> datetime:
@@ -181,7 +187,7 @@ def remote_seats_taken(now: datetime) -> Counter[int]:
 
 
 def _ready(
-    candidates: MatchQuerySet, allowance: askers.Allowance, busy: Counter[int], now: datetime
+    candidates: MatchQuerySet, allowance: askers.Allowance, now: datetime
 ) -> Iterator[Match]:
     """Each is counted against its asker and its remote bots as it is yielded."""
     matches = list(candidates.only("queued_at", "asker", "purpose"))
@@ -189,7 +195,9 @@ def _ready(
     seats = Seat.objects.filter(match__in=list(remote), bot__kind=Bot.Kind.REMOTE)
     for seat in seats.select_related("bot__presence"):
         remote[seat.match_id].append(seat.bot)
-    open_since = presence.open_since(now) if any(remote.values()) else None
+    any_remote = any(remote.values())
+    open_since = presence.open_since(now) if any_remote else None
+    busy = remote_seats_taken(now) if any_remote else Counter()
     for match in matches:
         if allowance.why_not(match):
             continue

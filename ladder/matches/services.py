@@ -6,7 +6,7 @@ Only these change a match for whoever asked for it. `attempts` has what the work
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -29,8 +29,30 @@ def new_seed() -> str:
     return secrets.token_hex(32)
 
 
+class Draft(NamedTuple):
+    """A match that is not saved yet."""
+
+    match: Match
+    seats: list[Seat]
+
+
 @transaction.atomic
 def create_match(
+    terms: Contested | Match, versions: Sequence[BotVersion], purpose: str, **particulars: Any
+) -> Match:
+    """Queue one match, as `draft` describes it."""
+    (match,) = queue([draft(terms, versions, purpose, **particulars)])
+    return match
+
+
+def queue(drafts: Sequence[Draft]) -> list[Match]:
+    """In this order, and in the caller's transaction."""
+    queued = Match.objects.bulk_create(each.match for each in drafts)
+    Seat.objects.bulk_create(seat for each in drafts for seat in each.seats)
+    return queued
+
+
+def draft(
     terms: Contested | Match,
     versions: Sequence[BotVersion],
     purpose: str,
@@ -43,11 +65,11 @@ def create_match(
     private_to: Team | None = None,
     unreleased: bool = False,
     asker: int | None = None,
-) -> Match:
-    """Queue a match on the terms of a contest or of `default_terms`, in seat order."""
+) -> Draft:
+    """A match on the terms of a contest or of `default_terms`, in seat order."""
     kinds = {version.bot.kind for version in versions}
     only_waits = Bot.Kind.REMOTE in kinds and Bot.Kind.HOSTED not in kinds
-    match = Match.objects.create(
+    match = Match(
         **{name: getattr(terms, name) for name in TERMS},
         purpose=purpose,
         contest_id=terms.contest_id,
@@ -64,17 +86,17 @@ def create_match(
         data=terms.data if Bot.Kind.HOSTED in kinds else "",
         queue=Queue.REMOTE if only_waits else Queue.CORE,
     )
-    Seat.objects.bulk_create(
+    seats = [
         Seat(
             match=match,
             number=number,
             bot_id=version.bot_id,
-            version=version,
+            version_id=version.pk,
             untold=version.bot.kind == Bot.Kind.REMOTE,
         )
         for number, version in enumerate(versions)
-    )
-    return match
+    ]
+    return Draft(match, seats)
 
 
 def default_terms(
@@ -98,7 +120,7 @@ def take_up(among: MatchQuerySet, most: int | None = None) -> list[Match]:
     The caller acts on them in the same transaction, so each result counts exactly once.
     """
     ended = among.to_take_up().order_by("finished_at", "pk").select_for_update(no_key=True)
-    batch = list(ended.with_seats()[:most])
+    batch = list(ended[:most])
     Match.objects.filter(pk__in=[match.pk for match in batch]).update(applied=True)
     return batch
 

@@ -21,7 +21,7 @@ def tick(now: datetime) -> None:
     ended = Match.objects.to_take_up().filter(purpose=Match.Purpose.VALIDATION)
     for match_id in list(ended.values_list("pk", flat=True)):
         with isolated(f"Judging the validation in match {match_id}"), transaction.atomic():
-            for match in take_up(ended.filter(pk=match_id)):
+            for match in take_up(ended.filter(pk=match_id).with_seats()):
                 _judge(match)
 
 

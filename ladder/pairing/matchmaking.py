@@ -76,16 +76,16 @@ class Turns:
         rested = list(islice(self._free.values(), max(len(self._free) // 2, 2 * size)))
         if not self._house:
             _check_enough(rested[:size], size, one_per_owner)
-        table = [self._leader(placements_only)]
+        leader = self._leader(placements_only)
         if one_per_owner:
-            leaders_own = self._free.get(table[0].owner)
+            leaders_own = self._free.get(leader.owner)
             pool = [bots[0] for bots in rested if bots is not leaders_own]
         else:
-            pool = [bot for bots in rested for bot in bots[:size]]
-        pool += self._house
+            pool = [bot for bots in rested for bot in bots[:size] if bot is not leader]
+        pool += [bot for bot in self._house if bot is not leader]
+        table = [leader]
         while len(table) < size:
-            pool = [bot for bot in pool if bot is not table[-1]]
-            table.append(_most_welcome(pool or self._house, table, self._chance))
+            table.append(_take_most_welcome(pool or list(self._house), table, self._chance))
         return _even_seats(table, self._chance)
 
     def seat(self, table: Sequence[Candidate], number: int) -> None:
@@ -159,16 +159,16 @@ def _check_enough(queue: list[list[Candidate]], size: int, one_per_owner: bool) 
         )
 
 
-def _most_welcome(
-    pool: Sequence[Candidate], table: Sequence[Candidate], chance: random.Random
+def _take_most_welcome(
+    pool: list[Candidate], table: Sequence[Candidate], chance: random.Random
 ) -> Candidate:
-    best, lowest = pool[0], math.inf
-    for bot in pool:
+    best, lowest = 0, math.inf
+    for index in range(len(pool)):
         luck = CHANCE_COST * chance.random()
         # No cost is negative, so luck alone rules out most of a large field.
-        if luck < lowest and (cost := _cost(bot, table) + luck) < lowest:
-            best, lowest = bot, cost
-    return best
+        if luck < lowest and (cost := _cost(pool[index], table) + luck) < lowest:
+            best, lowest = index, cost
+    return pool.pop(best)
 
 
 def _cost(bot: Candidate, table: Sequence[Candidate]) -> float:

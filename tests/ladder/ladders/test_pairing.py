@@ -2,6 +2,8 @@ from collections import Counter
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from engines import game_ids
@@ -10,7 +12,7 @@ from ladder.bots import services as bots
 from ladder.bots.models import Bot, Presence
 from ladder.ladders import services
 from ladder.ladders.matchmaker import why_left_out, why_not_pairing
-from ladder.ladders.models import PLACEMENT_MATCHES, Entry, Ladder
+from ladder.ladders.models import PLACEMENT_MATCHES, Entry, Ladder, Season
 from ladder.matches.models import Match
 from tests.ladder.ladders.running import entrants, entry_of, new_ladder, seated, tick, unfinished
 from tests.support.rows import GAME, begin, finish, hosted_bot, house_bot, remote_bot
@@ -184,3 +186,33 @@ def test_default_ladders_are_made_once_and_a_withdrawn_house_bot_stays_out():
     assert sorted(Ladder.objects.values_list("slug", flat=True)) == sorted(game_ids())
     assert entry_of(house_bot("random")).status == "withdrawn"
     assert entry_of(house_bot("greedy")).status == "active"
+
+
+def test_a_tick_takes_as_many_queries_for_many_matches_as_for_few():
+    entrants(new_ladder(kinds=["hosted"], matches_per_bot=50), "abcdef")
+    Season.objects.update(fit_due_at=timezone.now() + timedelta(days=1))
+    counts = []
+    for tables in (2, 12):
+        Ladder.objects.update(max_waiting=tables)
+        tick()
+        finish_all()
+        with CaptureQueriesContext(connection) as queries:
+            tick()
+        assert len(unfinished()) == tables
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_what_matchmaking_remembers_of_a_tick_is_stored():
+    entrants(new_ladder(kinds=["hosted"], max_waiting=7, matches_per_bot=50), "abc")
+    tick()
+    tables = [[seat.bot_id for seat in match.seats.all()] for match in unfinished()]
+    assert len(tables) == Season.objects.get().tables == 7
+    for entry in Entry.objects.all():
+        own = {n: table for n, table in enumerate(tables, start=1) if entry.bot_id in table}
+        seats = [table.index(entry.bot_id) for table in own.values()]
+        assert entry.last_table == max(own)
+        assert entry.placements_left == PLACEMENT_MATCHES - len(own)
+        assert entry.seat_counts == [seats.count(0), seats.count(1)]
+        met = [bot for table in own.values() for bot in table if bot != entry.bot_id]
+        assert entry.recent_opponents == met

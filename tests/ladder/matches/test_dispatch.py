@@ -1,6 +1,10 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from ladder.bots import presence
@@ -143,6 +147,38 @@ def test_a_task_that_could_not_be_sent_goes_out_at_the_next_tick(match):
     with pytest.raises(ConnectionRefusedError):
         dispatch.release(timezone.now(), broker_is_down)
     assert released_ids() == [match.pk]
+
+
+def test_a_broker_that_fails_half_way_is_sent_only_the_rest_again(db):
+    def send(match_id, *where):
+        if match_id != first:
+            raise ConnectionRefusedError
+
+    first, *rest = (queue().pk for _ in range(3))
+    add_workers()
+    with pytest.raises(ConnectionRefusedError):
+        dispatch.release(timezone.now(), send)
+    assert released_ids() == rest
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_schedulers_that_choose_the_same_matches_send_each_once(monkeypatch):
+    queued, sent, now = [queue().pk for _ in range(5)], [], timezone.now()
+    add_workers()
+    together, mark_released = threading.Barrier(2, timeout=60), dispatch._mark_released
+
+    def once_both_have_chosen(*arguments):
+        together.wait()
+        return mark_released(*arguments)
+
+    def scheduler(_):
+        with closing(connection):
+            dispatch.release(now, lambda match_id, *where: sent.append(match_id))
+
+    monkeypatch.setattr(dispatch, "_mark_released", once_both_have_chosen)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(scheduler, range(2)))
+    assert sorted(sent) == queued
 
 
 def test_workers_that_share_a_name_both_count_and_an_earlier_run_is_forgotten(db):
