@@ -52,10 +52,15 @@ def notify(user: User, text: str, link: str = "") -> None:
 def notify_each(
     user_ids: Iterable[int], text: str, link: str, competition_id: int | None = None
 ) -> None:
-    told = sorted(user_ids)
-    Notice.objects.bulk_create(
-        Notice(user_id=pk, text=text, link=link, competition_id=competition_id) for pk in told
+    deliver(
+        [Notice(user_id=pk, text=text, link=link, competition_id=competition_id) for pk in user_ids]
     )
+
+
+def deliver(notices: list[Notice]) -> None:
+    """Save them, and drop their users' oldest."""
+    Notice.objects.bulk_create(sorted(notices, key=lambda notice: notice.user_id))
+    told = {notice.user_id for notice in notices}
     age = Window(RowNumber(), partition_by="user", order_by="-pk")
     oldest = Notice.objects.filter(user__in=told).annotate(age=age).filter(age__gt=NOTICES_KEPT)
     Notice.objects.filter(pk__in=list(oldest.values_list("pk", flat=True))).delete()

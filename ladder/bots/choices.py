@@ -34,7 +34,8 @@ def last_of_each(
     column: str,
     deadline: datetime | OuterRef,
     among: list[BotVersion.Status] = VALIDATED_OR_WAITING,
+    bot: str = "bot",
 ) -> Subquery:
-    """A column of `last`, for rows that have a `bot`."""
-    choices = _latest_first(deadline, among).filter(bot=OuterRef("bot"))
+    """A column of `last`, for rows whose column `bot` has the bot."""
+    choices = _latest_first(deadline, among).filter(bot=OuterRef(bot))
     return Subquery(choices.values(f"version__{column}")[:1])

@@ -1,28 +1,41 @@
 """Who is told: a user or a team, and the organisers or a competition's staff."""
 
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
 
 from ladder.accounts import services as accounts
-from ladder.accounts.models import User
+from ladder.accounts.models import Notice, User
 from ladder.competitions.models import Participant, Team
 
 
 def tell(holder: User | Team | None, text: str, link: str) -> None:
-    """House bots have no holder, so nobody is told about them."""
-    if isinstance(holder, User):
-        accounts.notify(holder, text, link)
-    elif holder and holder.of_hosts:
-        tell_staff(holder, text, link)
-    elif holder:
-        tell_people(holder, holder.members.all(), text, link)
+    tell_each([(holder, text)], link)
+
+
+def tell_each(news: Iterable[tuple[User | Team | None, str]], link: str) -> None:
+    """A text for each holder. House bots have none, so nobody is told about them."""
+    written = []
+    for holder, text in news:
+        notice = partial(Notice, text=text, link=link)
+        if isinstance(holder, User):
+            written.append(notice(user=holder))
+        elif holder:
+            people = _staff(holder) if holder.of_hosts else holder.members.all()
+            within = holder.competition_id
+            written += [notice(user_id=each.user_id, competition_id=within) for each in people]
+    accounts.deliver(written)
+
+
+def _staff(subject: Any) -> QuerySet[Participant]:
+    return Participant.objects.staff().filter(competition=subject.competition_id)
 
 
 def tell_staff(subject: Any, text: str, link: str) -> None:
     if subject.competition_id:
-        staff = Participant.objects.staff().filter(competition=subject.competition_id)
-        tell_people(subject, staff, text, link)
+        tell_people(subject, _staff(subject), text, link)
     else:
         accounts.notify_organisers(text, link)
 

@@ -92,6 +92,10 @@ def spread(
             free.reverse()
         while free:
             entrant = next(waiting)
-            repeats = [sum(met[entrant, other] for other in table) for table in free]
+            repeats = []
+            for table in free:
+                repeats.append(sum(met[entrant, other] for other in table))
+                if not repeats[-1]:
+                    break
             free.pop(repeats.index(min(repeats))).append(entrant)
     return [tuple(table) for table in tables]

@@ -6,9 +6,12 @@ Callers hold the tournament's lock.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import partial
 
 from django.core.exceptions import ValidationError
+from django.db.models import OuterRef
 
+from ladder import bulk
 from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import notices
@@ -22,10 +25,11 @@ class NotYet(Exception):
 
 
 def entered_bots(tournament: Tournament) -> list[Bot]:
-    return [
-        entry.bot
-        for entry in tournament.entries.active().select_related("bot__team").order_by("pk")
-    ]
+    return [entry.bot for entry in _entered(tournament)]
+
+
+def _entered(tournament: Tournament) -> list[Entry]:
+    return list(tournament.entries.active().select_related("bot__team").order_by("pk"))
 
 
 def by_holder(bots: Iterable[Bot]) -> Counter[int | None]:
@@ -57,7 +61,7 @@ def start(tournament: Tournament, now: datetime) -> None:
         Tournament.objects.filter(pk=tournament.pk).exclude(note=str(wait)).update(note=str(wait))
         return
     editions.schedule_next(tournament, now)
-    playing = [entry for entry in field if entry.version]
+    playing = [entry for entry in field if entry.version_id]
     if len(playing) < tournament.rules.smallest:
         reason = (
             f"A table needs {tournament.rules.smallest} entrants with a validated version, "
@@ -69,18 +73,24 @@ def start(tournament: Tournament, now: datetime) -> None:
         return
     for seeding, entry in enumerate(playing, start=1):
         entry.seeding = seeding
-    for entry in field:
-        if entry.version is None:
-            entry.status = Entry.Status.EXCLUDED
-            notices.tell(
-                entry.bot.holder,
-                f"{entry.bot} is left out of {tournament}: no upload that came in time validated.",
-                tournament.get_absolute_url(),
-            )
-        entry.save()
+    bulk.save_each(Entry, ["version_id", "seeding"], {each.pk: each for each in playing if each.pk})
+    Entry.objects.bulk_create(entry for entry in playing if not entry.pk)
+    if unable := [entry for entry in field if not entry.version_id]:
+        _leave_out(tournament, unable)
     data_folders.copy_for(tournament, [entry.bot for entry in playing])
     tournament.status, tournament.started_at, tournament.note = Tournament.Status.RUNNING, now, ""
     tournament.save(update_fields=["status", "started_at", "note"])
+
+
+def _leave_out(tournament: Tournament, entries: list[Entry]) -> None:
+    left_out = Entry.objects.filter(pk__in=[entry.pk for entry in entries])
+    left_out.update(status=Entry.Status.EXCLUDED)
+    why = "no upload that came in time validated"
+    news = [
+        (entry.bot.holder, f"{entry.bot} is left out of {tournament}: {why}.")
+        for entry in left_out.select_related("bot__owner", "bot__team").order_by("pk")
+    ]
+    notices.tell_each(news, tournament.get_absolute_url())
 
 
 def _field(tournament: Tournament, now: datetime) -> list[Entry]:
@@ -92,11 +102,10 @@ def _field(tournament: Tournament, now: datetime) -> list[Entry]:
         raise NotYet("Waiting for a team that has an extension.")
     if source := sources.being_corrected(tournament):
         raise NotYet(f"Waiting for a ruling on {source} to take effect.")
-    field = list(
-        tournament.entries.active().select_related("bot__owner", "bot__team").order_by("pk")
-    )
+    field = _entered(tournament)
+    versions = _Versions(tournament, [entry.bot for entry in field])
     for entry in field:
-        entry.version = _version_to_play(tournament, entry.bot)
+        entry.version_id = versions.to_play(entry.bot)
     ranking = sources.ranking(tournament)
     field += _qualifiers(tournament, ranking, field)
     position = {bot: index for index, bot in enumerate(ranking)}
@@ -109,6 +118,7 @@ def _qualifiers(tournament: Tournament, ranking: list[Bot], invited: list[Entry]
     gone = set(tournament.entries.exclude(status=Entry.Status.ACTIVE).values_list("bot", flat=True))
     by_owner = by_holder(entered)
     places = tournament.qualify_top or 0
+    versions = _Versions(tournament, ranking if places else [])
     qualifiers = []
     for bot in ranking:
         if not places:
@@ -119,19 +129,28 @@ def _qualifiers(tournament: Tournament, ranking: list[Bot], invited: list[Entry]
             places -= 1
         elif by_owner[bot.holder_key] >= tournament.entries_per_owner:
             continue
-        elif version := _version_to_play(tournament, bot):
+        elif version_id := versions.to_play(bot):
             qualifiers.append(
-                Entry(tournament=tournament, bot=bot, version=version, qualified=True)
+                Entry(tournament=tournament, bot=bot, version_id=version_id, qualified=True)
             )
-            by_owner += by_holder([bot])
+            by_owner.update(by_holder([bot]))
             places -= 1
     return qualifiers
 
 
-def _version_to_play(tournament: Tournament, bot: Bot) -> BotVersion | None:
-    if bot.team and not bot.team.is_active:
-        return None
-    version = choices.last(bot, extensions.deadline_of(tournament, bot.team_id))
-    if version and version.status == BotVersion.Status.VALIDATING:
-        raise NotYet(f"Waiting for {version} to be validated.")
-    return version
+class _Versions:
+    """What each of these bots had chosen by its deadline, read at one moment."""
+
+    def __init__(self, tournament: Tournament, bots: list[Bot]) -> None:
+        able = Bot.objects.filter(pk__in=[bot.pk for bot in bots]).exclude(team__is_active=False)
+        timed = able.annotate(deadline=extensions.deadline_of_each(tournament, "team"))
+        choice = partial(choices.last_of_each, deadline=OuterRef("deadline"), bot="pk")
+        rows = timed.values_list("pk", choice("pk"), choice("status"))
+        self._chosen = {bot: (version, status) for bot, version, status in rows}
+
+    def to_play(self, bot: Bot) -> int | None:
+        """A version's id, or None if the bot cannot play."""
+        version_id, status = self._chosen.get(bot.pk, (None, None))
+        if status == BotVersion.Status.VALIDATING:
+            raise NotYet(f"Waiting for {bot.versions.get(pk=version_id)} to be validated.")
+        return version_id

@@ -5,6 +5,7 @@ tournament's lock.
 """
 
 from datetime import datetime
+from math import ceil
 
 from django.db.models import Case, QuerySet, When
 
@@ -79,18 +80,23 @@ def _owes_a_round(tournament: Tournament) -> bool:
     """Such as a second final. A walkover is not worth opening it for."""
     if tournament.is_being_corrected:
         return False
-    entries = standings.drawn_entries(tournament)
-    tables_due = (table for due in _next_rounds(tournament, entries) for table in due.tables)
-    return any(len(set(table.seats) - _gone(entries)) > 1 for table in tables_due)
+    tables_due = (table for due in _next_rounds(tournament) for table in due.tables)
+    gone = _gone(tournament)
+    return any(len(set(table.seats) - gone) > 1 for table in tables_due)
 
 
-def _gone(entries: dict[int, Entry]) -> frozenset[int]:
-    return frozenset(n for n, entry in entries.items() if entry.status != Entry.Status.ACTIVE)
+def _seeded(tournament: Tournament) -> QuerySet[Entry]:
+    return tournament.entries.exclude(seeding=None)
 
 
-def _next_rounds(tournament: Tournament, entries: dict[int, Entry]) -> list[pairing.Round]:
-    history = standings.history(tournament)
-    return formats.next_rounds(tournament.rules, len(entries), history, _gone(entries))
+def _gone(tournament: Tournament) -> frozenset[int]:
+    out = _seeded(tournament).exclude(status=Entry.Status.ACTIVE)
+    return frozenset(out.values_list("seeding", flat=True))  # type: ignore[arg-type]
+
+
+def _next_rounds(tournament: Tournament) -> list[pairing.Round]:
+    entrants, history = _seeded(tournament).count(), standings.history(tournament)
+    return formats.next_rounds(tournament.rules, entrants, history, _gone(tournament))
 
 
 def _outdated(tournament: Tournament) -> QuerySet[Table]:
@@ -113,10 +119,12 @@ def _revise_some(tournament: Tournament) -> None:
 
 def _begin_waiting(tournament: Tournament) -> None:
     room = OPEN_MATCHES - tournament.matches.open().count()
-    for table in _unfinished(tournament).filter(status=Table.Status.WAITING)[:OPEN_MATCHES]:
-        if room <= 0:
-            break
-        room -= tables.begin(tournament, table)
+    waiting = list(_unfinished(tournament).filter(status=Table.Status.WAITING)[:OPEN_MATCHES])
+    while waiting and room > 0:
+        # As many as would fill the room, were none of them a walkover or short of a seat.
+        count = ceil(room / (tournament.deals_per_table * tournament.table_size))
+        room -= tables.begin(tournament, waiting[:count])
+        del waiting[:count]
 
 
 def take_up(tournament: Tournament) -> None:
@@ -128,17 +136,17 @@ def take_up(tournament: Tournament) -> None:
 
 def _pair(tournament: Tournament) -> bool:
     """Create whatever rounds come next. False if there are none."""
-    entries = standings.drawn_entries(tournament)
-    rounds = _next_rounds(tournament, entries)
+    entry_ids = dict(_seeded(tournament).values_list("seeding", "pk"))
+    rounds = _next_rounds(tournament)
     for number, paired in enumerate(rounds, start=tournament.paired_rounds.count() + 1):
         new_round = Round.objects.create(tournament=tournament, number=number)
-        new_round.byes.add(*(entries[seeding] for seeding in paired.byes))
+        new_round.byes.add(*(entry_ids[seeding] for seeding in paired.byes))
         created = Table.objects.bulk_create(
             Table(round=new_round, number=n, advance=table.advance, bracket=table.bracket)
             for n, table in enumerate(paired.tables, start=1)
         )
         TableSeat.objects.bulk_create(
-            TableSeat(table=row, entry=entries[seeding])
+            TableSeat(table_id=row.pk, entry_id=entry_ids[seeding])
             for row, table in zip(created, paired.tables, strict=True)
             for seeding in table.seats
         )
@@ -150,9 +158,11 @@ def _finish(tournament: Tournament, now: datetime) -> None:
     tournament.save(update_fields=["status", "finished_at"])
     _keep_places(tournament)
     entries = standings.drawn_entries(tournament)
+    news = []
     for row in standings.standings(tournament):
         text = f"{tournament} has finished. {row.bot} took place {row.rank} of {len(entries)}."
-        notices.tell(entries[row.seeding].bot.holder, text, tournament.get_absolute_url())
+        news.append((entries[row.seeding].bot.holder, text))
+    notices.tell_each(news, tournament.get_absolute_url())
 
 
 def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
@@ -165,9 +175,8 @@ def call_off(tournament: Tournament, reason: str, now: datetime) -> None:
     tournament.status, tournament.note = Tournament.Status.CANCELLED, reason
     tournament.finished_at = now
     tournament.save(update_fields=["status", "note", "finished_at"])
-    for entry in tournament.entries.listed().select_related("bot__owner", "bot__team"):
-        notices.tell(
-            entry.bot.holder,
-            f"{tournament}, which {entry.bot} had entered, is off. {reason}",
-            tournament.get_absolute_url(),
-        )
+    news = [
+        (entry.bot.holder, f"{tournament}, which {entry.bot} had entered, is off. {reason}")
+        for entry in tournament.entries.listed().select_related("bot__owner", "bot__team")
+    ]
+    notices.tell_each(news, tournament.get_absolute_url())

@@ -46,5 +46,5 @@ def ranking(tournament: Tournament) -> list[Bot]:
         names = [row.bot for row in standings(earlier) if row.status == Entry.Status.ACTIVE]
     else:
         names = []
-    bots = Bot.objects.in_bulk(names, field_name="name")
+    bots = Bot.objects.select_related("team").in_bulk(names, field_name="name")
     return [bots[name] for name in names]

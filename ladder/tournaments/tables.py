@@ -4,6 +4,7 @@ Callers hold the tournament's lock.
 """
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -22,19 +23,31 @@ ABLE_TO_PLAY = Q(entry__status=Entry.Status.ACTIVE) & ~Q(
 )
 
 
+class Planned(NamedTuple):
+    """A match and its part in a table, neither of them saved yet."""
+
+    draft: matches.Draft
+    fixture: Fixture
+
+
 def of_tournament(tournament: Tournament) -> QuerySet[Table]:
     return Table.objects.filter(round__tournament=tournament)
 
 
-def begin(tournament: Tournament, table: Table) -> int:
-    """Queue the table's set, or decide it by walkover. Returns the number of matches queued."""
-    table.seats.exclude(ABLE_TO_PLAY).update(absent=True)
-    seats = _seats(table)
-    if sum(not seat.absent for seat in seats.values()) < 2:
-        table.walkover = True
-        _finish(table, seats, scoring.walkover(seats))
-        return 0
-    return _queue_set(tournament, table, seats, tie_break=0)
+def begin(tournament: Tournament, waiting: Sequence[Table]) -> int:
+    """Queue each table's set, or decide it by walkover. Returns the number of matches queued."""
+    TableSeat.objects.filter(table__in=waiting).exclude(ABLE_TO_PLAY).update(absent=True)
+    planned: list[Planned] = []
+    for table, seats in _seats_of_each(waiting).items():
+        if sum(not seat.absent for seat in seats.values()) < 2:
+            table.walkover = True
+            _finish(table, seats, scoring.walkover(seats))
+        else:
+            planned += _plan_set(tournament, table, seats, tie_break=0)
+    _queue(planned)
+    playing = {each.fixture.table_id for each in planned}
+    Table.objects.filter(pk__in=playing).update(status=Table.Status.PLAYING)
+    return len(planned)
 
 
 def review(tournament: Tournament, table: Table) -> None:
@@ -47,7 +60,8 @@ def review(tournament: Tournament, table: Table) -> None:
         seats = _seats(table)
         sets = scoring.points_by_set(_counting(table).prefetch_related("match__seats"), seats)
         if scoring.needs_tie_break(table, seats, sets) and _can_play_on(seats):
-            _queue_set(tournament, table, seats, tie_break=len(sets))
+            _queue(_plan_set(tournament, table, seats, tie_break=len(sets)))
+            _set_status(table, Table.Status.PLAYING)
         else:
             _finish(table, seats, sets)
     else:
@@ -83,7 +97,8 @@ def play_again(tournament: Tournament, fixture: Fixture) -> Match:
     versions = [seat.version for seat in old.seats.select_related("version__bot")]
     # A pinned, hosted version cannot have learnt the deal, even if it has been published since.
     seed = None if _any_remote(versions) else old.seed
-    new = _queue(tournament, fixture.table, versions, seed, fixture.tie_break, fixture.deal)
+    again = _plan(tournament, fixture.table, versions, seed, fixture.tie_break, fixture.deal)
+    (new,) = _queue([again])
     if not old.withheld:
         matches.publish(Match.objects.filter(pk=new.pk))
     stuck = _without_result(fixture.table).exists()
@@ -102,7 +117,7 @@ def resume(tournament: Tournament, table: Table) -> None:
     """Play again what has no result. If an entrant has left since, start over without it."""
     if _owing(table).exclude(ABLE_TO_PLAY).exists():
         _start_over(table, "Its table was started again.")
-        begin(tournament, table)
+        begin(tournament, [table])
     else:
         for fixture in _without_result(table):
             play_again(tournament, fixture)
@@ -137,8 +152,15 @@ def _counting(table: Table) -> QuerySet[Fixture]:
 
 
 def _seats(table: Table) -> dict[int, TableSeat]:
-    seats = table.seats.select_related("entry__version__bot")
-    return {seat.entry.seeding: seat for seat in seats if seat.entry.seeding}
+    return _seats_of_each([table])[table]
+
+
+def _seats_of_each(tables: Sequence[Table]) -> dict[Table, dict[int, TableSeat]]:
+    found: dict[int, dict[int, TableSeat]] = {table.pk: {} for table in tables}
+    for seat in TableSeat.objects.filter(table__in=tables).select_related("entry__version__bot"):
+        if seat.entry.seeding:
+            found[seat.table_id][seat.entry.seeding] = seat
+    return {table: found[table.pk] for table in tables}
 
 
 def _can_play_on(seats: dict[int, TableSeat]) -> bool:
@@ -155,20 +177,21 @@ def _any_remote(versions: Iterable[BotVersion]) -> bool:
     return any(version.bot.kind == Bot.Kind.REMOTE for version in versions)
 
 
-def _queue_set(
+def _plan_set(
     tournament: Tournament, table: Table, seats: dict[int, TableSeat], tie_break: int
-) -> int:
+) -> list[Planned]:
     entries = [seat.entry for seat in seats.values() if seat.entry.status == Entry.Status.ACTIVE]
     versions = [e.version for e in entries if e.version and not e.has_lost_its_version]
     if (empty := tournament.rules.smallest - len(versions)) > 0:
         versions += _stand_ins(tournament, versions)[:empty]
+    planned = []
     for deal in range(1, tournament.deals_per_table + 1):
         # A remote bot could remember the cards, so at its table every match is dealt afresh.
         seed = None if _any_remote(versions) else matches.new_seed()
         for seating in points.rotations(range(len(versions))):
-            _queue(tournament, table, [versions[n] for n in seating], seed, tie_break, deal)
-    _set_status(table, Table.Status.PLAYING)
-    return tournament.deals_per_table * len(versions)
+            seated = [versions[n] for n in seating]
+            planned.append(_plan(tournament, table, seated, seed, tie_break, deal))
+    return planned
 
 
 def _stand_ins(tournament: Tournament, seated: Sequence[BotVersion]) -> list[BotVersion]:
@@ -179,15 +202,15 @@ def _stand_ins(tournament: Tournament, seated: Sequence[BotVersion]) -> list[Bot
     return sorted(house, key=lambda v: (not v.bot.name.endswith("-random"), v.bot.name))
 
 
-def _queue(
+def _plan(
     tournament: Tournament,
     table: Table,
     versions: Sequence[BotVersion],
     shared_seed: str | None,
     tie_break: int,
     deal: int,
-) -> Match:
-    match = matches.create_match(
+) -> Planned:
+    draft = matches.draft(
         tournament,
         versions,
         Match.Purpose.TOURNAMENT,
@@ -195,8 +218,13 @@ def _queue(
         withheld=shared_seed is not None,
         paused=tournament.status == Tournament.Status.PAUSED,
     )
-    Fixture.objects.create(table=table, match=match, tie_break=tie_break, deal=deal)
-    return match
+    return Planned(draft, Fixture(table=table, match=draft.match, tie_break=tie_break, deal=deal))
+
+
+def _queue(planned: list[Planned]) -> list[Match]:
+    queued = matches.queue([each.draft for each in planned])
+    Fixture.objects.bulk_create(each.fixture for each in planned)
+    return queued
 
 
 def _strike(among: MatchQuerySet, reason: str) -> None:

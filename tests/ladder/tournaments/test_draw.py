@@ -1,6 +1,8 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from ladder.access import SITE
 from ladder.bots import services as bots
@@ -18,7 +20,7 @@ from tests.ladder.tournaments.playing import (
     started,
     tick,
 )
-from tests.support.rows import GAME, hosted_bot
+from tests.support.rows import GAME, hosted_bot, make_user
 
 pytestmark = pytest.mark.django_db
 
@@ -123,3 +125,24 @@ def test_an_edition_keeps_the_local_hour_the_deadlines_and_the_entrants():
     services.cancel(SITE, third)
     tick(third)
     assert Tournament.objects.count() == 3
+
+
+def test_a_draw_takes_as_many_queries_for_many_entrants_as_for_few():
+    field, counts = entrants(12), []
+    ladder = ladders.create_ladder(SITE, "open", GAME, 2, kinds=["hosted"])
+    for bot in field[::2]:
+        ladders.enter(SITE, ladder, bot)
+    for each in (2, 6):
+        owners = [make_user(f"late{each}-{n}") for n in range(each)]
+        empty = [bots.register_bot(owner, owner.username, GAME, "hosted")[0] for owner in owners]
+        invited = field[1::2][:each] + empty
+        tournament = schedule(
+            invited, slug=f"cup{each}", format="swiss", source_ladder=ladder, qualify_top=each
+        )
+        with CaptureQueriesContext(connection) as queries:
+            tick(tournament)
+        assert len(seeding(tournament)) == len(open_matches(tournament)) == 2 * each
+        assert [owner.notices.count() for owner in owners] == [1] * each
+        counts.append(len(queries))
+        services.cancel(SITE, tournament)
+    assert counts[0] == counts[1]

@@ -222,6 +222,7 @@ def test_a_scheduler_that_dies_in_the_middle_of_any_step_loses_nothing(
             play_open(tournament)
         assert isolated_failures.pop() == "Moving the tournament cup on failed"
         assert tournament.paired_rounds.count() == rounds_before
+        assert tournament.entries.exclude(seeding=None).count() == 4 * rounds_before
         assert not open_matches(tournament)
         tick(tournament)
     assert order(play_out(tournament)) == ["b1", "b2", "b3", "b4"]
