@@ -146,10 +146,10 @@ def tick() -> int:
     return 1
 
 
-def new_ladder() -> Ladder:
+def new_ladder(game: str = "", seats: int = 2) -> Ladder:
     """A user, a bot, its version and its entry all share one id, from 1 to BOTS."""
-    ids, game = range(1, BOTS + 1), game_ids()[0]
-    ladder = services.create_ladder(SITE, SLUG, game, 2, matches_per_hour=1_000_000)
+    ids, game = range(1, BOTS + 1), game or game_ids()[0]
+    ladder = services.create_ladder(SITE, SLUG, game, seats, matches_per_hour=1_000_000)
     User.objects.bulk_create(User(pk=n, username=f"user{n}") for n in ids)
     Bot.objects.bulk_create(
         Bot(pk=n, name=f"bot{n}", owner_id=n, game=game, kind="hosted") for n in ids

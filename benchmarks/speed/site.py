@@ -63,3 +63,16 @@ def gateway() -> Iterator[tuple[str, int]]:
 
 def family(pid: int) -> list[int]:
     return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
+
+
+class PostgresProcesses:
+    """Their ids, looked up at each use. Those that vacuum come and go, and are left out."""
+
+    def __iter__(self) -> Iterator[int]:
+        from django.db import connection
+
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT pid FROM pg_stat_activity WHERE backend_type NOT LIKE '% worker'"
+            )
+            return iter([pid for (pid,) in cursor.fetchall()])
