@@ -18,7 +18,8 @@ from ladder.web.authors_package import ROOT
 _SHIPPED = Path(__file__).with_name("shipped")
 _HOME = _SHIPPED if _SHIPPED.is_dir() else ROOT
 PROTO = "protos/tabletop/v1/bot.proto"
-# The README's table of pages says whom each is for.
+# Its table says whom each page is for.
+_INDEX = _HOME / "docs/README.md"
 _ROW = re.compile(r"^\|([^|]*)\| \[.*?\]\((.*?)\).*\| (.*) \|$", re.MULTILINE)
 _AUTHORS = "Bot authors"
 
@@ -31,7 +32,8 @@ class Page(NamedTuple):
 
 @cache
 def pages() -> dict[str, Page]:
-    texts = {path.stem: path.read_text("utf-8") for path in sorted(_HOME.glob("docs/*.md"))}
+    paths = [path for path in sorted(_HOME.glob("docs/*.md")) if path != _INDEX]
+    texts = {path.stem: path.read_text("utf-8") for path in paths}
     return {
         name: Page(name, text.partition("\n")[0].lstrip("# "), text) for name, text in texts.items()
     }
@@ -39,11 +41,11 @@ def pages() -> dict[str, Page]:
 
 @cache
 def for_authors() -> list[tuple[Page, str]]:
-    """Each with what it covers, in the README's order. One that it does not list comes last."""
+    """Each with what it covers, in the index's order. One that it does not list comes last."""
     unlisted, listed, audience = dict(pages()), [], ""
-    for heading, path, covers in _ROW.findall((_HOME / "README.md").read_text("utf-8")):
+    for heading, path, covers in _ROW.findall(_INDEX.read_text("utf-8")):
         audience = heading.strip() or audience
-        page = unlisted.pop(path.removeprefix("docs/").removesuffix(".md"), None)
+        page = unlisted.pop(path.removesuffix(".md"), None)
         if page and audience == _AUTHORS:
             listed.append((page, covers.replace("`", "")))
     return listed + [(page, "") for page in unlisted.values()]

@@ -124,6 +124,7 @@ def test_the_authors_pages_link_only_to_what_the_site_has(client):
     listed = [link["href"] for link in fetched("/start/").select("#manual a")]
     assert {"/manual/writing-a-bot/", "/manual/sdk/"} <= set(listed)
     assert "/manual/operations/" not in listed
+    assert listed[0] == "/manual/writing-a-bot/" and "/manual/README/" not in listed
     for address in listed:
         for link in fetched(address).select("article a"):
             assert link.get("href"), (address, link)
