@@ -15,6 +15,7 @@ from ladder.ladders import services as ladders
 from ladder.ladders import standings
 from ladder.ladders.matchmaker import why_left_out
 from ladder.ladders.models import Entry, Ladder
+from ladder.matches import extensions
 from ladder.matches.search import Search
 from ladder.matches.summary import summarise
 from ladder.tournaments.models import Tournament
@@ -115,8 +116,10 @@ def _tournaments(user: Actor, bot: Bot) -> list[tuple[Any, BotVersion | None]]:
     found = []
     for entry in entries.select_related("tournament", "version").order_by("-pk")[:10]:
         tournament = entry.tournament
-        settled = tournament.started_at or tournament.is_over
-        version = entry.version if settled else choices.last(bot, tournament.upload_deadline)
+        if tournament.started_at or tournament.is_over:
+            version = entry.version
+        else:
+            version = choices.last(bot, extensions.deadline_of(tournament, bot.team_id))
         found.append((entry, version))
     return found
 

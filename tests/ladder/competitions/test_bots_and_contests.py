@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from ladder.accounts.models import User
 from ladder.bots.models import Bot
 from ladder.ladders.models import Ladder
 from ladder.matches import dispatch, validation
@@ -165,6 +166,8 @@ def test_a_tournament_waits_for_an_extension_and_its_places_reach_the_marks(cour
     tournaments.tick(timezone.now())
     assert ok(course.host.get(url))["note"] == "Waiting for a team that has an extension."
     assert [e["chosen_version"] for e in ok(course.host.get(f"{url}entries/"))["results"]] == [1, 2]
+    bea = visitor(User.objects.get(username="bea"))
+    assert "· version 2" in bea.get("/bots/blue@cs101/").text
 
     tournaments.tick(later(hours=2))
     rows = playing.play_out(Tournament.objects.get())
