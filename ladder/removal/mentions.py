@@ -17,9 +17,10 @@ from django.urls import Resolver404, resolve
 
 from ladder.accounts.models import Notice, User
 from ladder.bots.models import Bot, WorkerKey
+from ladder.comparisons.models import Comparison
 from ladder.competitions.models import LogLine
 from ladder.matches.models import Attempt, Extension, Match, Seat
-from ladder.milestones.models import Override
+from ladder.milestones.models import Override, Run
 from ladder.rulings.models import Ruling
 from ladder.tournaments.models import Tournament
 
@@ -66,10 +67,12 @@ def replace(person: User, stand_in: str, bots: QuerySet[Bot]) -> None:
         name.replace(rulings, "reversal_reason", "reversed_at")
         name.replace(WorkerKey.objects.exclude(recall_reason=""), "recall_reason")
         name.replace(bots, "benched")
+        name.replace(Comparison.objects.filter(bot__in=bots), "stopped_because")
         name.replace(LogEntry.objects.all(), "object_repr", "action_time")
         name.replace(LogLine.objects.filter(competition__in=joined), "text")
         name.replace(Notice.objects.filter(competition__in=joined), "text")
         name.replace(Override.objects.filter(milestone__competition__in=joined), "reason")
+        name.replace(Run.objects.filter(milestone__competition__in=joined), "reason")
         name.replace(Extension.objects.filter(team__competition__in=joined), "reason")
     # These may give a name or an address that they no longer have.
     addresses = EmailAddress.objects.filter(user=person).values_list("pk", flat=True)

@@ -10,6 +10,7 @@ from ladder.matches import challenges, dispatch
 from ladder.matches.models import Match
 from ladder.rating.sprt import Sprt
 from ladder.removal import bots as removal
+from ladder.removal import people
 from tests.support.rows import GAME, add_workers, client_of, finish, hosted_bot, house_bot
 
 URL = "/api/v1/bots/mine/comparisons/"
@@ -96,6 +97,15 @@ def test_a_version_that_forfeits_everything_ends_it_and_keeps_its_logs(api, ada)
     assert (result["new_forfeits"], result["old_forfeits"], ada.notices.count()) == (2, 0, 1)
     assert sorted(result["forfeited_matches"]) == sorted(Match.objects.values_list("pk", flat=True))
     assert "Oops." in api.get(f"/api/v1/matches/{result['forfeited_matches'][0]}/logs/").text
+
+
+def test_erasing_its_owner_takes_the_bots_name_out_of_it(api, ada, mine):
+    begin(api)
+    for match in Match.objects.order_by("pk")[:2]:
+        play(match, 1, forfeits=True)
+    tick()
+    people.erase(SITE, ada)
+    assert mine.comparisons.get().stopped_because.startswith(f"_deleted-{mine.pk} v2 forfeited")
 
 
 def test_its_owner_is_told_when_a_version_goes_between_two_sets(api, ada, mine):

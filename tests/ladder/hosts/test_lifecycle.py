@@ -139,6 +139,12 @@ def test_an_erased_person_takes_only_the_code_that_was_theirs_alone(term, organi
     ok(term.roster("name,email,student id\nBeatrix Potts,bea@uni.example,4242", keep_others=True))
     why = {"user": "bea", "points": 2, "reason": "Beatrix Potts was ill."}
     ok(term.host.post(f"{term.url}milestones/m1/overrides/", why))
+    ok(
+        term.host.post(
+            f"{term.url}milestones/m1/play-again/", {"team": "Red", "reason": "For ann."}
+        )
+    )
+    term.play()
     for name in ("bea", "ann"):
         ok(client_of(organiser).delete(f"{V1}users/{name}/"))
     assert rows_holding("Beatrix", "bea@", "4242", "blue@", " bea", "ann,", " ann") == []
