@@ -108,7 +108,7 @@ class OfAUser(generics.RetrieveAPIView):
     acts = dict.fromkeys(["GET", "HEAD", "PUT"], Act.MANAGE_USERS)
 
     def get_object(self) -> User:
-        return get_object_or_404(User, username__iexact=self.kwargs["name"])
+        return get_object_or_404(User.objects.not_erased(), username__iexact=self.kwargs["name"])
 
 
 class Convener(OfAUser):

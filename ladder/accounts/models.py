@@ -17,6 +17,8 @@ plain_name = RegexValidator(
     "Use letters, digits, hyphens and underscores, and start with a letter or a digit.",
 )
 TOKEN_NAME_LENGTH = 60
+# An erased person's name begins so, as none that is typed may.
+ERASED = "_erased-"
 
 
 def printable(text: str) -> None:
@@ -27,6 +29,9 @@ def printable(text: str) -> None:
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)
+
+    def not_erased(self) -> models.QuerySet["User"]:
+        return self.exclude(username__startswith=ERASED)
 
 
 class User(AbstractBaseUser):

@@ -47,7 +47,7 @@ class ErasableUsers(Removes, Users):
     what_goes = "with their details, bots, sources and logs. Results stay, under other names."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return super().get_queryset(request) & people.not_erased()
+        return super().get_queryset(request) & User.objects.not_erased()
 
     def refusals(self, request: HttpRequest, rows: list[User]) -> list[str]:
         return [people.why_not_erase(rows)]

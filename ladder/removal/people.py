@@ -16,7 +16,7 @@ from knox.models import AuthToken
 from ladder import access
 from ladder.access import SITE, Act, Actor
 from ladder.accounts import services as accounts
-from ladder.accounts.models import User
+from ladder.accounts.models import ERASED, User
 from ladder.api.errors import Conflict, QuotaExceeded
 from ladder.bots.models import Bot, FormerName
 from ladder.competitions.models import Membership
@@ -24,17 +24,12 @@ from ladder.competitions.people import take_out
 from ladder.friendlies.opening import shut_out
 from ladder.removal import bots, mentions
 
-# No name that is typed may begin so.
-ERASED = "_erased-"
 LONGEST_PASSWORD = 1000
 
 
-def not_erased() -> QuerySet[User]:
-    return User.objects.exclude(username__startswith=ERASED)
-
-
 def find(name: str) -> User:
-    if name.isascii() and (person := not_erased().filter(username__iexact=name).first()):
+    people = User.objects.not_erased()
+    if name.isascii() and (person := people.filter(username__iexact=name).first()):
         return person
     raise Http404(f"There is no user {name!r:.80}.")
 

@@ -187,6 +187,13 @@ def test_it_takes_the_password_and_guesses_are_limited(zelda):
     assert User.objects.get().username == "Zelda"
 
 
+def test_an_erased_person_is_given_no_address_or_right(zelda, organiser):
+    api, erased = client_of(organiser), f"/api/v1/users/_erased-{zelda.pk}"
+    assert api.delete("/api/v1/users/zelda/").status_code == 204
+    assert api.put(f"{erased}/email/", {"email": "z@example.org"}).status_code == 404
+    assert api.put(f"{erased}/convener/", {"convener": True}).status_code == 404
+
+
 def test_the_admins_delete_button_erases(zelda, organiser, pair):
     admin, address = visitor(organiser), f"/admin/accounts/user/{zelda.pk}/delete/"
     assert "Results stay" in admin.get(address).text
