@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
 
-from ladder.accounts import addresses, mail, services
+from ladder.accounts import addresses, mail, services, sign_ups
 from ladder.accounts.models import User
 
 
@@ -32,7 +32,7 @@ class Adapter(DefaultAccountAdapter):
         user.is_active = settings.SIGNUP == "open"
         super().save_user(request, user, form, commit)
         if not user.is_active:
-            services.ask_for_approval(user)
+            sign_ups.ask_for_approval(user)
         return user
 
     def is_reauthentication_required(self, **kwargs: Any) -> bool:

@@ -9,7 +9,7 @@ from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
-from ladder.accounts import addresses, services
+from ladder.accounts import addresses, sign_ups
 from ladder.accounts.forms import AdminPassword
 from ladder.accounts.models import User
 
@@ -43,4 +43,4 @@ class Users(UserAdmin):
     @admin.action(description="Approve the chosen sign-ups")
     def approve(self, request: HttpRequest, newcomers: Iterable[User]) -> None:
         for newcomer in newcomers:
-            messages.success(request, services.approve(request.user, newcomer))
+            messages.success(request, sign_ups.approve(request.user, newcomer))

@@ -13,7 +13,7 @@ from django.db.models.functions import Lower
 
 from ladder import access
 from ladder.access import Act
-from ladder.accounts import addresses, services
+from ladder.accounts import addresses, sign_ups
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict
 
@@ -101,5 +101,5 @@ def _sign_up(identity: Identity) -> User:
     user.set_unusable_password()
     user.save()
     if not user.is_active:
-        services.ask_for_approval(user)
+        sign_ups.ask_for_approval(user)
     return user

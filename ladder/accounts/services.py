@@ -4,12 +4,10 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Model, Window
 from django.db.models.functions import RowNumber
-from django.urls import reverse
 from knox.models import AuthToken
 
 from ladder import access
 from ladder.access import Act, Actor
-from ladder.accounts import mail
 from ladder.accounts.models import Notice, TokenDetails, User
 from ladder.api.errors import QuotaExceeded
 
@@ -71,21 +69,3 @@ def let_convene(user: Actor, person: User, allowed: bool) -> None:
     access.require(user, Act.MANAGE_USERS)
     person.is_convener = allowed
     person.save(update_fields=["is_convener"])
-
-
-def ask_for_approval(newcomer: User) -> None:
-    notify_organisers(f"{newcomer} has signed up, and waits for approval.", reverse("organise"))
-
-
-def approve(user: Actor, newcomer: User) -> str:
-    """Says whether the newcomer has been told. The approval stands either way."""
-    access.require(user, Act.MANAGE_USERS)
-    if not User.objects.filter(pk=newcomer.pk, is_active=False).update(is_active=True):
-        return f"{newcomer} can log in already."
-    if not newcomer.email:
-        return f"{newcomer} can log in now. They gave no email address, so tell them yourself."
-    try:
-        mail.send("account/email/approved", newcomer.email, {"user": newcomer})
-    except mail.NotSent as failure:
-        return f"{newcomer} can log in now. {failure.message} Tell them yourself."
-    return f"{newcomer} can log in now, and has been told by email."

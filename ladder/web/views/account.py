@@ -1,7 +1,7 @@
-"""A user's own pages, and the organisers' desk. django-allauth has the logins and passwords."""
+"""A user's own pages. django-allauth has the logins and passwords."""
 
 from django.contrib import messages
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -10,7 +10,7 @@ from knox.models import AuthToken
 from ladder import access
 from ladder.access import Act
 from ladder.accounts import identities, services
-from ladder.accounts.models import Notice, User
+from ladder.accounts.models import Notice
 from ladder.bots.models import Bot
 from ladder.competitions.models import Competition
 from ladder.web.forms.accounts import TokenForm
@@ -67,30 +67,3 @@ def notices(request: HttpRequest) -> HttpResponse:
         own.update(read=True)
         return redirect("notices")
     return render(request, "you/notices.html", {"notices": page_of(request, own.order_by("-pk"))})
-
-
-def _waiting() -> QuerySet[User]:
-    """Leaves out accounts that were in use and have been switched off."""
-    return User.objects.filter(
-        is_active=False, is_organiser=False, last_login=None, bots=None, auth_token_set=None
-    )
-
-
-@needs(Act.MANAGE_USERS)
-def organise(request: HttpRequest) -> HttpResponse:
-    waiting = page_of(request, _waiting().order_by("pk"))
-    return render(request, "you/organise.html", {"waiting": waiting})
-
-
-@button(Act.MANAGE_USERS)
-def approve(request: HttpRequest, name: str) -> HttpResponse:
-    newcomer = get_object_or_404(_waiting(), username=name)
-    messages.success(request, services.approve(request.user, newcomer))
-    return redirect("organise")
-
-
-@button(Act.MANAGE_USERS)
-def decline(request: HttpRequest, name: str) -> HttpResponse:
-    get_object_or_404(_waiting(), username=name).delete()
-    messages.success(request, f"The sign-up of {name} is deleted.")
-    return redirect("organise")

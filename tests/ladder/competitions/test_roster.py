@@ -168,3 +168,11 @@ def test_a_team_that_is_renamed_here_or_there_keeps_its_code(empty):
     assert (team.members.count(), members(empty)["003"][1]) == (3, "Group 1")
     split = HEADER + ZOE.replace("Red", "A") + YAN.replace("Red", "B")
     assert ok(empty.roster(split, preview=True))["abandoned"] == ["Group 1"]
+
+
+def test_a_newcomer_who_is_switched_off_is_no_sign_up_to_decline(course, organiser):
+    ok(course.roster("name,email\nZoe Unused,zoe@uni.example"))
+    assert User.objects.filter(username="zoe-unused").update(is_active=False)
+    desk = visitor(organiser)
+    assert "zoe-unused" not in desk.get("/organise/").text
+    assert desk.post("/organise/sign-ups/zoe-unused/decline/").status_code == 404
