@@ -1,8 +1,9 @@
-"""A zip that is made as it is sent."""
+"""Zips: one that is made as it is sent, and a small one that is made whole."""
 
-from collections.abc import Iterable, Iterator
+import io
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
-from zipfile import ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 CHUNK = 64 * 1024
 
@@ -37,3 +38,14 @@ def streamed(members: Iterable[Member]) -> Iterator[bytes]:
                     target.write(chunk)
                     yield outbox.take()
     yield outbox.take()
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Undated, so that the same files give the same zip."""
+    content = io.BytesIO()
+    with ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            member = ZipInfo(name)
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, data, ZIP_DEFLATED)
+    return content.getvalue()

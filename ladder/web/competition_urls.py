@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from ladder.web.views import competitions, milestones, people
+from ladder.web.views import competitions, milestones, people, rosters, teams
 
 of_a_milestone = [
     path("", milestones.milestone, name="milestone"),
@@ -19,10 +19,10 @@ of_a_milestone = [
     path("teams/<int:team_id>/override/", milestones.override, name="milestone_override"),
 ]
 of_a_team = [
-    path("", people.team, name="team"),
-    path("change/", people.change_team, name="team_change"),
-    path("join/", people.join_or_leave, {"joins": True}, name="team_join"),
-    path("leave/", people.join_or_leave, {"joins": False}, name="team_leave"),
+    path("", teams.team, name="team"),
+    path("change/", teams.change, name="team_change"),
+    path("join/", teams.join_or_leave, {"joins": True}, name="team_join"),
+    path("leave/", teams.join_or_leave, {"joins": False}, name="team_leave"),
 ]
 
 urlpatterns = [
@@ -39,8 +39,8 @@ urlpatterns = [
     path("people/add/", people.add, name="competition_add"),
     path("people/<slug:name>/remove/", people.remove, name="competition_remove"),
     path("mail-links/", people.mail_links, name="competition_mail_links"),
-    path("roster/", people.load_roster, name="competition_roster"),
-    path("teams/", people.team_list, name="teams"),
+    path("roster/", rosters.load, name="competition_roster"),
+    path("teams/", teams.team_list, name="teams"),
     path("teams/<int:team_id>/", include(of_a_team)),
     path("new/milestone/", milestones.edit, name="new_milestone"),
     path("new/milestone/odds/", milestones.odds, name="milestone_odds"),

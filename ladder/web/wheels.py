@@ -1,8 +1,6 @@
 """Makes a wheel of installed files, since a site may have no checkout and no build tools."""
 
 import hashlib
-import io
-import zipfile
 from base64 import urlsafe_b64encode
 from collections.abc import Iterable, Mapping
 from importlib import metadata
@@ -11,23 +9,14 @@ from typing import NamedTuple
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
+from ladder.api.zips import zipped
+
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: ladder\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
 class Wheel(NamedTuple):
     file_name: str
     content: bytes
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """Undated, so that the same files give the same zip."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in files.items():
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o100644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
 
 
 def repackage(

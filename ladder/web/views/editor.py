@@ -8,7 +8,7 @@ from django.urls import reverse
 from ladder.access import Act
 from ladder.bots import fleet, uploads
 from ladder.bots.models import Bot, BotVersion
-from ladder.web.forms.start import LONGEST_CODE, CodeForm, starter_text, text_of
+from ladder.web.forms.editor import LONGEST_CODE, CodeForm, starter_text, text_of
 from ladder.web.views.bots import BOTS
 from ladder.web.views.common import needs, posted, refusal_on
 

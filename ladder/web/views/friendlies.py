@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from engines.study import Study
 from ladder.access import Act
+from ladder.api.spreadsheets import attachment
 from ladder.friendlies import opening, playing
 from ladder.friendlies.models import KEPT, Chair, Friendly
 from ladder.matches import disclosure
@@ -165,8 +166,7 @@ def replay(request: HttpRequest, secret: str) -> HttpResponse:
 @for_the_viewer
 def replay_file(request: HttpRequest, secret: str) -> HttpResponse:
     chair = _chair(secret=secret)
-    name = f"friendly-{chair.friendly_id}.jsonl.gz"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    headers = attachment(f"friendly-{chair.friendly_id}.jsonl.gz")
     return HttpResponse(_replay_of(chair), content_type="application/gzip", headers=headers)
 
 

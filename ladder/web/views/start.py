@@ -6,16 +6,16 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import cache_control
 
 from engines import game_ids, get_game
 from engines.house import usual_rival
 from ladder import release, starters
+from ladder.api.spreadsheets import attachment
+from ladder.api.zips import zipped
 from ladder.web import authors_package, manual
 from ladder.web.forms.start import StarterForm
 from ladder.web.views.games import require_game
-from ladder.web.wheels import zipped
 
 TEXT = "text/plain; charset=utf-8"
 
@@ -86,5 +86,4 @@ def source(request: HttpRequest, path: str) -> HttpResponse:
 
 
 def _download(name: str, content: bytes) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, content_type="application/zip", headers=headers)
+    return HttpResponse(content, content_type="application/zip", headers=attachment(name))
