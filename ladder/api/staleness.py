@@ -19,6 +19,7 @@ from django.db import models
 from ladder.api.errors import Conflict
 
 LONGEST_VALUE_SHOWN = 40
+NUMBER_OF = "number_of_"
 
 
 class Stale(Conflict):
@@ -26,7 +27,10 @@ class Stale(Conflict):
 
 
 class Watched(models.Model):
-    """A row that services lock before they change it. A fact is one of its fields or properties."""
+    """A row that services lock before they change it.
+
+    A fact is one of its fields or properties, or counts related rows, as `number_of_versions` does.
+    """
 
     seen: Mapping[str, Any] = {}
 
@@ -34,8 +38,14 @@ class Watched(models.Model):
         abstract = True
 
     def facts(self, names: Iterable[str]) -> dict[str, Any]:
-        values = {name: _in_utc(self.serializable_value(name)) for name in names}
+        values = {name: self._fact(name) for name in names}
         return json.loads(json.dumps(values, cls=DjangoJSONEncoder))
+
+    def _fact(self, name: str) -> Any:
+        if name.startswith(NUMBER_OF):
+            return getattr(self, name.removeprefix(NUMBER_OF)).count()
+        value = self.serializable_value(name)
+        return value.astimezone(UTC) if isinstance(value, datetime) else value
 
     def signed_facts(self, names: Iterable[str]) -> str:
         """Signed, so that nobody can ask after other facts than a page showed them."""
@@ -63,10 +73,6 @@ class Watched(models.Model):
                 f"{'; '.join(changes)}."
             )
         return fresh
-
-
-def _in_utc(value: Any) -> Any:
-    return value.astimezone(UTC) if isinstance(value, datetime) else value
 
 
 def _describe(name: str, *values: Any) -> str:

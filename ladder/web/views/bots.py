@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.core.files import File
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -164,17 +165,18 @@ def new_bot(request: HttpRequest) -> HttpResponse:
 @button(Act.CHANGE_BOT)
 def upload(request: HttpRequest, name: str) -> HttpResponse:
     with refusal_as_message(request):
-        version = uploads.submit_version(
-            request.user,
-            BOTS.find(request.user, name),
-            request.FILES.get("file"),
-            note=request.POST.get("note", ""),
-            go_live="hold" not in request.POST,
-        )
+        version = submit(request, BOTS.find(request.user, name), request.FILES.get("file"))
         messages.success(request, f"Version {version.number} is submitted.")
-        for warning in version.warnings:
-            messages.warning(request, warning)
     return redirect("bot", name)
+
+
+def submit(request: HttpRequest, bot: Bot, file: File | None) -> BotVersion:
+    """With what was chosen in bots/version_choices.html."""
+    note, go_live = request.POST.get("note", ""), "hold" not in request.POST
+    version = uploads.submit_version(request.user, bot, file, note, go_live)
+    for warning in version.warnings:
+        messages.warning(request, warning)
+    return version
 
 
 @button(Act.CHANGE_BOT)

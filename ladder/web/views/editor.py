@@ -6,32 +6,29 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from ladder.access import Act
-from ladder.bots import fleet, uploads
+from ladder.api.staleness import Stale
+from ladder.bots import fleet
 from ladder.bots.models import Bot, BotVersion
 from ladder.web.forms.editor import LONGEST_CODE, CodeForm, starter_text, text_of
-from ladder.web.views.bots import BOTS
+from ladder.web.views.bots import BOTS, submit
 from ladder.web.views.common import needs, posted, refusal_on
 
 STARTER = "starter"
 VERSIONS_OFFERED = 8
+AFTER_A_STALE_TAB = "Submit again to add yours all the same."
 
 
 @needs(Act.CHANGE_BOT)
 def write(request: HttpRequest, name: str) -> HttpResponse:
-    bot = BOTS.find(request.user, name, Act.CHANGE_BOT)
+    bot = BOTS.find(request.user, name, Act.CHANGE_BOT).as_seen(request.POST)
     form = CodeForm(posted(request))
     if form.is_valid():
         with refusal_on(form):
-            version = uploads.submit_version(
-                request.user,
-                bot,
-                form.as_upload(),
-                note=request.POST.get("note", ""),
-                go_live="hold" not in request.POST,
-            )
-            for warning in version.warnings:
-                messages.warning(request, warning)
-            return _open(bot, version.number)
+            try:
+                return _open(bot, submit(request, bot, form.as_upload()).number)
+            except Stale as refusal:
+                raise Stale(f"{refusal.message} {AFTER_A_STALE_TAB}") from None
+
     versions = bot.versions.filter(language="python").exclude(status=BotVersion.Status.REMOVED)
     recent = list(versions.order_by("-number")[:VERSIONS_OFFERED])
     asked = request.GET.get("from", "")

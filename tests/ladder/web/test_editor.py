@@ -8,11 +8,11 @@ from django.core.files.base import ContentFile
 from django.db import connection, transaction
 from playwright.sync_api import expect
 
+from ladder.api.zips import zipped
 from ladder.bots import services, uploads
 from ladder.bots.models import BotVersion
 from ladder.matches import recovery
-from ladder.web.forms.start import LONGEST_CODE
-from ladder.web.wheels import zipped
+from ladder.web.forms.editor import LONGEST_CODE
 from tests.ladder.web.pages import visitor, words
 from tests.support.browser import PHONE, chromium, open_page
 from tests.support.rows import PASSWORD, add_workers, hello, hosted_bot, remote_bot
@@ -84,6 +84,21 @@ def test_a_refusal_keeps_the_text(bot, change, reason):
     assert reason in errors[0].text and fields(page) == sent
     assert 'value="Bolder"' in page.text and 'name="hold" checked' in page.text
     assert bot.versions.count() == 1
+
+
+def test_a_tab_that_has_missed_a_version_is_refused_once_and_keeps_its_text(bot):
+    client, sent = visitor(bot.owner), {"file_name": "bot.py", "code": CODE, "manifest": ""}
+
+    def submit(page):
+        seen = BeautifulSoup(page.text, "html.parser").select("form[data-drafts] [name=seen]")
+        return client.post(WRITE, sent | {"seen": [each["value"] for each in seen]}, follow=True)
+
+    tab = client.get(WRITE, {"from": "starter"})
+    upload(bot, {"bot.py": b"print('from a teammate')"})
+    refused = submit(tab)
+    assert "number of versions was “1” and is now “2”" in words(refused)
+    assert fields(refused) == sent and bot.versions.count() == 2
+    assert "Version 3 is being validated" in words(submit(refused))
 
 
 def test_a_remote_bot_has_no_editor(ada):
