@@ -2,13 +2,15 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
+
+from ladder.isolation import isolated
 
 T = TypeVar("T")
 
@@ -57,6 +59,20 @@ def _sync(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def deleted_on_failure(unless: Callable[[str], bool] = lambda name: False) -> Iterator[list[str]]:
+    """Gives a list for the names of new files, which go if the block fails."""
+    added: list[str] = []
+    try:
+        yield added
+    except BaseException:
+        with isolated("Deleting the files that a failure left"):
+            for name in added:
+                if not unless(name):
+                    default_storage.delete(name)
+        raise
 
 
 def for_a_moment(batch: Iterable[T]) -> Iterator[T]:

@@ -13,7 +13,6 @@ from django.conf import settings
 from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
@@ -27,7 +26,6 @@ from ladder.bots import fleet, services
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import limits, log
 from ladder.competitions.models import Team
-from ladder.isolation import isolated
 from workers.hosting.archive import repack, unchanged
 from workers.hosting.errors import BadBot
 from workers.seats.tail import printable
@@ -176,24 +174,21 @@ def _store(bot: Bot, upload: File, keep: Keep, any_game: bool) -> dict[str, obje
 @contextmanager
 def keeping() -> Iterator[Keep]:
     """Goes around the transaction that adds the versions. If that fails, their archives go."""
-    kept: dict[str, str] = {}
+    # A commit may have failed only to answer.
+    with files.deleted_on_failure(unless=_is_of_a_version) as added:
 
-    def keep(sha256: str, archive: File) -> str:
-        # A name is never used twice, so deleting one version's archive harms no other.
-        name = f"bots/{sha256}-{secrets.token_hex(6)}.zip"
-        files.put(name, archive)
-        kept[name] = sha256
-        return name
+        def keep(sha256: str, archive: File) -> str:
+            # A name is never used twice, so deleting one version's archive harms no other.
+            name = f"bots/{sha256}-{secrets.token_hex(6)}.zip"
+            files.put(name, archive)
+            added.append(name)
+            return name
 
-    try:
         yield keep
-    except BaseException:
-        with isolated("Deleting the archive of a version that was not added"):
-            for name, sha256 in kept.items():
-                # A commit may have failed only to answer.
-                if not BotVersion.objects.filter(sha256=sha256, file=name).exists():
-                    default_storage.delete(name)
-        raise
+
+
+def _is_of_a_version(name: str) -> bool:
+    return BotVersion.objects.filter(file=name).exists()
 
 
 @transaction.atomic

@@ -22,7 +22,6 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from ladder import files
-from ladder.isolation import isolated
 from ladder.operations import backup_files
 
 FORMAT = 1
@@ -139,7 +138,7 @@ def restore(source: Path | str) -> Contents:
         with backup_files.reading(source) as file, ZipFile(file) as archive:
             contents = msgspec.json.decode(archive.read(CONTENTS), type=Contents)
             apps = _migrate_to(contents)
-            with _undone_on_failure() as added, transaction.atomic():
+            with files.deleted_on_failure() as added, transaction.atomic():
                 _load_tables(archive, apps)
                 _load_files(archive, added)
     except (BadZipFile, KeyError, zlib.error, msgspec.MsgspecError) as error:
@@ -186,19 +185,6 @@ def _load_tables(archive: ZipFile, apps: Apps) -> None:
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), _kept(apps)):
             cursor.execute(statement)
-
-
-@contextmanager
-def _undone_on_failure() -> Iterator[list[str]]:
-    """Deletes the stored files that are listed in it, which may be what has filled the disk."""
-    added: list[str] = []
-    try:
-        yield added
-    except BaseException:
-        with isolated("Deleting the files of a failed restore"):
-            for name in added:
-                default_storage.delete(name)
-        raise
 
 
 def _load_files(archive: ZipFile, added: list[str]) -> None:
