@@ -1,22 +1,20 @@
 from typing import Any, cast
 
-from allauth.account.adapter import get_adapter
 from django.conf import settings
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from knox.models import AuthToken
 from rest_framework import generics, mixins, routers, serializers, viewsets
-from rest_framework.exceptions import AuthenticationFailed, Throttled
+from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.throttling import BaseThrottle, SimpleRateThrottle
 
 from ladder import access
 from ladder.access import Act
-from ladder.accounts import addresses, services
+from ladder.accounts import addresses, passwords, services
 from ladder.accounts.models import TOKEN_NAME_LENGTH, Notice, User, printable
 from ladder.api.bodies import valid
 from ladder.api.paging import whole_list
@@ -50,7 +48,9 @@ class NoticeSerializer(serializers.ModelSerializer):
 
 class LoginSerializer(serializers.Serializer):
     name = serializers.CharField(max_length=40, write_only=True)
-    password = serializers.CharField(max_length=1000, write_only=True, trim_whitespace=False)
+    password = serializers.CharField(
+        max_length=passwords.LONGEST, write_only=True, trim_whitespace=False
+    )
     token_name = serializers.CharField(
         max_length=TOKEN_NAME_LENGTH,
         validators=[printable],
@@ -162,14 +162,7 @@ class Tokens(mixins.DestroyModelMixin, viewsets.GenericViewSet):
     def create(self, request: Request) -> Response:
         """Exchange a name and a password for an API token."""
         given = valid(LoginSerializer(data=request.data))
-        try:
-            # As the site's login does, so that wrong guesses here and there count together.
-            user = get_adapter().authenticate(
-                request._request, username=given["name"], password=given["password"]
-            )
-        except ValidationError as refusal:
-            raise Throttled(detail=refusal.messages[0]) from None
-        if not isinstance(user, User) or not user.is_active:
+        if not (user := passwords.user_with(request._request, given["name"], given["password"])):
             raise AuthenticationFailed("The name or the password is wrong.")
         token = services.issue_token(user, given.get("token_name", ""))
         return Response({"token": token}, status=201)

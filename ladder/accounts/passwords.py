@@ -1,4 +1,6 @@
+from allauth.account.adapter import get_adapter
 from allauth.core import ratelimit
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
 from knox.models import AuthToken
@@ -7,6 +9,18 @@ from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts import addresses
 from ladder.accounts.models import User
+from ladder.api.errors import QuotaExceeded
+
+LONGEST = 1000
+
+
+def user_with(request: HttpRequest, name: str, password: str) -> User | None:
+    """As the site's login asks, so that wrong guesses here and there count together."""
+    try:
+        user = get_adapter().authenticate(request, username=name, password=password)
+    except ValidationError as refusal:
+        raise QuotaExceeded(refusal.messages) from None
+    return user if user and user.is_active else None
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from ladder.access import Act
+from ladder.accounts import passwords
 from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
 from ladder.bots import api
@@ -54,7 +55,7 @@ class Versions(api.Versions):
 
 
 class PasswordSerializer(serializers.Serializer):
-    password = serializers.CharField(max_length=people.LONGEST_PASSWORD, trim_whitespace=False)
+    password = serializers.CharField(max_length=passwords.LONGEST, trim_whitespace=False)
 
 
 class EraseMe(APIView):

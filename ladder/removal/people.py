@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
 from django.contrib.sessions.models import Session
@@ -15,16 +14,15 @@ from knox.models import AuthToken
 
 from ladder import access
 from ladder.access import SITE, Act, Actor
+from ladder.accounts import passwords
 from ladder.accounts import services as accounts
 from ladder.accounts.models import ERASED, User
-from ladder.api.errors import Conflict, QuotaExceeded
+from ladder.api.errors import Conflict
 from ladder.bots.models import Bot, FormerName
 from ladder.competitions.models import Membership
 from ladder.competitions.people import take_out
 from ladder.friendlies.opening import shut_out
 from ladder.removal import bots, mentions
-
-LONGEST_PASSWORD = 1000
 
 
 def find(name: str) -> User:
@@ -52,12 +50,7 @@ def erase_self(user: User, password: str, request: HttpRequest) -> None:
     access.require(user, Act.USE_ACCOUNT)
     if not user.has_usable_password():
         raise Conflict("Erasing asks for your password, and you have none. Set a password first.")
-    try:
-        # As the login does, so that wrong guesses here and there count together.
-        found = get_adapter().authenticate(request, username=user.username, password=password)
-    except ValidationError as refusal:
-        raise QuotaExceeded(refusal.messages) from None
-    if found != user:
+    if passwords.user_with(request, user.username, password) != user:
         raise ValidationError({"password": "That is not your password."})
     _erase(user, user)
 

@@ -1,7 +1,7 @@
 from django import forms
 
+from ladder.accounts import passwords
 from ladder.bots.models import LONGEST_FULL_NAME
-from ladder.removal.people import LONGEST_PASSWORD
 from ladder.web.forms.base import SiteForm
 
 
@@ -12,7 +12,7 @@ class RenameForm(SiteForm, forms.Form):
 class EraseForm(SiteForm, forms.Form):
     password = forms.CharField(
         label="Your password",
-        max_length=LONGEST_PASSWORD,
+        max_length=passwords.LONGEST,
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
