@@ -7,7 +7,6 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ladder import access
 from ladder.access import Act
 from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
@@ -66,9 +65,7 @@ class Comparisons(viewsets.ReadOnlyModelViewSet):
     }
 
     def bot(self) -> Bot:
-        bot = Bot.objects.find(self.request.user, self.kwargs["name"])
-        access.require(self.request.user, Act.INSPECT_BOT, bot)
-        return bot
+        return Bot.objects.find(self.request.user, self.kwargs["name"], Act.INSPECT_BOT)
 
     def filter_queryset(self, queryset: QuerySet) -> QuerySet:
         return queryset.filter(bot=self.bot())

@@ -18,10 +18,9 @@ from ladder.api.errors import Conflict
 from ladder.api.staleness import Stale
 from ladder.competitions import log, moves, newcomers, people, roster_lookup, services, teams
 from ladder.competitions.models import MOST_MEMBERS, Competition, Participant, Team, team_key
-from ladder.competitions.roster_file import Person
+from ladder.competitions.roster_file import MOST_MESSAGES, Person
 
 DETAILS = ("name", "email", "student_id")
-MOST_PROBLEMS = 20
 
 
 @dataclass
@@ -118,7 +117,7 @@ def _people_of(
         except ValidationError as problem:
             problems.append(f"Line {row.line}: {problem.messages[0]}")
     if problems:
-        raise ValidationError({"file": problems[:MOST_PROBLEMS]})
+        raise ValidationError({"file": problems[:MOST_MESSAGES]})
     return found
 
 
@@ -152,7 +151,7 @@ def _check_sizes(competition: Competition, sizes: Counter[str]) -> None:
     if sizes.total() > MOST_MEMBERS:
         problems = [f"A competition has at most {MOST_MEMBERS} members."]
     if problems:
-        raise ValidationError({"file": problems[:MOST_PROBLEMS]})
+        raise ValidationError({"file": problems[:MOST_MESSAGES]})
 
 
 @transaction.atomic

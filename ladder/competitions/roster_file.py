@@ -7,16 +7,15 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from ladder.api.limits import ROSTER_MB
+from ladder.api.limits import MB, ROSTER_MB
 from ladder.competitions import roster_headings, roster_rows
+from ladder.competitions.models import LONGEST_TEAM_NAME, MOST_MEMBERS
 from ladder.competitions.roster_rows import Row
 
-MOST_MB = ROSTER_MB
-MOST_PEOPLE = 5000
 # Leaves room for duplicates and for rows that are not people.
-MOST_ROWS = 4 * MOST_PEOPLE
+MOST_ROWS = 4 * MOST_MEMBERS
 MOST_MESSAGES = 20
-LONGEST = {"name": 200, "email": 254, "student_id": 60, "team": 60}
+LONGEST = {"name": 200, "email": 254, "student_id": 60, "team": LONGEST_TEAM_NAME}
 # Phones curl the apostrophe that keyboards leave straight.
 SAME_TEAM = str.maketrans("\u2019", "'", " ")
 NOTHING = {"-", "--", "\u2013", "\u2014", "n/a", "#n/a", "no group", "no groups", "no team"}
@@ -53,11 +52,11 @@ class _Fault(Exception):
 
 def read(data: bytes) -> Sheet:
     """The people in the file. Raises ValidationError, with a sentence for each fault."""
-    if len(data) > MOST_MB * 1024 * 1024:
-        raise ValidationError([f"The file is over {MOST_MB} MB. Delete the unneeded columns."])
+    if len(data) > ROSTER_MB * MB:
+        raise ValidationError([f"The file is over {ROSTER_MB} MB. Delete the unneeded columns."])
     top, rows, delimiter = roster_rows.split(data, MOST_ROWS + 1)
     if len(rows) > MOST_ROWS:
-        raise ValidationError([f"The file has too many rows. List at most {MOST_PEOPLE} people."])
+        raise ValidationError([f"The file has too many rows. List at most {MOST_MEMBERS} people."])
     header = [_clean(cell) for cell in top.cells]
     below = [row for row in rows if row.line > top.line]
     columns = roster_headings.choose(top.line, header, [row.cells for row in below])
@@ -87,8 +86,8 @@ def read(data: bytes) -> Sheet:
             skipped.append(f"Line {row.line} was left out: {reason}.")
         except _Fault as fault:
             faults.append(f"Line {row.line}: {fault}")
-        if len(people) > MOST_PEOPLE:
-            raise ValidationError([f"The file is too long. List at most {MOST_PEOPLE} people."])
+        if len(people) > MOST_MEMBERS:
+            raise ValidationError([f"The file is too long. List at most {MOST_MEMBERS} people."])
         if len(faults) == MOST_MESSAGES:
             break
     if not people and not faults:

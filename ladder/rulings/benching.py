@@ -32,7 +32,7 @@ def unbench(user: User, bot: Bot, reason: str = record.NO_REASON) -> None:
     bot = bot.locked()
     if bot.benched_by_ruling and not access.may(user, Act.RULE, bot):
         raise PermissionDenied(f"An organiser benched {bot}, and only one can bring it back.")
-    for ruling in bot.rulings.filter(kind=Ruling.Kind.BENCH, reversed_at=None):
+    for ruling in bot.rulings.in_force().filter(kind=Ruling.Kind.BENCH):
         record.reverse(user, ruling, reason)
     bots.unbench(bot)
 

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 
 from engines import get_game
 from ladder.bots import naming
-from ladder.bots.models import LONGEST_FULL_NAME, Bot
+from ladder.bots.models import LONGEST_FULL_NAME, LONGEST_NAME, Bot
 from ladder.competitions.models import LONGEST_TEAM_NAME, Team
 from ladder.competitions.names import LONGEST_COMPETITION
 from ladder.ladders.models import Ladder
@@ -19,7 +19,9 @@ class DescriptionForm(SiteForm, forms.Form):
 
 
 class NewBotForm(SiteForm, forms.Form):
-    name = forms.CharField(max_length=60, help_text="Letters, digits, hyphens and underscores.")
+    name = forms.CharField(
+        max_length=LONGEST_NAME, help_text="Letters, digits, hyphens and underscores."
+    )
     game = forms.ChoiceField(choices=game_choices)
     kind = forms.ChoiceField(
         label="Where it runs",

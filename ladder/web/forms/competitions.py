@@ -8,8 +8,9 @@ from django.contrib.auth.forms import SetPasswordForm
 
 from ladder import access
 from ladder.access import Act, Actor
+from ladder.api.limits import ROSTER_MB
 from ladder.api.staleness import WatchedForm
-from ladder.competitions import roster_file, services
+from ladder.competitions import services
 from ladder.competitions.models import (
     KINDS,
     LARGEST_TEAM,
@@ -110,7 +111,7 @@ class RosterForm(SiteForm, forms.Form):
     file = forms.FileField(
         label="Roster",
         allow_empty_file=True,
-        widget=forms.FileInput({"data-most-mb": roster_file.MOST_MB}),
+        widget=forms.FileInput({"data-most-mb": ROSTER_MB}),
         help_text="A CSV with name, email, student id and team. Other columns are ignored.",
     )
     keep_others = forms.BooleanField(

@@ -212,9 +212,8 @@ def rotate_key(request: HttpRequest, name: str) -> HttpResponse:
 @button(Act.CHANGE_BOT)
 def describe(request: HttpRequest, name: str) -> HttpResponse:
     """A refused text comes back in a form of its own, so that it is not lost."""
-    found = BOTS.find(request.user, name).as_seen(request.POST)
+    found = BOTS.find(request.user, name, Act.CHANGE_BOT).as_seen(request.POST)
     form = DescriptionForm(request.POST)
-    access.require(request.user, Act.CHANGE_BOT, found)
     if form.is_valid():
         with refusal_on(form):
             services.describe(request.user, found, **form.cleaned_data)

@@ -22,8 +22,7 @@ def of_bot(user: Actor, bot: Bot, offered: bool) -> dict[str, Any]:
 
 @button(Act.CHANGE_BOT)
 def replace(request: HttpRequest, name: str) -> HttpResponse:
-    bot = Bot.objects.find(request.user, name).as_seen(request.POST)
-    access.require(request.user, Act.CHANGE_BOT, bot)
+    bot = Bot.objects.find(request.user, name, Act.CHANGE_BOT).as_seen(request.POST)
     with refusal_as_message(request):
         upload = request.FILES.get("file")
         if upload is None and "empty" not in request.POST:

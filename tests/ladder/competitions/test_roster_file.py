@@ -1,7 +1,9 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from ladder.competitions.roster_file import MOST_MB, MOST_PEOPLE, Person, read
+from ladder.api.limits import ROSTER_MB
+from ladder.competitions.models import MOST_MEMBERS
+from ladder.competitions.roster_file import Person, read
 
 HEADER = "name,email,student id,team\n"
 ROWS = "José Núñez,jose@uni.edu,00123,Red Foxes\nZoë Li,zoe@uni.edu,456,Red Foxes\n"
@@ -168,9 +170,9 @@ def test_refusals_name_the_cause(data, words):
 
 
 def test_limits():
-    full = "id\n" + "".join(f"s{n}\n" for n in range(MOST_PEOPLE))
-    assert len(people(full)) == MOST_PEOPLE
-    assert f"at most {MOST_PEOPLE}" in refusal(full + "one-more")[0]
+    full = "id\n" + "".join(f"s{n}\n" for n in range(MOST_MEMBERS))
+    assert len(people(full)) == MOST_MEMBERS
+    assert f"at most {MOST_MEMBERS}" in refusal(full + "one-more")[0]
     assert "too many rows" in refusal("id\n" + "1\n" * 100_000)[0]
-    assert f"{MOST_MB} MB" in refusal(b"x" * (MOST_MB * 1024 * 1024 + 1))[0]
+    assert f"{ROSTER_MB} MB" in refusal(b"x" * (ROSTER_MB * 1024 * 1024 + 1))[0]
     assert len(refusal("email\n" + "wrong\n" * 99)) == 20
