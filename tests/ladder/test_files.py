@@ -31,3 +31,13 @@ def test_a_file_replaces_another_whole_or_not_at_all(settings, tmp_path):
 def test_a_batch_ends_when_its_time_is_up_but_always_moves_on(monkeypatch):
     monkeypatch.setattr(files, "MOMENT_SECONDS", -1)
     assert list(files.for_a_moment("abc")) == ["a"]
+
+
+def test_a_failure_deletes_the_new_files_but_for_those_in_use(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "stored"
+    with pytest.raises(KeyError), files.deleted_on_failure(lambda name: name == "used") as added:
+        for name in ("used", "stray"):
+            files.put(name, ContentFile(b"1"))
+            added.append(name)
+        raise KeyError
+    assert [path.name for path in settings.MEDIA_ROOT.iterdir()] == ["used"]
