@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
 from django.contrib.sessions.models import Session
@@ -15,26 +14,20 @@ from knox.models import AuthToken
 
 from ladder import access
 from ladder.access import SITE, Act, Actor
+from ladder.accounts import passwords
 from ladder.accounts import services as accounts
-from ladder.accounts.models import User
-from ladder.api.errors import Conflict, QuotaExceeded
+from ladder.accounts.models import ERASED, User
+from ladder.api.errors import Conflict
 from ladder.bots.models import Bot, FormerName
 from ladder.competitions.models import Membership
 from ladder.competitions.people import take_out
 from ladder.friendlies.opening import shut_out
 from ladder.removal import bots, mentions
 
-# No name that is typed may begin so.
-ERASED = "_erased-"
-LONGEST_PASSWORD = 1000
-
-
-def not_erased() -> QuerySet[User]:
-    return User.objects.exclude(username__startswith=ERASED)
-
 
 def find(name: str) -> User:
-    if name.isascii() and (person := not_erased().filter(username__iexact=name).first()):
+    people = User.objects.not_erased()
+    if name.isascii() and (person := people.filter(username__iexact=name).first()):
         return person
     raise Http404(f"There is no user {name!r:.80}.")
 
@@ -57,12 +50,7 @@ def erase_self(user: User, password: str, request: HttpRequest) -> None:
     access.require(user, Act.USE_ACCOUNT)
     if not user.has_usable_password():
         raise Conflict("Erasing asks for your password, and you have none. Set a password first.")
-    try:
-        # As the login does, so that wrong guesses here and there count together.
-        found = get_adapter().authenticate(request, username=user.username, password=password)
-    except ValidationError as refusal:
-        raise QuotaExceeded(refusal.messages) from None
-    if found != user:
+    if passwords.user_with(request, user.username, password) != user:
         raise ValidationError({"password": "That is not your password."})
     _erase(user, user)
 

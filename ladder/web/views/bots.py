@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.core.files import File
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -15,6 +16,7 @@ from ladder.ladders import services as ladders
 from ladder.ladders import standings
 from ladder.ladders.matchmaker import why_left_out
 from ladder.ladders.models import Entry, Ladder
+from ladder.matches import extensions
 from ladder.matches.search import Search
 from ladder.matches.summary import summarise
 from ladder.tournaments.models import Tournament
@@ -115,8 +117,10 @@ def _tournaments(user: Actor, bot: Bot) -> list[tuple[Any, BotVersion | None]]:
     found = []
     for entry in entries.select_related("tournament", "version").order_by("-pk")[:10]:
         tournament = entry.tournament
-        settled = tournament.started_at or tournament.is_over
-        version = entry.version if settled else choices.last(bot, tournament.upload_deadline)
+        if tournament.started_at or tournament.is_over:
+            version = entry.version
+        else:
+            version = choices.last(bot, extensions.deadline_of(tournament, bot.team_id))
         found.append((entry, version))
     return found
 
@@ -161,17 +165,18 @@ def new_bot(request: HttpRequest) -> HttpResponse:
 @button(Act.CHANGE_BOT)
 def upload(request: HttpRequest, name: str) -> HttpResponse:
     with refusal_as_message(request):
-        version = uploads.submit_version(
-            request.user,
-            BOTS.find(request.user, name),
-            request.FILES.get("file"),
-            note=request.POST.get("note", ""),
-            go_live="hold" not in request.POST,
-        )
+        version = submit(request, BOTS.find(request.user, name), request.FILES.get("file"))
         messages.success(request, f"Version {version.number} is submitted.")
-        for warning in version.warnings:
-            messages.warning(request, warning)
     return redirect("bot", name)
+
+
+def submit(request: HttpRequest, bot: Bot, file: File | None) -> BotVersion:
+    """With what was chosen in bots/version_choices.html."""
+    note, go_live = request.POST.get("note", ""), "hold" not in request.POST
+    version = uploads.submit_version(request.user, bot, file, note, go_live)
+    for warning in version.warnings:
+        messages.warning(request, warning)
+    return version
 
 
 @button(Act.CHANGE_BOT)
@@ -207,9 +212,8 @@ def rotate_key(request: HttpRequest, name: str) -> HttpResponse:
 @button(Act.CHANGE_BOT)
 def describe(request: HttpRequest, name: str) -> HttpResponse:
     """A refused text comes back in a form of its own, so that it is not lost."""
-    found = BOTS.find(request.user, name).as_seen(request.POST)
+    found = BOTS.find(request.user, name, Act.CHANGE_BOT).as_seen(request.POST)
     form = DescriptionForm(request.POST)
-    access.require(request.user, Act.CHANGE_BOT, found)
     if form.is_valid():
         with refusal_on(form):
             services.describe(request.user, found, **form.cleaned_data)
