@@ -21,9 +21,12 @@ from benchmarks.speed.figures import Figure, Scale
 # Each is a module of `benchmarks.speed` with a function `measure`.
 LOCAL = (
     *("games", "greedy", "replays", "stdio", "local_games", "simulator", "learning"),
-    *("contests", "fair_clock", "starting"),
+    *("contests", "draw", "fair_clock", "starting"),
 )
-ON_A_SITE = ("remote", "crowd", "backlog", "ladder_age", "class_size", "uploads", "friendly")
+ON_A_SITE = (
+    *("remote", "crowd", "backlog", "scheduler", "service"),
+    *("ladder_age", "class_size", "uploads", "friendly"),
+)
 NAMES = LOCAL + ON_A_SITE
 
 
