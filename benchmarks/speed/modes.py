@@ -10,7 +10,7 @@ from engines.chance import Chance
 from engines.match import Match, Plan
 from engines.messages import Clock, Decide, Limits
 from engines.replay import SeatInfo
-from workers.referee import Result, play_match
+from workers.referee import Result, Watch, play_match
 from workers.seats.base import Seat
 
 PLAYERS = 4
@@ -33,9 +33,9 @@ class Mode(NamedTuple):
         name = secrets.token_hex(8)
         return Plan(name, self.game.id, self.options, seed, Clock(), Limits(), seats)
 
-    def play(self, seats: Sequence[Seat], seed: str) -> Result:
+    def play(self, seats: Sequence[Seat], seed: str, watch: Watch | None = None) -> Result:
         """A whole match, with clocks and replay. One that a forfeit cut short is no measure."""
-        result = play_match(self.plan(seed, len(seats)), seats)
+        result = play_match(self.plan(seed, len(seats)), seats, watch)
         if any(result.faults):
             raise RuntimeError(f"A bot forfeited: {result.faults}")
         return result

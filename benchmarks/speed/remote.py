@@ -17,8 +17,9 @@ from django.conf import settings
 
 from benchmarks.speed import remote_ends, site
 from benchmarks.speed.figures import Figure, Scale
+from benchmarks.speed.interleaving import beside_bare
 from benchmarks.speed.modes import PAIR, Mode, default_modes
-from benchmarks.speed.timing import OURSELVES, in_turns
+from benchmarks.speed.timing import OURSELVES
 from engines.match import Match
 from ladder.accounts.services import create_user
 from ladder.bots import presence
@@ -27,6 +28,7 @@ from ladder.bots.services import register_bot
 from protos.tabletop.v1.relay_pb2 import RelayRequest
 from protos.tabletop.v1.relay_pb2_grpc import RelayServiceStub
 from tests.support.site import free_port, wait_for
+from workers.referee import Watch
 from workers.seats.remote import RemoteSeat
 from workers.seats.transcript import Transcript
 
@@ -44,9 +46,13 @@ def measure(scale: Scale) -> Iterator[Figure]:
         keys = register_remote_bots(PAIR, default_modes()[0])
         port = free_port()
         relay = f"{site.LOOPBACK}:{port}"
+        bare_helpers = {
+            "gateway": [start("relay", relay, port=port)],
+            "bots": [start("bot", relay)],
+        }
         helpers = {
-            "gateway": [gateway, start("relay", relay, port=port)],
-            "bots": [start("bot", relay), *(start("sdk", address, key) for key in keys.values())],
+            "gateway": [gateway],
+            "bots": [start("sdk", address, key) for key in keys.values()],
         }
         caller = BareCaller(stack.enter_context(grpc.insecure_channel(relay)))
         wait_for(lambda: Presence.objects.filter(capacity__gt=0).count() == PAIR, "the bots")
@@ -55,12 +61,12 @@ def measure(scale: Scale) -> Iterator[Figure]:
             play = partial(_play, mode, list(keys), cycle(SEEDS))
             exchange = partial(caller.exchange, cycle(_requests(mode)))
             # Each process imports the game on first meeting it.
-            play()
+            play(lambda state: None)
             exchange()
-            turns = scale.pick((3, 1.0), quick=(1, 0.3))
-            ours, bare = in_turns([play, exchange], *turns, helpers)
+            seconds = scale.pick(8, quick=0)
+            ours, bare = beside_bare(play, exchange, seconds, helpers, bare_helpers)
             rates = ours.per_cpu_second, "/s", bare.per_cpu_second
-            yield Figure(f"Remote decisions, {mode}", *rates, at_least=0.6)
+            yield Figure(f"Remote decisions, {mode}", *rates, at_least=0.7)
             yield Figure("  by the wall clock", ours.per_second, "/s", bare.per_second)
             for name, role in ("referee", OURSELVES), ("gateway", "gateway"), ("bots", "bots"):
                 yield Figure(f"  CPU of the {name}", ours.cpu_ms(role), "ms", bare.cpu_ms(role))
@@ -78,11 +84,9 @@ class BareCaller:
         self._outbox: SimpleQueue[RelayRequest | None] = SimpleQueue()
         self._answers = RelayServiceStub(channel).Relay(iter(self._outbox.get, None))
 
-    def exchange(self, requests: Iterator[RelayRequest], count: int = 100) -> int:
-        for _ in range(count):
-            self._outbox.put(next(requests))
-            next(self._answers)
-        return count
+    def exchange(self, requests: Iterator[RelayRequest]) -> None:
+        self._outbox.put(next(requests))
+        next(self._answers)
 
 
 def _requests(mode: Mode) -> list[RelayRequest]:
@@ -96,6 +100,6 @@ def _requests(mode: Mode) -> list[RelayRequest]:
     return requests
 
 
-def _play(mode: Mode, bots: list[int], seeds: Iterator[str]) -> int:
+def _play(mode: Mode, bots: list[int], seeds: Iterator[str], watch: Watch) -> int:
     seats = [RemoteSeat(bot, partial(presence.locate, bot), settings.WORKER_TOKEN) for bot in bots]
-    return sum(mode.play(seats, next(seeds)).decisions)
+    return sum(mode.play(seats, next(seeds), watch).decisions)

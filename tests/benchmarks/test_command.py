@@ -19,7 +19,7 @@ def test_a_quick_run_gives_a_ratio_and_its_target_as_json():
     assert done.returncode == 0, done.stderr
     (result,) = json.loads(done.stdout)["benchmarks"]
     figure = result["figures"][0]
-    assert (result["name"], figure["at_least"]) == ("stdio", 0.5)
+    assert (result["name"], figure["at_least"]) == ("stdio", 0.6)
     assert figure["ratio"] == figure["value"] / figure["baseline"] > 0
 
 
