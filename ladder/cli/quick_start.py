@@ -1,4 +1,4 @@
-"""Which local bots start as forks of a Python that has already imported the SDK and the game."""
+"""Which local bots start as forks of a Python that has already imported what they need."""
 
 import re
 import sys
@@ -16,22 +16,29 @@ _IMPORTS_THE_SDK = re.compile(rb"^(from|import) ladder\.sdk\b", re.MULTILINE)
 
 def starter_for(program: Program, game_id: str) -> Starter | None:
     """None for a bot that could tell the difference. On macOS a fork may crash."""
-    if sys.platform != "linux" or not _is_plain_sdk_script(program):
+    source = _script_of(program) if sys.platform == "linux" else None
+    # One that changes its path may mean another copy of what we would import.
+    if source is None or b"sys.path" in source:
         return None
+    return partial(start_as_fork, _preamble(source, game_id))
+
+
+def _preamble(source: bytes, game_id: str) -> str:
+    if not _IMPORTS_THE_SDK.search(source):
+        return "import json, random"
     preamble = "import random, ladder.sdk"
     # Another's game may start threads, or seed a generator that no fork seeds again, as it loads.
     if registry.entry_of(game_id).distribution == OURS:
         preamble += f"; ladder.sdk.session.warm_up({game_id!r})"
-    return partial(start_as_fork, preamble)
+    return preamble
 
 
-def _is_plain_sdk_script(program: Program) -> bool:
+def _script_of(program: Program) -> bytes | None:
+    """None unless its command is `python SCRIPT`."""
     tool, *arguments = program.command
     if tool not in LANGUAGES["python"].tools or not arguments or arguments[0].startswith("-"):
-        return False
+        return None
     try:
-        source = (program.folder / arguments[0]).read_bytes()
+        return (program.folder / arguments[0]).read_bytes()
     except OSError:
-        return False
-    # One that changes its path may mean another copy of what we would import.
-    return bool(_IMPORTS_THE_SDK.search(source)) and b"sys.path" not in source
+        return None

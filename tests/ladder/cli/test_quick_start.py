@@ -4,10 +4,12 @@ import json
 import os
 import signal
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
+from benchmarks.speed import plain_bot
 from ladder.cli import local_play as local
 from tests.support.site import has_ended, wait_for
 from workers.referee import play_match
@@ -122,3 +124,14 @@ def test_a_template_that_dies_costs_no_game(tmp_path):
     template.send_signal(signal.SIGKILL)
     wait_for(lambda: has_ended(template), "the template to end")
     assert play(bot).faults == [None, None]
+
+
+def test_a_script_without_the_sdk_is_a_fork_with_its_own_luck_and_no_sdk(tmp_path):
+    tells = "import random, sys; print(random.random(), 'ladder' in sys.modules)\n"
+    (tmp_path / "bot.py").write_text(ITS_PARENT + tells + Path(plain_bot.__file__).read_text())
+    results = [play(local.load_contender(str(tmp_path / "bot.py"))) for _ in range(2)]
+    parents, dice, has_sdk = zip(*(each.logs[0].split() for each in results), strict=True)
+    assert [each.faults for each in results] == [[None, None]] * 2
+    assert parents[0] == parents[1] != str(os.getpid())
+    assert dice[0] != dice[1]
+    assert set(has_sdk) == {"False"}

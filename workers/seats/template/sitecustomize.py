@@ -36,11 +36,12 @@ def _serve(descriptor: str, preamble: str) -> None:
     """Returns only in a fork."""
     loaded_anyway = set(sys.modules)
     import socket
-    from pathlib import Path
 
     exec(preamble, {})
     # The script's folder will come first on its path, so a module of that name must be its own.
-    beside = {path.name.partition(".")[0] for path in Path(sys.argv[0]).resolve().parent.iterdir()}
+    # Without pathlib, which every fork would have to take apart as it ends.
+    names = os.listdir(os.path.dirname(os.path.realpath(sys.argv[0])))  # noqa: PTH120, PTH208
+    beside = {name.partition(".")[0] for name in names}
     if beside & (sys.modules.keys() - loaded_anyway):
         os._exit(0)
     # A collection would copy every page that the fork shares.
