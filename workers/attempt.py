@@ -57,17 +57,20 @@ def attempt_match(claim: Claim, service: Service, host: Host) -> None:
         return
     try:
         _play(ticket, attempt, service, host)
+    except PlatformFault as fault:
+        logger.warning("Match %s dropped: %s", claim.match, fault, extra=context)
+        _drop(attempt, service, fault, fault)
     except Exception as error:
-        fault = error if isinstance(error, PlatformFault) else PlatformFault(repr(error))
-        unforeseen, excused = fault is not error, fault.excused or disk_was_full(error)
-        logger.warning(
-            "Match %s dropped: %s", claim.match, error, exc_info=unforeseen, extra=context
-        )
-        blameless = isinstance(error, GameFault)
-        with suppress(PlatformFault):
-            service.abort(attempt, Abort(str(fault), excused, fault.seat, blameless))
-        if not isinstance(error, RefusedByService | GameFault) and not _came_from_rules(error):
-            time.sleep(REST_AFTER_FAULT_SECONDS)
+        logger.warning("Match %s dropped: %s", claim.match, error, exc_info=True, extra=context)
+        _drop(attempt, service, PlatformFault(repr(error)), error)
+
+
+def _drop(attempt: UUID, service: Service, fault: PlatformFault, cause: Exception) -> None:
+    excused, blameless = fault.excused or disk_was_full(cause), isinstance(fault, GameFault)
+    with suppress(PlatformFault):
+        service.abort(attempt, Abort(str(fault), excused, fault.seat, blameless))
+    if not (blameless or isinstance(fault, RefusedByService) or _came_from_rules(cause)):
+        time.sleep(REST_AFTER_FAULT_SECONDS)
 
 
 def _came_from_rules(error: Exception) -> bool:

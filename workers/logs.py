@@ -21,10 +21,16 @@ class Seldom(logging.Filter):
         self._passed_at: dict[object, float] = {}
 
     def filter(self, record: logging.LogRecord) -> bool:
-        if time.monotonic() - self._passed_at.get(record.msg, -math.inf) < LOG_AGAIN_SECONDS:
+        return self.passes(record.msg)
+
+    def passes(self, kind: object) -> bool:
+        if time.monotonic() - self._passed_at.get(kind, -math.inf) < LOG_AGAIN_SECONDS:
             return False
-        self._passed_at[record.msg] = time.monotonic()
+        self._passed_at[kind] = time.monotonic()
         return True
+
+    def forget(self, kind: object) -> None:
+        self._passed_at.pop(kind, None)
 
 
 def configure(overrides: dict[str, Any] | None = None) -> None:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ladder.cli.errors import Refusal
-from ladder.runtime import boot
+from ladder.cli.local_play import JsonOption
+from ladder.cli.own_site import on_the_site, refusing
 
 if TYPE_CHECKING:
     from ladder.accounts.models import User
@@ -21,21 +22,15 @@ def add(
     organiser: Annotated[
         bool, typer.Option("--organiser", help="May run ladders and tournaments.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Add a user, and print a first password and an API token."""
-    boot.load_django()
-    boot.prepare_site()
-    from django.core.exceptions import ValidationError
-
-    from ladder.accounts import services
-
     password = secrets.token_hex(8)
-    try:
+    with on_the_site(), refusing(f"Cannot add {name!r}."):
+        from ladder.accounts import services
+
         person = services.create_user(name, password, organiser=organiser)
         token = services.issue_token(person, "ladder user add")
-    except ValidationError as error:
-        raise Refusal(f"Cannot add {name!r}. {error.messages[0]}") from None
     if as_json:
         print(json.dumps({"name": name, "password": password, "token": token}))
     else:
@@ -48,15 +43,11 @@ def email(
 ) -> None:
     """Set where a user's password resets go. It needs no confirmation."""
     person = _find(name)
-    from django.core.exceptions import ValidationError
-
     from ladder.access import SITE
     from ladder.accounts import addresses
 
-    try:
+    with refusing(f"Cannot use {address!r:.80}."):
         addresses.set_email(SITE, person, address)
-    except ValidationError as error:
-        raise Refusal(f"Cannot use {address!r:.80}. {error.messages[0]}") from None
     print(f"{person} now has {person.email or 'no email address'}.")
 
 
@@ -85,25 +76,20 @@ def erase(
 ) -> None:
     """Erase a person and their bots, for good. Results stay, under other names."""
     person = _find(name)
-    from django.core.exceptions import ValidationError
-
     from ladder.access import SITE
     from ladder.removal import people
 
     if not yes and not typer.confirm(f"Erase {person} and their bots, for good?"):
         raise Refusal("Nobody is erased.")
-    try:
+    with refusing(f"Cannot erase {person}."):
         people.erase(SITE, person)
-    except ValidationError as error:
-        raise Refusal(f"Cannot erase {person}. {error.messages[0]}") from None
     print(f"{person} is erased. The site rewrites the stored replays while it runs.")
 
 
 def _find(name: str) -> "User":
-    boot.load_django()
-    boot.prepare_site()
-    from ladder.accounts.models import User
+    with on_the_site():
+        from ladder.accounts.models import User
 
-    if name.isascii() and (person := User.objects.filter(username__iexact=name).first()):
-        return person
+        if name.isascii() and (person := User.objects.filter(username__iexact=name).first()):
+            return person
     raise Refusal(f"There is no user {name!r:.80}.")

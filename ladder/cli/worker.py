@@ -1,43 +1,25 @@
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
 
-from ladder.cli.errors import Refusal
-from ladder.runtime import boot
+from ladder.cli.local_play import JsonOption
+from ladder.cli.own_site import on_the_site
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(help="The key's name.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
-
-
-@contextmanager
-def _on_the_site() -> Iterator[None]:
-    boot.load_django()
-    boot.prepare_site()
-    from django.core.exceptions import PermissionDenied, ValidationError
-    from django.http import Http404
-
-    try:
-        yield
-    except ValidationError as error:
-        raise Refusal(" ".join(error.messages)) from None
-    except (Http404, PermissionDenied) as error:
-        raise Refusal(str(error)) from None
 
 
 @app.command()
 def add(
     name: Name,
     competition: Annotated[str, typer.Option(help="The only one whose matches it plays.")] = "",
-    as_json: AsJson = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Make a key, and print it. The worker takes it as LADDER_WORKER_TOKEN."""
-    with _on_the_site():
+    with on_the_site():
         from ladder.access import SITE
         from ladder.competitions.models import Competition
         from ladder.operations import worker_keys
@@ -48,9 +30,9 @@ def add(
 
 
 @app.command("list")
-def list_keys(as_json: AsJson = False) -> None:
+def list_keys(as_json: JsonOption = False) -> None:
     """Show every key, and what its worker has done."""
-    with _on_the_site():
+    with on_the_site():
         from ladder.access import SITE
         from ladder.operations import worker_keys
         from ladder.operations.api import WorkerDetailSerializer
@@ -68,7 +50,7 @@ def list_keys(as_json: AsJson = False) -> None:
 @app.command()
 def revoke(name: Name) -> None:
     """Turn a worker away, for good. Its results stand."""
-    with _on_the_site():
+    with on_the_site():
         from ladder.access import SITE
         from ladder.operations import worker_keys
 
@@ -86,7 +68,7 @@ def play_again(
     ] = None,
 ) -> None:
     """Revoke a worker, and have its matches in contests played again."""
-    with _on_the_site():
+    with on_the_site():
         from ladder.operations import worker_keys
         from ladder.removal import people
 

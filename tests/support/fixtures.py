@@ -64,7 +64,7 @@ def organiser(db):
 def isolated_failures(monkeypatch):
     """The scheduler logs a failure and goes on. One that a test leaves in here fails it."""
     failures = []
-    monkeypatch.setattr(isolation, "_logged_at", {})
+    monkeypatch.setattr(isolation, "_seldom", isolation.Seldom())
     monkeypatch.setattr(
         isolation.logger, "filters", [lambda r: failures.append(r.getMessage()) or r]
     )
