@@ -1,6 +1,6 @@
-"""How often `ladder compare` gives the wrong verdict, at each table size, by simulation.
+"""How often `ladder compare` gives the wrong verdict or interval, by simulation.
 
-python -m benchmarks.sprt_errors [--runs N] [--json]
+python -m benchmarks.sprt_errors [--runs N] [--max-games N] [--elo E]... [--json]
 """
 
 import json
@@ -14,11 +14,14 @@ from numpy.typing import NDArray
 from rich.console import Console
 from rich.table import Table
 
-from ladder.rating.sprt import Sprt, empty_counts, in_interval
+from ladder.rating.sprt import Sprt, empty_counts
 
 # The share of a seat's luck that comes with the deal, and the share of games that are tied.
 DEAL_SHARE = 0.5
 TIED_SHARE = 0.1
+MAX_GAMES = 20_000
+# The test's two hypotheses, the hardest case between them, and one on either side.
+TRUE_ELOS = (-20, 0, 10, 20, 100)
 
 
 class Row(NamedTuple):
@@ -45,7 +48,9 @@ def simulated_sets(
     return np.where(tied, players - 1, 2 * beaten).sum(-1)
 
 
-def simulate(test: Sprt, players: int, elo: float, runs: int) -> tuple[float, NDArray[np.int64]]:
+def simulate(
+    test: Sprt, players: int, elo: float, runs: int, max_games: int = MAX_GAMES
+) -> tuple[float, NDArray[np.int64]]:
     """The share of runs that pass, and the counts that each stopped at.
 
     They go side by side, with a test after every set, as in the command.
@@ -54,26 +59,33 @@ def simulate(test: Sprt, players: int, elo: float, runs: int) -> tuple[float, ND
     counts = np.array([empty_counts(players)] * runs)
     lower, upper = test.bounds
     running, passed = np.arange(runs), 0
-    while len(running):
+    for _ in range(max_games // players):
         counts[running, simulated_sets(rng, len(running), players, elo)] += 1
         llr = test.llr(counts[running])
         passed += int((llr >= upper).sum())
         running = running[(lower < llr) & (llr < upper)]
+        if not len(running):
+            break
     return passed / runs, counts
 
 
-def measure(test: Sprt, players: int, elo: float, runs: int) -> Row:
-    passed, counts = simulate(test, players, elo, runs)
-    covered = float(in_interval(counts)(elo).mean())
+def measure(test: Sprt, players: int, elo: float, runs: int, max_games: int = MAX_GAMES) -> Row:
+    passed, counts = simulate(test, players, elo, runs, max_games)
+    covered = float(test.in_interval(counts)(elo).mean())
     return Row(players, elo, passed, covered, float(counts.sum()) * players / runs)
 
 
-def main(runs: int = 1000, as_json: Annotated[bool, typer.Option("--json")] = False) -> None:
+def main(
+    runs: int = 2000,
+    as_json: Annotated[bool, typer.Option("--json")] = False,
+    max_games: int = MAX_GAMES,
+    elos: Annotated[list[float] | None, typer.Option("--elo", help="A true gain.")] = None,
+) -> None:
     test = Sprt()
     rows = [
-        measure(test, players, elo, runs)
+        measure(test, players, elo, runs, max_games)
         for players in range(2, 6)
-        for elo in (test.elo0, test.elo1)
+        for elo in elos or TRUE_ELOS
     ]
     if as_json:
         print(json.dumps([row._asdict() for row in rows]))

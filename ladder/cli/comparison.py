@@ -13,7 +13,6 @@ from ladder.rating.sprt import (
     Sprt,
     Verdict,
     empty_counts,
-    estimate,
     half_points,
     side_that_forfeited_all,
 )
@@ -110,7 +109,7 @@ class Comparison:
     def summary(self) -> dict[str, Any]:
         return {
             "verdict": self.verdict,
-            **estimate(self.counts)._asdict(),
+            **self.test.estimate(self.counts)._asdict(),
             "games": self.games,
             "players": self.players,
             "llr": self.llr,

@@ -16,6 +16,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
+# Says of each Elo whether an interval holds it.
+Holds = Callable[[ArrayLike], NDArray[np.bool_]]
 
 # A score that has not come up yet is rare, but not impossible.
 EMPTY_CELL = 0.001
@@ -23,6 +25,12 @@ EMPTY_CELL = 0.001
 MAX_ELO = 1000.0
 Z_95 = NormalDist().inv_cdf(0.975)
 HALVINGS = 32
+# Equally likely values of a standard normal variable, to average over.
+NORMAL_VALUES = np.array([NormalDist().inv_cdf((n + 0.5) / 1000) for n in range(1000)])
+# A path that goes from one bound to the other more often than this is too rare to count.
+CROSSINGS = 5
+# The sum of squares that one lost set adds to a run of ties. Less would claim too much.
+LEAST_SPREAD = 0.25
 
 
 class Verdict(StrEnum):
@@ -60,6 +68,28 @@ class Sprt:
             return Verdict.STRONGER
         return Verdict.NOT_STRONGER if llr <= lower else Verdict.UNDECIDED
 
+    def estimate(self, counts: Sequence[int]) -> "Estimate":
+        """For a run of this test, whose interval must allow for its stopping on a run of luck."""
+        return _estimate(counts, self.in_interval)
+
+    def in_interval(self, counts: ArrayLike) -> Holds:
+        """The 95% interval by the stage-wise ordering. Given rows of counts, one for each.
+
+        A run is taken as Brownian motion over one unit of time, in standard errors from halfway
+        between `elo0` and `elo1`. Its LLR is about its position times the gap between them.
+        """
+        errors_above = _signed_root(counts)
+        above0, above1 = errors_above(self.elo0), errors_above(self.elo1)
+        end, gap = (above0 + above1) / 2, np.maximum(above0 - above1, 1e-9)
+        # A real run moves in steps, and so overshoots the bound that stops it.
+        lower, upper = np.minimum(self.bounds[0] / gap, end), np.maximum(self.bounds[1] / gap, end)
+
+        def holds(elo: ArrayLike) -> NDArray[np.bool_]:
+            better = _chance_of_better_run(end - errors_above(elo), end, lower, upper)
+            return (better > 0.025) & (better < 0.975)
+
+        return holds
+
     def in_words(self, verdict: Verdict, new: str, old: str) -> str:
         if verdict == Verdict.UNDECIDED:
             return f"Undecided: too few games to tell whether {new} is stronger than {old}."
@@ -75,7 +105,7 @@ class Sprt:
 
 class Estimate(NamedTuple):
     elo: float
-    # A 95% likelihood interval, which stays honest for lopsided results.
+    # A 95% interval from the likelihood, which stays honest for lopsided results.
     low: float
     high: float
     # By the normal approximation, as chess tools print them: the 95% half-width, and the
@@ -103,6 +133,19 @@ def side_that_forfeited_all(by_new: int, by_old: int, players: int) -> str | Non
 
 
 def estimate(counts: Sequence[int]) -> Estimate:
+    """For a number of sets that was fixed beforehand. Otherwise, use `Sprt.estimate`."""
+    return _estimate(counts, in_interval)
+
+
+def in_interval(counts: ArrayLike) -> Holds:
+    """A test of whether an Elo lies in the 95% interval. Given rows of counts, one for each."""
+    weights = np.asarray(counts)
+    mean = weights @ np.linspace(0, 1, weights.shape[-1]) / weights.sum(-1)
+    floor = _log_likelihood(weights, _elo(mean)) - Z_95**2 / 2
+    return lambda elo: _log_likelihood(weights, elo) > floor
+
+
+def _estimate(counts: Sequence[int], interval: Callable[[ArrayLike], Holds]) -> Estimate:
     sets = sum(counts)
     if not sets:
         return Estimate(0, -MAX_ELO, MAX_ELO, MAX_ELO, 0.5)
@@ -110,18 +153,50 @@ def estimate(counts: Sequence[int]) -> Estimate:
     mean = float(np.average(scores, weights=counts))
     error = math.sqrt(np.average((scores - mean) ** 2, weights=counts) / sets)
     elo = float(_elo(mean))
-    low, high = _last_true(in_interval(counts), elo, [-MAX_ELO, MAX_ELO])
+    low, high = _last_true(interval(counts), elo, [-MAX_ELO, MAX_ELO])
     margin = (_elo(mean + Z_95 * error) - _elo(mean - Z_95 * error)) / 2
     superiority = NormalDist(0.5, max(error, 1e-9)).cdf(mean)
     return Estimate(elo, float(low), float(high), float(margin), superiority)
 
 
-def in_interval(counts: ArrayLike) -> Callable[[ArrayLike], NDArray[np.bool_]]:
-    """A test of whether an Elo lies in the 95% interval. Given rows of counts, one for each."""
+def _signed_root(counts: ArrayLike) -> Callable[[ArrayLike], Floats]:
+    """How many standard errors the result lies above an Elo, by the quasi-binomial deviance.
+
+    The test's own likelihood leaves room for extreme scores, too much of it at large tables.
+    """
     weights = np.asarray(counts)
-    mean = weights @ np.linspace(0, 1, weights.shape[-1]) / weights.sum(-1)
-    floor = _log_likelihood(weights, _elo(mean)) - Z_95**2 / 2
-    return lambda elo: _log_likelihood(weights, elo) > floor
+    scores, sets = np.linspace(0, 1, weights.shape[-1]), weights.sum(-1)
+    mean = weights @ scores / sets
+    spread, binomial = weights @ scores**2 - sets * mean**2, sets * mean * (1 - mean)
+    dispersion = np.maximum(spread, LEAST_SPREAD) / np.maximum(binomial, LEAST_SPREAD)
+    found = _expected_score(_elo(mean))
+
+    def errors_above(elo: ArrayLike) -> Floats:
+        score = _expected_score(elo)
+        drop = found * np.log(found / score) + (1 - found) * np.log((1 - found) / (1 - score))
+        return np.sign(found - score) * np.sqrt(2 * sets * np.maximum(drop, 0) / dispersion)
+
+    return errors_above
+
+
+def _chance_of_better_run(drift: Floats, end: Floats, lower: Floats, upper: Floats) -> Floats:
+    """That a path with this drift passes within the time, or is by then running above `end`."""
+    drift, end, lower, upper = (np.expand_dims(each, -1) for each in (drift, end, lower, upper))
+    unstopped = drift + NORMAL_VALUES
+    passed = _chance_of_meeting_first(upper, lower, np.minimum(unstopped, end))
+    failed = _chance_of_meeting_first(-lower, -upper, -np.maximum(unstopped, end))
+    return np.where(unstopped < end, passed, 1 - failed).mean(-1)
+
+
+def _chance_of_meeting_first(upper: Floats, lower: Floats, end: Floats) -> Floats:
+    """That a Brownian bridge from 0 to `end` meets `upper` before `lower` (Anderson, 1960)."""
+
+    def meets(level: Floats) -> Floats:
+        return np.exp(-2 * level * (level - end))
+
+    width = upper - lower
+    terms = [meets(upper + n * width) - meets((n + 1) * width) for n in range(CROSSINGS)]
+    return np.sum(terms, axis=0)
 
 
 def _expected_score(elo: ArrayLike) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.sprt_errors import simulate, simulated_sets
+from benchmarks.sprt_errors import measure, simulate, simulated_sets
 from ladder.rating.sprt import MAX_ELO, Sprt, Verdict, empty_counts, estimate, half_points
 
 
@@ -74,3 +74,30 @@ def test_the_error_rates_hold_at_every_table_size(players):
     # 9% is two and a half standard errors above the promised 5%.
     assert simulate(test, players, test.elo0, runs=200)[0] < 0.09
     assert simulate(test, players, test.elo1, runs=200)[0] > 0.91
+
+
+@pytest.mark.parametrize("elo", [0, 40, 80])
+@pytest.mark.parametrize("max_games", [60, 20_000])
+def test_the_interval_holds_the_truth_however_a_run_stops(elo, max_games):
+    assert 0.93 <= measure(Sprt(0, 80), 2, elo, 1500, max_games).covered <= 0.97
+
+
+def test_a_pass_moves_the_interval_down_and_a_failure_moves_it_up():
+    test, passed = Sprt(), [20, 40, 200, 70, 30]
+    assert test.verdict(test.llr(passed)) == Verdict.STRONGER
+    found, fixed = test.estimate(passed), estimate(passed)
+    assert found.low < fixed.low - 1
+    assert found.elo == fixed.elo < found.high < fixed.high
+    mirrored = Sprt(-20, 0).estimate(passed[::-1])
+    assert (mirrored.low, mirrored.high) == pytest.approx((-found.high, -found.low), abs=0.01)
+
+
+@pytest.mark.parametrize("counts", [[0, 0, 0, 0, 0], [0, 0, 20, 0, 0], [2, 3, 9, 4, 2]])
+def test_a_run_that_could_not_yet_have_stopped_has_the_usual_interval(counts):
+    assert Sprt().estimate(counts) == pytest.approx(tuple(estimate(counts)), rel=0.1)
+
+
+def test_a_sweep_that_stopped_the_test_keeps_its_interval():
+    found = Sprt().estimate([0, 0, 0, 0, 53])
+    assert 400 < found.low < 700
+    assert found.high == pytest.approx(MAX_ELO)
