@@ -70,7 +70,7 @@ class Comparison(Terms):
 
     @cached_property
     def estimate(self) -> sprt.Estimate:
-        return sprt.estimate(self.counts)
+        return self.test.estimate(self.counts)
 
     @property
     def forfeited_matches(self) -> list[int]:
