@@ -46,10 +46,14 @@ class Effort(msgspec.Struct, frozen=True, kw_only=True):
 
     # Moves tried besides greedy's.
     challengers: int = 10
-    # Imagined deals in which a challenger must stay ahead.
+    # Imagined deals in which a challenger must keep up.
     deals: int = 4
     # Rounds that a playout goes on for, after the turn under way.
     rounds: int = 0
+    # Points by which a challenger may trail over all its deals so far, and still be given another.
+    patience: float = 0
+    # Spent instead on a decision that the game calls pivotal.
+    pivotal: "Effort | None" = None
 
 
 class View(msgspec.Struct, kw_only=True):
@@ -217,7 +221,9 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
     options_type: type[OptionsT]
     view_type: type[ViewT]
     # What the `search` house bot spends. Aim for a few seconds per seat and match.
-    search_effort: ClassVar[Effort] = Effort()
+    search_effort: Effort = Effort()
+    # By version of the rules, the efforts that it was released with, so that old ratings hold.
+    earlier_efforts: ClassVar[Mapping[int, Effort]] = {}
 
     def __init__(self, components: ComponentsT, rules_version: int | None = None) -> None:
         self.components = components
@@ -225,6 +231,7 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
         rulesets = self.rulesets or (Ruleset(version=self.rules_version),)
         self.rules_versions = [ruleset.version for ruleset in rulesets]
         self.ruleset: Any = rulesets[self.rules_versions.index(self.rules_version)]
+        self.search_effort = self.earlier_efforts.get(self.rules_version, self.search_effort)
         self._by_version: dict[int, Any] = {self.rules_version: self}
 
     def under(self, rules_version: int) -> Self:
@@ -329,6 +336,14 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
     def shortlist(self, view: ViewT, moves: Sequence[Move]) -> Sequence[Move]:
         """Optional: the moves worth a search's time, the most promising first. It may be empty."""
         return moves
+
+    def guess(self, view: ViewT, seed: str) -> State[ViewT]:
+        """Optional: as `imagine`, but with secrets that fit how the rivals have played."""
+        return self.imagine(view, seed)
+
+    def is_pivotal(self, view: ViewT) -> bool:
+        """Optional: whether a search should spend its `pivotal` effort on this decision."""
+        return False
 
     def points_by_cause(self, state: Any, events: Sequence[Event]) -> Points:
         """Optional: where the scores came from. `events` are all so far, with nothing withheld.

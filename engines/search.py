@@ -54,32 +54,43 @@ class Search:
         favourite = self.policy(view, moves, self.chance)
         # Shuffled, so that a long list is not always cut at the same end.
         listed = self.shortlist(view, self.chance.shuffled(moves))
-        challengers = [move for move in listed if move != favourite][: self.effort.challengers]
+        effort = self._effort_for(view)
+        challengers = [move for move in listed if move != favourite][: effort.challengers]
         leads = dict.fromkeys(challengers, 0.0)
-        for deal in range(self.effort.deals):
+        for deal in range(effort.deals):
             if not leads or perf_counter() >= deadline:
                 break
-            self._race(view, favourite, leads, deadline)
+            self._race(view, favourite, leads, effort.rounds, deadline)
             ranked = sorted(leads, key=leads.__getitem__, reverse=True)
             room = SURVIVORS[min(deal, len(SURVIVORS) - 1)]
-            leads = {m: leads[m] for m in ranked[:room] if leads[m] > LEAST_LEAD * (deal + 1)}
+            least = LEAST_LEAD * (deal + 1) - effort.patience
+            leads = {move: leads[move] for move in ranked[:room] if leads[move] > least}
         return next((move for move, lead in leads.items() if lead > 0), favourite)
 
-    def _race(self, view: View, favourite: Move, leads: dict[Move, float], deadline: float) -> None:
+    def _effort_for(self, view: View) -> Effort:
+        effort = self.effort
+        if effort is self.game.search_effort:
+            # As `greedy` does, it follows the rules of the view's match.
+            effort = self.game.as_in(view).search_effort
+        return effort.pivotal if effort.pivotal and self.game.is_pivotal(view) else effort
+
+    def _race(
+        self, view: View, favourite: Move, leads: dict[Move, float], rounds: int, deadline: float
+    ) -> None:
         """Deal once, and add to each challenger's lead what it gains there over the favourite."""
         seed = str(self.chance.below(2**64))
-        deal = self.game.imagine(view, seed)
-        par = self._play_out(deal, favourite, seed)
+        deal = self.game.guess(view, seed)
+        par = self._play_out(deal, favourite, seed, rounds)
         for move in leads:
             if perf_counter() >= deadline:
                 return
-            leads[move] += self._play_out(deal, move, seed) - par
+            leads[move] += self._play_out(deal, move, seed, rounds) - par
 
-    def _play_out(self, deal: State, move: Move, seed: str) -> float:
+    def _play_out(self, deal: State, move: Move, seed: str, rounds: int) -> float:
         """What the move comes to for its seat. Playouts with one seed meet the same luck."""
         seat, state, chance = deal.to_act, deal.clone(), Chance(seed, "playout")
         assert seat is not None
-        last_turn = deal.turn + self.effort.rounds * deal.players
+        last_turn = deal.turn + rounds * deal.players
         state.apply(move)
         while state.to_act is not None and state.turn <= last_turn:
             moves = state.legal_moves()

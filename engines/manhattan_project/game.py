@@ -35,7 +35,8 @@ class ManhattanProject(Game[Components, ManhattanOptions, ManhattanView]):
     options_type = ManhattanOptions
     view_type = ManhattanView
     # When to retrieve, and what a building is good for, show only some turns later.
-    search_effort = Effort(challengers=3, deals=2, rounds=2)
+    search_effort = Effort(challengers=5, deals=3, rounds=2)
+    earlier_efforts = {1: Effort(challengers=3, deals=2, rounds=2)}
 
     def __init__(self, components: Components, rules_version: int | None = None) -> None:
         super().__init__(components, rules_version)

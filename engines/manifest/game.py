@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from engines.chance import Chance
 from engines.components import load_components
-from engines.contract import Game, Points
+from engines.contract import Effort, Game, Points, State
 from engines.manifest import greedy, points
 from engines.manifest.board import Board
 from engines.manifest.components import COMPONENTS_PATH, Components
@@ -20,6 +20,7 @@ from engines.manifest.prospects import Forecaster
 from engines.manifest.rules.setup import set_up
 from engines.manifest.rulesets import RULESETS
 from engines.manifest.state import ManifestState
+from engines.manifest.suspicion import fit_contracts_to_cargo
 from engines.manifest.view import ManifestView
 from engines.records import Event, Move
 
@@ -38,6 +39,9 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
     event_types = EVENT_TYPES
     options_type = ManifestOptions
     view_type = ManifestView
+    # With few deals, a poor move is too often chosen for its luck with the pirates.
+    search_effort = Effort(challengers=30, deals=30)
+    earlier_efforts = {1: Effort(challengers=10, deals=4)}
 
     @cached_property
     def board(self) -> Board:
@@ -49,7 +53,7 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
 
     @cached_property
     def forecaster(self) -> Forecaster:
-        return Forecaster(self.planner)
+        return Forecaster(self.planner, self.ruleset.sees_further)
 
     def greedy(self, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
         if len(moves) == 1:
@@ -61,6 +65,13 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
 
     def shortlist(self, view: ManifestView, moves: Sequence[Move]) -> Sequence[Move]:
         return greedy.shortlist(self._outlook(view), moves)
+
+    def guess(self, view: ManifestView, seed: str) -> State[ManifestView]:
+        state = self.imagine(view, seed)
+        assert isinstance(state, ManifestState)
+        if state.ruleset.sees_further:
+            fit_contracts_to_cargo(self.under(state.ruleset.version).forecaster, state)
+        return state
 
     def points_by_cause(self, state: ManifestState, events: Sequence[Event]) -> Points:
         return points.by_cause(state.players, events)

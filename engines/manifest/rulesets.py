@@ -14,6 +14,8 @@ class ManifestRules(Ruleset, frozen=True, kw_only=True):
     cycling_in_any_order: bool
     # Else `imagine` may deal a contract once for each of its points, as `search` has always met it.
     contracts_imagined_once: bool
+    # For `search`: `evaluate` counts more than each ship's job, and `guess` reads rivals' cargo.
+    sees_further: bool
 
 
 RULESETS = (
@@ -25,6 +27,7 @@ RULESETS = (
         donors_choose_piles=False,
         cycling_in_any_order=False,
         contracts_imagined_once=False,
+        sees_further=False,
     ),
     ManifestRules(
         version=2,
@@ -34,5 +37,6 @@ RULESETS = (
         donors_choose_piles=True,
         cycling_in_any_order=True,
         contracts_imagined_once=True,
+        sees_further=True,
     ),
 )

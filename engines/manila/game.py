@@ -7,10 +7,12 @@ from engines.chance import Chance
 from engines.contract import Effort, Game, Points
 from engines.manila import greedy, points
 from engines.manila.components import MOST_PLAYERS, Components, components_of
+from engines.manila.corrections import correction
 from engines.manila.events import EVENT_TYPES
 from engines.manila.imagine import imagine
 from engines.manila.moves import MOVE_TYPES
 from engines.manila.position import ManilaOptions
+from engines.manila.prospects import prospects
 from engines.manila.rules.setup import set_up
 from engines.manila.rulesets import RULESETS
 from engines.manila.state import ManilaState
@@ -35,14 +37,24 @@ class Manila(Game[Components, ManilaOptions, ManilaView]):
     event_types = EVENT_TYPES
     options_type = ManilaOptions
     view_type = ManilaView
-    # Luck hardly touches a turn, so one deal tells as much as many.
-    search_effort = Effort(challengers=20, deals=1)
+    # Luck hardly touches a turn, so one deal tells as much as many. What an action prepares
+    # shows only in the next round, after a throw of the cubes.
+    search_effort = Effort(
+        challengers=20, deals=1, pivotal=Effort(challengers=6, deals=5, rounds=1, patience=8)
+    )
+    earlier_efforts = {1: Effort(challengers=20, deals=1)}
 
     def greedy(self, view: ManilaView, moves: Sequence[Move], chance: Chance) -> Move:
         return greedy.choose(self.as_in(view)._imagine(view, "greedy"), moves)
 
     def evaluate(self, state: ManilaState) -> list[float]:
-        return greedy.evaluate(state)
+        estimates = [prospects(state, seat) for seat in range(state.players)]
+        if not state.ruleset.corrects_estimates:
+            return estimates
+        return [estimate + correction(state, seat) for seat, estimate in enumerate(estimates)]
+
+    def is_pivotal(self, view: ManilaView) -> bool:
+        return view.prompts[0].kind == "action"
 
     def points_by_cause(self, state: ManilaState, events: Sequence[Event]) -> Points:
         return points.by_cause(state.players, events)

@@ -8,14 +8,10 @@ from engines.manila.landscape import islands_under
 from engines.manila.moves import ADVANCE, STOP, Boost, BuildWarehouse, ChooseAction
 from engines.manila.plans import plan_field, plan_voyage
 from engines.manila.position import Position, Prompt, PromptKind
-from engines.manila.prospects import POINTS_PER_AP, Outlook, prospects
+from engines.manila.prospects import POINTS_PER_AP, Outlook
 from engines.manila.rules import actions, warehouses
 from engines.manila.rules.prompts import OFFERS, PLAYS
 from engines.records import Move
-
-
-def evaluate(position: Position) -> list[float]:
-    return [prospects(position, seat) for seat in range(position.players)]
 
 
 def choose(position: Position, moves: Sequence[Move]) -> Move:

@@ -10,14 +10,23 @@ class ManilaRules(Ruleset, frozen=True, kw_only=True):
     # The files that are laid over `components.toml`, in order.
     component_changes: tuple[str, ...]
     weights: Weights
+    # Whether `evaluate` adds `corrections.py` to greedy's estimate.
+    corrects_estimates: bool
 
 
 RULESETS = (
-    ManilaRules(version=1, boost_during_action=False, component_changes=(), weights=WEIGHTS_1),
+    ManilaRules(
+        version=1,
+        boost_during_action=False,
+        component_changes=(),
+        weights=WEIGHTS_1,
+        corrects_estimates=False,
+    ),
     ManilaRules(
         version=2,
         boost_during_action=True,
         component_changes=("components_2.toml",),
         weights=WEIGHTS_2,
+        corrects_estimates=True,
     ),
 )

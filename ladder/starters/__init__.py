@@ -98,7 +98,8 @@ def _terse_records(game: Game) -> set[str]:
 
 def _search_params(game: Game) -> str:
     """Far less than the house search's effort, so that comparing two versions is quick."""
-    effort = game.search_effort
+    # The first rules' effort, so that a stronger house bot does not slow the starters down.
+    effort = game.under(game.rules_versions[0]).search_effort
     return (
         "\n[params]\n"
         "# How many moves are tried against greedy's, and in how many imagined deals.\n"

@@ -42,8 +42,8 @@ class Counting(Search):
 class Scripted(Search):
     """Its favourite is the first move, and `gains` lists what the others gain, deal by deal."""
 
-    def __init__(self, gains):
-        super().__init__(HIGH_BID, luck(), Effort(deals=3))
+    def __init__(self, gains, patience=0):
+        super().__init__(HIGH_BID, luck(), Effort(deals=3, patience=patience))
         self.view, self.moves = question(HIGH_BID.start(2, "scripted"))
         self.gains = {self.moves[place]: iter(row) for place, row in gains.items()}
 
@@ -53,7 +53,7 @@ class Scripted(Search):
     def shortlist(self, view, moves):
         return list(self.gains)
 
-    def _play_out(self, deal, move, seed):
+    def _play_out(self, deal, move, seed, rounds):
         return 50 + (next(self.gains[move]) if move in self.gains else 0)
 
 
@@ -71,6 +71,35 @@ def test_a_challenger_must_stay_ahead_of_the_favourite(gains, chosen):
     assert search.choose(search.view, search.moves) == search.moves[chosen]
 
 
+@pytest.mark.parametrize(
+    ("gains", "chosen"),
+    [
+        pytest.param([-2, 1, 2], 1, id="it catches up"),
+        pytest.param([-2, 1, 0], 0, id="it must still end ahead"),
+        pytest.param([-2, -2], 0, id="no more playouts once too far behind"),
+    ],
+)
+def test_patience_lets_a_challenger_trail_for_a_while(gains, chosen):
+    search = Scripted({1: gains}, patience=3)
+    assert search.choose(search.view, search.moves) == search.moves[chosen]
+
+
+def test_only_a_pivotal_decision_gets_the_pivotal_effort():
+    class Watching(Search):
+        def evaluate(self, state):
+            turns_played.add(state.turn - start.turn)
+            return super().evaluate(state)
+
+    game = get_game("manila")
+    start, horizons = game.start(2, "pivotal"), {}
+    effort = Effort(challengers=1, deals=1, pivotal=Effort(challengers=1, deals=1, rounds=1))
+    for _ in itertools.islice(decisions(game, start, "pivotal"), 15):
+        view, moves = question(start)
+        turns_played = horizons.setdefault(view.prompts[0].kind == "action", set())
+        Watching(game, luck(), effort).choose(view, moves)
+    assert horizons == {False: {1}, True: {3}}
+
+
 @pytest.mark.parametrize(("game", "options"), TABLES)
 def test_it_repeats_itself_and_leaves_the_game_as_it_was(game, options):
     state, played_out = game.start(3, "search", options), 0
@@ -81,8 +110,9 @@ def test_it_repeats_itself_and_leaves_the_game_as_it_was(game, options):
         assert chosen in moves
         assert (second.choose(view, moves), second.playouts) == (chosen, first.playouts)
         assert view == state.view(state.to_act)
+        assert game.guess(view, "guess").view(state.to_act) == view
         assert set(game.shortlist(view, moves)) <= set(moves)
-        effort = game.search_effort
+        effort = game.search_effort.pivotal if game.is_pivotal(view) else game.search_effort
         assert first.playouts <= (effort.challengers + 1) * effort.deals
         played_out += first.playouts
     assert played_out

@@ -72,3 +72,23 @@ def test_evaluate_counts_only_the_score_of_a_seat_that_has_no_turn_left():
     assert GAME.evaluate(state)[1] > 0
     state.last_turn = state.turn
     assert GAME.evaluate(state)[1] == 0
+
+
+def test_evaluate_does_not_put_off_reaching_the_target():
+    ships = [ship("Naples", "engineers"), ship("Lisbon", "cotton")]
+    state = arrange(position(), ships=ships, contracts=[CONTRACT, "cotton to Georgetown"])
+    state.companies[0].score = state.target - 1
+    before = GAME.evaluate(state)[0]
+    state.apply(next(move for move in state.legal_moves() if move.type == "deliver"))
+    while state.current.seat == 0:
+        state.apply(state.default_move())
+    assert GAME.evaluate(state)[0] > before
+
+
+def test_a_guess_gives_a_rival_a_contract_for_its_cargo_and_still_agrees_with_the_view():
+    contract = "copper to Perth"
+    state = arrange(position(), seat=1, ships=[ship("Naples", "copper")], contracts=[contract])
+    view = state.view(0)
+    guesses = [GAME.guess(view, str(seed)) for seed in range(10)]
+    assert all(guess.view(0) == GAME.imagine(view, "any").view(0) for guess in guesses)
+    assert {guess.companies[1].contracts for guess in guesses} == {(contract,)}
