@@ -88,6 +88,7 @@ def test_evaluate_does_not_put_off_reaching_the_target():
 def test_a_guess_gives_a_rival_a_contract_for_its_cargo_and_still_agrees_with_the_view():
     contract = "copper to Perth"
     state = arrange(position(), seat=1, ships=[ship("Naples", "copper")], contracts=[contract])
+    state.contract_deck = tuple(name for name in GAME.board.contracts if name != contract)
     view = state.view(0)
     guesses = [GAME.guess(view, str(seed)) for seed in range(10)]
     assert all(guess.view(0) == GAME.imagine(view, "any").view(0) for guess in guesses)
