@@ -20,7 +20,7 @@ from benchmarks.speed.figures import Figure, Scale
 
 # Each is a module of `benchmarks.speed` with a function `measure`.
 LOCAL = (
-    *("games", "greedy", "replays", "stdio", "local_games", "simulator", "learning"),
+    *("games", "greedy", "house", "replays", "stdio", "local_games", "simulator", "learning"),
     *("contests", "draw", "fair_clock", "starting"),
 )
 ON_A_SITE = (
