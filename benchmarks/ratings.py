@@ -1,111 +1,147 @@
-"""Simulations of the ladder's methods on bots whose true strengths are known."""
+"""How well the ladder ranks bots whose true strengths are known: simulated, and on real engines."""
 
 import itertools
-import math
 import random
 import statistics
 from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
 
+import numpy as np
 import typer
 from rich.console import Console
 from rich.table import Table
 
-from ladder.pairing.matchmaking import Candidate, next_table, seat
-from ladder.rating.elo import START, rating_changes
-from ladder.rating.fit import ELO_PER_LOGIT, Finish, fit
+from benchmarks import graded
+from benchmarks.fields import Field, Simulated, draw_field
+from benchmarks.seasons import Method, covered, misordered, season
+from ladder.rating.fit import Finish, fit
 
-SIZES = (2, 3, 4, 5)
+SIZES = [2, 3, 4, 5]
+Sizes = Annotated[list[int], typer.Option("--seats")]
 Pairing = Callable[[list[float], int, random.Random], Iterator[Finish]]
+
+BASELINE = Method(matchmade=False, plain_fit=True)
+UNIFORM, LADDER, SETS = Method(matchmade=False), Method(), Method(shared_deals=True)
+# The games per bot at which a season is fitted, and those at which it is judged.
+FITTED_AT = (10, 14, 20, 30, 45, 65, 100)
+YOUNG, OLD = 30, 200
+COVERAGE: dict[str, tuple[Method, dict[str, Any]]] = {
+    "The ladder's": (LADDER, {}),
+    "Sets, luck stays with the seat": (SETS, {"lasting_luck": 0.5}),
+    "Sets, luck stays with the bot": (SETS, {"lasting_luck": 0.5, "luck_of": "bot"}),
+    "Uniform": (UNIFORM, {}),
+    "Uniform, with ties": (UNIFORM, {"grain": 100}),
+}
+UNEVEN: dict[str, Any] = {"seat_edge": 100, "lasting_luck": 0.5}
+ORDERING: dict[str, tuple[Method, int, dict[str, Any]]] = {
+    "Spread 200": (LADDER, 200, {}),
+    "Spread 500": (LADDER, 500, {}),
+    "Spread 200, seats and deals matter, sets": (SETS, 200, UNEVEN),
+}
 
 app = typer.Typer(add_completion=False, help=__doc__)
 
 
-def draw_field(bots: int, spread: float, chance: random.Random) -> list[float]:
-    return [chance.gauss(START, spread) for _ in range(bots)]
-
-
-def play(table: list[int], field: list[float], chance: random.Random, grain: float = 0) -> Finish:
-    """Strength plus Gumbel luck gives every pair exactly its Elo odds. A grain makes ties."""
-    scores = [field[bot] - ELO_PER_LOGIT * math.log(chance.expovariate(1)) for bot in table]
-    if grain:
-        offset = chance.uniform(0, grain)
-        scores = [(score + offset) // grain for score in scores]
-    places = [1 + sum(int(other > score) for other in scores) for score in scores]
-    return list(zip(table, places, strict=True))
-
-
 def uniform(field: list[float], size: int, chance: random.Random) -> Iterator[Finish]:
     while True:
-        yield play(chance.sample(range(len(field)), size), field, chance)
-
-
-def uniform_with_ties(field: list[float], size: int, chance: random.Random) -> Iterator[Finish]:
-    while True:
-        yield play(chance.sample(range(len(field)), size), field, chance, grain=100)
-
-
-def matchmade(field: list[float], size: int, chance: random.Random) -> Iterator[Finish]:
-    """The ladder itself: tables chosen by live Elo, which follows each result."""
-    bots = [Candidate(bot, owner=bot, rating=START, room=10**9) for bot in range(len(field))]
-    for number in itertools.count(1):
-        table = next_table(bots, size, chance)
-        seat(table, number)
-        finish = play([bot.bot for bot in table], field, chance)
-        changes = rating_changes([bot.rating for bot in table], [place for _, place in finish])
-        for bot, change in zip(table, changes, strict=True):
-            bot.rating += change
-        yield finish
+        table = tuple(chance.sample(range(len(field)), size))
+        yield list(zip(table, *Simulated(field).play([table], chance), strict=True))
 
 
 def covered_share(pairing: Pairing, size: int, games_each: int, fields: int) -> float:
-    """How often an interval holds the truth, over fields of 20 bots."""
+    """How often an interval of the plain fit holds the truth, over fields of 20 bots."""
     chance = random.Random(f"coverage {size} {games_each}")
     hits = []
     for _ in range(fields):
         field = draw_field(20, 200, chance)
-        estimates = fit(itertools.islice(pairing(field, size, chance), games_each * 20 // size))
-        # Results tell only differences, so the truth is put on the fit's own origin.
-        shift = START - sum(e.weight * field[bot] for bot, e in estimates.items() if e.group == 0)
-        hits += [e.low <= field[bot] + shift <= e.high for bot, e in estimates.items()]
+        finishes = itertools.islice(pairing(field, size, chance), games_each * 20 // size)
+        hits += covered(fit(finishes), field)
     return statistics.fmean(hits)
 
 
-def games_to_order(pairing: Pairing, size: int, spread: float, seed: int) -> int:
-    """Games per bot until the fit has 95% of the pairs in a field of 30 the right way round."""
-    chance = random.Random(f"order {seed}")
-    field = draw_field(30, spread, chance)
-    pairs = list(itertools.combinations(sorted(range(30), key=field.__getitem__), 2))
-    results = pairing(field, size, chance)
-    finishes = list(itertools.islice(results, 60 // size))
-    while True:
-        finishes += itertools.islice(results, len(finishes) // 8)
-        rating = {bot: estimate.rating for bot, estimate in fit(finishes).items()}
-        right = sum(rating.get(weak, START) < rating.get(strong, START) for weak, strong in pairs)
-        if right >= 0.95 * len(pairs):
-            return round(len(finishes) * size / 30)
+def covered_shares(case: str, size: int, ages: tuple[int, ...], fields: int) -> list[float]:
+    """The same of the ladder's fit, at each of these numbers of games per bot."""
+    method, traits = COVERAGE[case]
+    earlier = [games for games in FITTED_AT if method.matchmade and games < max(ages)]
+    stops = sorted({*earlier, *ages})
+    hits: dict[int, list[bool]] = {games: [] for games in stops}
+    for number in range(fields):
+        chance = random.Random(f"coverage {size} {number}")
+        field = Simulated(draw_field(20, 200, chance), seat_edge=100, **traits)
+        for games, estimates in zip(stops, season(field, size, method, stops, chance), strict=True):
+            hits[games] += covered(estimates, field.strengths)
+    return [statistics.fmean(hits[games]) for games in ages]
 
 
-@app.command()
-def coverage(fields: int = 100) -> None:
-    """How often the 95% intervals hold the true strength."""
-    table = Table("Pairing", "Games per bot", *(f"{size} seats" for size in SIZES))
-    for pairing, games in itertools.product((uniform, uniform_with_ties, matchmade), (30, 200)):
-        shares = [covered_share(pairing, size, games, fields) for size in SIZES]
-        table.add_row(pairing.__name__, str(games), *(f"{share:.1%}" for share in shares))
-    Console().print(table)
-
-
-@app.command()
-def ordering(fields: int = 30) -> None:
-    """The median games per bot needed to order a field, by matchmaking and by uniform pairing."""
-    table = Table("Spread (Elo)", "Pairing", *(f"{size} seats" for size in SIZES))
-    for spread, pairing in itertools.product((200, 500), (matchmade, uniform)):
-        medians = [
-            statistics.median(games_to_order(pairing, size, spread, seed) for seed in range(fields))
-            for size in SIZES
+def errors(fields: list[Field], size: int, method: Method) -> np.ndarray:
+    """The share of misordered pairs, by field and by the age of its season."""
+    return np.array(
+        [
+            [
+                misordered(estimates, field.strengths)
+                for estimates in season(field, size, method, FITTED_AT, random.Random(number))
+            ]
+            for number, field in enumerate(fields)
         ]
-        table.add_row(str(spread), pairing.__name__, *(f"{median:.0f}" for median in medians))
+    )
+
+
+def share_of_games(ours: np.ndarray, baseline: np.ndarray) -> str:
+    """The games that reach the baseline's last error, as a share of its own, ± a standard error."""
+
+    def share(rows: np.ndarray) -> float:
+        # From 20 games on, the error is close to a power of the games.
+        games = np.log(FITTED_AT[2:])
+        (slope, start), theirs = (
+            np.polyfit(games, np.log(each[rows, 2:].mean(axis=0)), 1) for each in (ours, baseline)
+        )
+        return float(np.exp((np.polyval(theirs, games[-1]) - start) / slope - games[-1]))
+
+    resampled = np.random.default_rng(0).integers(len(ours), size=(200, len(ours)))
+    return f"{share(np.arange(len(ours))):.2f} ± {np.std(list(map(share, resampled))):.2f}"
+
+
+@app.command()
+def coverage(fields: int = 100, sizes: Sizes = SIZES) -> None:
+    """How often the 95% intervals hold the true strength."""
+    table = Table("Pairing", "Games per bot", *(f"{size} seats" for size in sizes))
+    for case in COVERAGE:
+        by_size = [covered_shares(case, size, (YOUNG, OLD), fields) for size in sizes]
+        for games, *shares in zip((YOUNG, OLD), *by_size, strict=True):
+            table.add_row(case, str(games), *(f"{share:.1%}" for share in shares))
     Console().print(table)
+
+
+@app.command()
+def ordering(fields: int = 60, sizes: Sizes = SIZES) -> None:
+    """The games needed to order simulated fields, beside uniform pairing with the plain fit."""
+    table = Table("Field", *(f"{size} seats" for size in sizes))
+    for case, (method, spread, traits) in ORDERING.items():
+        chance = random.Random("ordering")
+        drawn: list[Field] = [
+            Simulated(draw_field(30, spread, chance), **traits) for _ in range(fields)
+        ]
+        shares = [
+            share_of_games(errors(drawn, size, method), errors(drawn, size, BASELINE))
+            for size in sizes
+        ]
+        table.add_row(case, *shares)
+    Console().print(table)
+
+
+@app.command()
+def engine(game: str, keep: Path, seats: int = 2, deals: int = 30, seasons: int = 100) -> None:
+    """The same on a real engine. Its games are played once, and kept in the folder KEEP."""
+    field = graded.Graded(graded.pool(game, seats, deals, keep))
+    typer.echo(f"Strengths: {np.round(field.strengths)}")
+    typer.echo(f"Seats: {np.round(field.seat_advantages)}")
+    typer.echo(f"Variance of a set, over that of separate games: {field.set_variance():.2f}")
+    fields: list[Field] = [field] * seasons
+    baseline = errors(fields, seats, BASELINE)
+    typer.echo(f"Misordered by the baseline, at its end: {baseline[:, -1].mean():.1%}")
+    for name, method in {"Single matches": LADDER, "Sets": SETS}.items():
+        typer.echo(f"{name}: {share_of_games(errors(fields, seats, method), baseline)}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from django.db.models import F, Q
 from ladder.bots.models import BotVersion
 from ladder.isolation import isolated
 from ladder.ladders.models import Season, VersionFit
-from ladder.rating.fit import Finish, fit
+from ladder.rating.fit import Result, fit_results
 
 # A season of up to this many matches is fitted at once, as that takes milliseconds.
 SMALL_SEASON = 200
@@ -52,7 +52,7 @@ def refresh(season: Season, now: datetime) -> None:
     """Fit the whole ledger. No lock is held while reading it, so play goes on."""
     started = time.monotonic()
     revision = Season.objects.values_list("revision", flat=True).get(pk=season.pk)
-    estimates = fit(_finishes(season))
+    estimates = fit_results(_results(season)).estimates
     took = timedelta(seconds=time.monotonic() - started)
     with transaction.atomic():
         # A slow fit must not replace a later one.
@@ -89,13 +89,14 @@ def _refresh_aside(season: Season, now: datetime) -> None:
         _fitting.release()
 
 
-def _finishes(season: Season) -> Iterator[Finish]:
+def _results(season: Season) -> Iterator[Result]:
     kept = _versions_to_fit(season)
-    lines = season.ledger.filter(void=False).order_by("pk").values_list("match", "version", "place")
-    for _, seats in groupby(lines.iterator(chunk_size=10_000), key=itemgetter(0)):
-        finish = [(version, place) for _, version, place in seats if version in kept]
+    lines = season.ledger.filter(void=False).order_by("pk")
+    rows = lines.values_list("match", "match__series", "version", "place", "seat")
+    for (match, series), seats in groupby(rows.iterator(chunk_size=10_000), key=itemgetter(0, 1)):
+        finish = {seat: (version, place) for *_, version, place, seat in seats if version in kept}
         if len(finish) > 1:
-            yield finish
+            yield Result(list(finish.values()), list(finish), deal=series or match)
 
 
 def _versions_to_fit(season: Season) -> set[int]:

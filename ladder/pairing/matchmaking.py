@@ -19,6 +19,8 @@ HOUSE_COST = 150.0
 UNDER_WAY_COST = 2000.0  # already playing someone at the table, whom a slow bot would tie up
 CHANCE_COST = 200.0  # at most; it keeps distant parts of the field linked by results
 REMEMBERED_OPPONENTS = 12
+# A version is paired by its fit once that has this many games, and by its bot's Elo until then.
+GAMES_TO_PAIR_BY_FIT = 10
 # While new versions are being placed, this share of the tables is theirs to lead.
 PLACEMENT_SHARE = 0.5
 

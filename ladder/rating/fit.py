@@ -1,14 +1,16 @@
 """The strengths that best explain all results at once, with 95% intervals.
 
-The model is Elo's own (Bradley-Terry over the pairs at each table, ties counting half), solved by
-Newton's method. Pairs from one table are not independent, so the intervals come from a sandwich
-estimate whose unit is the match.
+The model is Elo's own (Bradley-Terry over the pairs at each table, ties counting half) with a term
+for each seat, solved by Newton's method. Pairs from one table are not independent, nor are matches
+on one deal, so the intervals come from a sandwich estimate whose unit is the deal.
 """
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +30,16 @@ ELO_PER_LOGIT = 400 / math.log(10)
 Z_95 = 1.959964
 # The belief before any result, in Elo: wide, but enough to keep an unbeaten player finite.
 PRIOR_SPREAD = 600.0
+# The same of a seat's advantage.
+SEAT_SPREAD = 150.0
+# In how far a player may be from the average, the field's spread counts this many times as much
+# as the player's own distance. So one that is far out is hardly drawn in.
+FIELD_WEIGHT = 3
+# How many times the field's spread is learnt from a fit, and the fit made again with it.
+REFITS = 2
+# The learnt spread may be wrong, so this share of what it moved a rating counts as error too.
+# The share is set by simulation: see `benchmarks.ratings`.
+SPREAD_DOUBT = 0.8
 # The information at which a player's observed scatter counts as much as the theoretical one.
 # A pair of equals carries a quarter.
 EVEN_TRUST = 10.0
@@ -48,64 +60,111 @@ class Estimate:
     """The player's share in its group's average, which is pinned to the starting Elo."""
 
 
-def fit(finishes: Iterable[Finish], prior_spread: float = PRIOR_SPREAD) -> dict[int, Estimate]:
-    """Estimate every player. Memory grows with the square of the largest group's size."""
-    names, tables = _tabulate(finishes)
-    if not tables:
-        return {}
-    count = len(names)
-    prior = (ELO_PER_LOGIT / prior_spread) ** 2
-    wins = sum(table.wins(count) for table in tables)
-    strength = _solve(sparse.coo_array(wins), prior)
+class Result(NamedTuple):
+    finish: Finish
+    seats: Sequence[int]
+    """The number of each seat of `finish`, from 0."""
+    deal: int
+    """The same for matches that the same players played on one deal."""
 
-    curvature = sum(table.spread(table.curvature(strength), count) for table in tables)
-    information = curvature.diagonal()
-    scatter = sum(table.spread(table.scatter(strength, information), count) for table in tables)
-    matches = np.sum([table.appearances(count) for table in tables], axis=0)
+
+class Fit(NamedTuple):
+    estimates: dict[int, Estimate]
+    seat_advantages: list[float]
+    """In Elo, over the average seat."""
+
+
+def fit(finishes: Iterable[Finish], prior_spread: float = PRIOR_SPREAD) -> dict[int, Estimate]:
+    """Estimate every player from matches whose seats and deals are not known."""
+    results = (Result(finish, [0] * len(finish), deal) for deal, finish in enumerate(finishes))
+    return fit_results(results, prior_spread).estimates
+
+
+def fit_results(results: Iterable[Result], prior_spread: float | None = None) -> Fit:
+    """Without a `prior_spread`, the results say how far apart players are likely to be.
+
+    Memory grows with the square of the largest group's size.
+    """
+    season = _Season(results)
+    if not season.tables:
+        return Fit({}, [])
+    count = len(season.names)
+    wins = sparse.coo_array(sum(table.wins() for table in season.tables))
+    pairs = season.terms[wins.row] - season.terms[wins.col]
+    spreads = [prior_spread or PRIOR_SPREAD] * count + [SEAT_SPREAD] * season.seats
+    prior = (ELO_PER_LOGIT / np.array(spreads)) ** 2
+    values = first = _solve(pairs, wins.data, prior, np.zeros(len(prior)))
+    # Pairs from one deal overstate their evidence, so the prior gets as much more weight.
+    overstated = 1.0
+    for _ in range(0 if prior_spread else REFITS):
+        information = season.information(values)
+        overstated = season.overlap * season.dispersion(values)
+        precision = information / overstated + prior[:count]
+        prior[:count] = _prior_of_field(values[:count], precision)
+        values = _solve(pairs, wins.data, overstated * prior, values)
+
+    information = season.information(values)
+    curvature = season.curvature(values) + sparse.diags_array(overstated * prior)
+    scatter = season.scatter(values) + sparse.diags_array(overstated**2 * prior)
+    matches = np.sum([table.appearances(count) for table in season.tables], axis=0)
+    seats = np.arange(count, len(values))
+    groups = _groups(wins.row // season.seats, wins.col // season.seats, count)
 
     estimates = {}
-    for group, members in enumerate(_groups(wins)):
+    for group, members in enumerate(groups):
         # Weighting by information keeps a barely known player from blurring everyone's interval.
-        weights = information[members].clip(min=0) + prior
+        weights = information[members].clip(min=0) + prior[members]
         weights /= weights.sum()
-        ratings = START + ELO_PER_LOGIT * (strength[members] - weights @ strength[members])
-        errors = _standard_errors(
-            curvature[members][:, members], scatter[members][:, members], weights, prior
-        )
-        margins = Z_95 * ELO_PER_LOGIT * errors
+        ratings = START + ELO_PER_LOGIT * (values[members] - weights @ values[members])
+        terms = np.concatenate([members, seats])
+        errors = _standard_errors(curvature[terms][:, terms], scatter[terms][:, terms], weights)
+        moved = (first - values)[members]
+        margins = Z_95 * ELO_PER_LOGIT * np.hypot(errors, SPREAD_DOUBT * (moved - weights @ moved))
         for member, rating, margin, weight in zip(
             members, ratings.tolist(), margins.tolist(), weights.tolist(), strict=True
         ):
-            estimates[names[member]] = Estimate(
+            estimates[season.names[member]] = Estimate(
                 rating, rating - margin, rating + margin, int(matches[member]), group, weight
             )
-    return estimates
+    return Fit(estimates, (ELO_PER_LOGIT * values[seats]).tolist())
 
 
 class _Tables:
-    """Matches of one table size. Arrays are indexed by match, seat and other seat."""
+    """Matches of one table size. Arrays are indexed by match, seat and other seat.
 
-    def __init__(self, players: Ints, places: Ints) -> None:
-        self.players = players
-        self.size = players.shape[1]
-        self.rivals = players[:, :, None] != players[:, None, :]
+    A sitter is one player in one seat, and `strength` is by sitter.
+    """
+
+    def __init__(self, cells: Ints, seats: int, players: int) -> None:
+        self.players, places, seat_numbers, deals = np.moveaxis(cells, 2, 0)
+        self.deals = deals[:, 0]
+        self.sitters, self.all_sitters = self.players * seats + seat_numbers, players * seats
+        self.size = self.players.shape[1]
+        self.rivals = self.players[:, :, None] != self.players[:, None, :]
         self.scores = (1 + np.sign(places[:, None, :] - places[:, :, None])) / 2
 
-    def spread(self, blocks: Floats, count: int) -> sparse.csr_array:
-        """Add up seat-by-seat blocks into one player-by-player matrix."""
-        rows = np.repeat(self.players, self.size, axis=1).ravel()
-        columns = np.tile(self.players, self.size).ravel()
-        return sparse.csr_array((blocks.ravel(), (rows, columns)), shape=(count, count))
+    def spread(self, blocks: Floats) -> sparse.csr_array:
+        """Add up seat-by-seat blocks into one sitter-by-sitter matrix."""
+        rows = np.repeat(self.sitters, self.size, axis=1).ravel()
+        columns = np.tile(self.sitters, self.size).ravel()
+        return sparse.csr_array((blocks.ravel(), (rows, columns)), shape=(self.all_sitters,) * 2)
 
-    def wins(self, count: int) -> sparse.csr_array:
-        return self.spread(self.scores * self.rivals, count)
+    def by_deal(self, cells: Floats, deals: int) -> sparse.csr_array:
+        """Add up a number for each seat into one deal-by-sitter matrix."""
+        where = np.repeat(self.deals, self.size), self.sitters.ravel()
+        return sparse.csr_array((cells.ravel(), where), shape=(deals, self.all_sitters))
+
+    def wins(self) -> sparse.csr_array:
+        wins = self.spread(self.scores * self.rivals)
+        wins.eliminate_zeros()
+        return wins
 
     def appearances(self, count: int) -> Ints:
         first_seat = ~np.tril(~self.rivals, -1).any(axis=2)
         return np.bincount(self.players[first_seat], minlength=count)
 
     def expected(self, strength: Floats) -> Floats:
-        seated = strength[self.players]
+        seated = strength[self.sitters]
         return expit(seated[:, :, None] - seated[:, None, :])
 
     def curvature(self, strength: Floats) -> Floats:
@@ -113,77 +172,151 @@ class _Tables:
         pairs = expected * (1 - expected) * self.rivals
         return pairs.sum(axis=2, keepdims=True) * np.eye(self.size) - pairs
 
-    def scatter(self, strength: Floats, information: Floats) -> Floats:
-        """The covariance of the seats' surprises in each match.
+    def surprises(self, strength: Floats) -> Floats:
+        return ((self.scores - self.expected(strength)) * self.rivals).sum(axis=2)
+
+
+class _Season:
+    """All results. The terms of the model are the players, numbered from 0, and then the seats."""
+
+    def __init__(self, results: Iterable[Result]) -> None:
+        self.names, arrays = _tabulate(results)
+        count = len(self.names)
+        self.seats = 1 + max((int(array[..., 2].max()) for array in arrays), default=0)
+        blocks = [array[at : at + BLOCK] for array in arrays for at in range(0, len(array), BLOCK)]
+        self.tables = [_Tables(block, self.seats, count) for block in blocks]
+        # For each sitter, the two terms that its strength is the sum of.
+        sitters = np.arange(count * self.seats)
+        players, seats = np.divmod(sitters, self.seats)
+        self.terms = sparse.csr_array(
+            (np.ones(2 * len(sitters)), (np.r_[sitters, sitters], np.r_[players, count + seats])),
+            shape=(len(sitters), count + self.seats),
+        )
+
+    @cached_property
+    def repeats(self) -> Ints:
+        """How many matches each deal has."""
+        return np.bincount(np.concatenate([table.deals for table in self.tables]))
+
+    @cached_property
+    def overlap(self) -> float:
+        """Among n equals, surprises scatter (n+1)/3 times as much as those of independent pairs."""
+        sizes, counts = zip(*((table.size, len(table.deals)) for table in self.tables), strict=True)
+        return float(np.average(sizes, weights=counts) + 1) / 3
+
+    def curvature(self, values: Floats) -> sparse.csr_array:
+        strength = self.terms @ values
+        return self._by_term(table.spread(table.curvature(strength)) for table in self.tables)
+
+    def information(self, values: Floats) -> Floats:
+        """The players' part of the curvature's diagonal."""
+        strength, total = self.terms @ values, np.zeros(len(self.names))
+        for table in self.tables:
+            np.add.at(total, table.players, table.curvature(strength).diagonal(axis1=1, axis2=2))
+        return total
+
+    def surprises(self, values: Floats) -> sparse.csr_array:
+        """By deal and term, how much more it scored than expected."""
+        strength, deals = self.terms @ values, len(self.repeats)
+        seen = sum(table.by_deal(table.surprises(strength), deals) for table in self.tables)
+        return seen @ self.terms
+
+    def dispersion(self, values: Floats) -> float:
+        """How much the players' surprises scatter, over what theory says of independent matches.
+
+        Ties lower it, and so does luck that cancels within a deal. With few results it is near 1.
+        """
+        count = len(self.names)
+        surprises = self.surprises(values)[:, :count]
+        deals = np.bincount(surprises.indices, minlength=count).clip(min=1)
+        # Fitting a player takes up one deal's worth of its surprises.
+        expected = self.overlap * self.information(values) @ (1 - 1 / deals)
+        assumed = EVEN_TRUST * self.overlap * self.repeats.mean()
+        return float((surprises.data @ surprises.data + assumed) / (expected + assumed))
+
+    def scatter(self, values: Floats) -> sparse.csr_array:
+        """The covariance of the terms' surprises.
 
         Observed surprises understate it for a new or unbeaten player, who has had none. There we
-        lean on theory: among n equals it is (n+1)/3 times that of independent pairs.
+        lean on theory, scaled to what the season as a whole has shown.
         """
-        surprise = ((self.scores - self.expected(strength)) * self.rivals).sum(axis=2)
-        observed = surprise[:, :, None] * surprise[:, None, :]
-        theoretical = self.curvature(strength) * (self.size + 1) / 3
-        least = information[self.players].min(axis=1)[:, None, None]
-        trust = least / (least + EVEN_TRUST)
-        return trust * observed + (1 - trust) * theoretical
+        strength, information = self.terms @ values, self.information(values)
+        scale = self.overlap * self.dispersion(values)
+        trust, theory = np.zeros(len(self.repeats)), []
+        for table in self.tables:
+            least = information[table.players].min(axis=1) / self.repeats[table.deals]
+            trust[table.deals] = least / (least + EVEN_TRUST)
+            doubt = 1 - trust[table.deals, None, None]
+            theory.append(table.spread(doubt * scale * table.curvature(strength)))
+        surprises = self.surprises(values)
+        return surprises.T @ sparse.diags_array(trust) @ surprises + self._by_term(theory)
+
+    def _by_term(self, by_sitter: Iterable[sparse.csr_array]) -> sparse.csr_array:
+        return sparse.csr_array(self.terms.T @ sum(by_sitter) @ self.terms)
 
 
-def _tabulate(finishes: Iterable[Finish]) -> tuple[list[int], list[_Tables]]:
-    """Number the players from zero, and sort the matches by table size."""
+def _tabulate(results: Iterable[Result]) -> tuple[list[int], list[Ints]]:
+    """The players' names, and by table size, match and seat: (player, place, seat, deal).
+
+    Players and deals are numbered from zero.
+    """
     numbers: dict[int, int] = {}
+    deals: dict[int, int] = {}
     by_size: dict[int, list[int]] = defaultdict(list)
-    for finish in finishes:
+    for finish, seats, name in results:
         if len(finish) < 2:
             raise ValueError("a match needs at least two seats")
-        cells = by_size[len(finish)]
-        for player, place in finish:
-            cells += numbers.setdefault(player, len(numbers)), place
-    arrays = [np.array(cells).reshape(-1, size, 2) for size, cells in by_size.items()]
-    blocks = [array[at : at + BLOCK] for array in arrays for at in range(0, len(array), BLOCK)]
-    return list(numbers), [_Tables(block[..., 0], block[..., 1]) for block in blocks]
+        cells, deal = by_size[len(finish)], deals.setdefault(name, len(deals))
+        for (player, place), seat in zip(finish, seats, strict=True):
+            cells += numbers.setdefault(player, len(numbers)), place, seat, deal
+    return list(numbers), [np.array(cells).reshape(-1, size, 4) for size, cells in by_size.items()]
 
 
-def _solve(wins: sparse.coo_array, prior: float) -> Floats:
-    """The most probable strengths, in logits, given how often each player beat each other."""
-    winner, loser, count = wins.row, wins.col, wins.shape[0]
+def _solve(pairs: sparse.csr_array, wins: Floats, prior: Floats, start: Floats) -> Floats:
+    """The most probable terms, in logits. A row of `pairs` is a winner's terms less a loser's."""
 
-    def log_posterior(strength: Floats) -> float:
-        likelihood = (wins.data * log_expit(strength[winner] - strength[loser])).sum()
-        return float(likelihood - prior * (strength @ strength) / 2)
+    def log_posterior(values: Floats) -> float:
+        return float(wins @ log_expit(pairs @ values) - prior @ values**2 / 2)
 
-    strength = np.zeros(count)
+    values, by_term, belief = start.copy(), pairs.T.tocsr(), sparse.diags_array(prior).tocsr()
     for _ in range(MOST_NEWTON_STEPS):
-        upset = expit(strength[loser] - strength[winner])
-        pull = wins.data * upset
-        slope = np.bincount(winner, pull, count) - np.bincount(loser, pull, count)
-        links = sparse.csr_array((pull * (1 - upset), (winner, loser)), shape=wins.shape)
-        links += links.T
-        diagonal = links.sum(axis=1) + prior
-        step, _ = cg(
-            sparse.diags_array(diagonal) - links,
-            slope - prior * strength,
-            M=sparse.diags_array(1 / diagonal),
-        )
+        upset = expit(-(pairs @ values))
+        pull = wins * upset
+        curvature = (by_term * (pull * (1 - upset))).tocsr() @ pairs + belief
+        slope = by_term @ pull - prior * values
+        step, _ = cg(curvature, slope, M=sparse.diags_array(1 / curvature.diagonal()))
         # Far from the answer a whole step can overshoot.
-        before = log_posterior(strength)
-        while abs(step).max() > 1e-3 and log_posterior(strength + step) < before:
+        before = log_posterior(values)
+        while abs(step).max() > 1e-3 and log_posterior(values + step) < before:
             step /= 2
-        strength += step
-        if abs(step).max() < 1e-6:
+        values += step
+        if abs(step).max() < 1e-4:
             break
-    return strength
+    return values
 
 
-def _groups(wins: sparse.csr_array) -> list[Ints]:
-    _, labels = connected_components(wins, directed=False)
+def _prior_of_field(strength: Floats, precision: Floats) -> Floats:
+    """For each player, the precision of a belief that it is average, given a first fit.
+
+    Where winners meet winners, a belief that is too wide stretches a young ladder's scale.
+    """
+    distance = strength**2 + 1 / precision
+    # One imagined player keeps the belief wide in a small field.
+    field = np.append(distance, (PRIOR_SPREAD / 2 / ELO_PER_LOGIT) ** 2).mean()
+    return (FIELD_WEIGHT + 1) / (FIELD_WEIGHT * field + distance)
+
+
+def _groups(winners: Ints, losers: Ints, count: int) -> list[Ints]:
+    links = sparse.csr_array((np.ones(len(winners)), (winners, losers)), shape=(count, count))
+    _, labels = connected_components(links, directed=False)
     members = np.split(np.argsort(labels, kind="stable"), np.bincount(labels).cumsum()[:-1])
     return sorted(members, key=len, reverse=True)
 
 
 def _standard_errors(
-    curvature: sparse.csr_array, scatter: sparse.csr_array, weights: Floats, prior: float
+    curvature: sparse.csr_array, scatter: sparse.csr_array, weights: Floats
 ) -> Floats:
-    """The error of each strength, measured from the group's weighted average."""
-    belief = prior * sparse.eye_array(len(weights))
-    response = linalg.inv((curvature + belief).toarray(), overwrite_a=True)
+    """The error of each strength, from the group's weighted average. The seats' terms come last."""
+    response = linalg.inv(curvature.toarray(), overwrite_a=True)[: len(weights)]
     response -= weights @ response
-    return np.sqrt(np.einsum("ij,ij->i", response @ (scatter + belief).toarray(), response))
+    return np.sqrt(np.einsum("ij,ij->i", response @ scatter.toarray(), response))

@@ -178,6 +178,17 @@ def test_each_version_has_its_own_fit():
     assert new.high > new.fit > old.fit > old.low
 
 
+def test_the_fit_allows_for_the_seats_in_the_ledger():
+    ladder = new_ladder(paused=True, kinds=["hosted"])
+    a, b = entrants(ladder, "ab")
+    for table in [[a, b]] * 16 + [[b, a]] * 4:
+        played(ladder, table)
+    tick()
+    ahead, behind = (standings.version_fits(entry_of(bot)).get().fit for bot in (a, b))
+    # The first seat won every match. Sixteen wins in twenty would otherwise be worth 240.
+    assert 0 < ahead - behind < 150
+
+
 def test_past_the_limit_the_oldest_retired_versions_leave_the_fit(monkeypatch):
     ladder = new_ladder(paused=True, kinds=["hosted"])
     a, b = entrants(ladder, "ab")
@@ -194,9 +205,9 @@ def test_past_the_limit_the_oldest_retired_versions_leave_the_fit(monkeypatch):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_large_fit_does_not_hold_up_the_tick(monkeypatch):
-    may_finish, real_fit = threading.Event(), fitting.fit
+    may_finish, real_fit = threading.Event(), fitting.fit_results
     monkeypatch.setattr(fitting, "SMALL_SEASON", 0)
-    monkeypatch.setattr(fitting, "fit", lambda finishes: may_finish.wait(60) and real_fit(finishes))
+    monkeypatch.setattr(fitting, "fit_results", lambda rows: may_finish.wait(60) and real_fit(rows))
     ladder = new_ladder(paused=True)
     pair = entrants(ladder, "ab")
     for seconds in (0, 600):

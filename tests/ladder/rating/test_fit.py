@@ -6,8 +6,9 @@ import statistics
 import choix
 import pytest
 
-from benchmarks.ratings import covered_share, draw_field, uniform
-from ladder.rating.fit import ELO_PER_LOGIT, Z_95, fit
+from benchmarks.fields import Simulated
+from benchmarks.ratings import covered_share, covered_shares, draw_field, uniform
+from ladder.rating.fit import ELO_PER_LOGIT, Z_95, Result, fit, fit_results
 
 NO_PRIOR = 1e6
 
@@ -86,3 +87,58 @@ def test_a_player_in_several_seats_plays_one_match_and_never_itself():
 
 def test_no_results_give_no_estimates():
     assert fit([]) == {}
+
+
+def in_seats(tables, field):
+    chance = random.Random(2)
+    return [
+        Result(list(zip(table, *field.play([table], chance), strict=True)), range(len(table)), deal)
+        for deal, table in enumerate(tables)
+    ]
+
+
+def test_a_bot_is_not_credited_with_the_seat_that_it_mostly_had():
+    tables = [(0, 1, 2)] * 1600 + [(1, 2, 0), (2, 0, 1)] * 400
+    results = in_seats(tables, Simulated([1500] * 3, seat_edge=200))
+    plain = fit(result.finish for result in results)
+    assert plain[0].low > plain[2].high + 50
+    estimates, seat_advantages = fit_results(results)
+    assert seat_advantages == pytest.approx([100, 0, -100], abs=15)
+    assert centred(estimates) == pytest.approx([0, 0, 0], abs=15)
+
+
+def test_bots_that_never_changed_seats_cannot_be_told_from_their_seats():
+    field = Simulated([1500, 1500])
+    stuck = fit_results(in_seats([(0, 1)] * 1000, field)).estimates
+    swapped = fit_results(in_seats([(0, 1), (1, 0)] * 500, field)).estimates
+    assert margin(stuck[0]) > 10 * margin(swapped[0])
+
+
+def test_a_seat_keeps_its_number_when_another_is_left_out():
+    orders = [[(1, 1), (2, 2)], [(2, 1), (1, 2)]] * 20
+    results = [Result(finish, [0, 2], deal) for deal, finish in enumerate(orders)]
+    first, unknown, last = fit_results(results).seat_advantages
+    assert first > 100 and unknown == pytest.approx(0) and last < -100
+
+
+def test_a_result_repeated_on_one_deal_narrows_no_interval():
+    results = in_seats([(0, 1), (1, 0)] * 200, Simulated([1450, 1550]))
+    once, thrice = (fit_results(results * times).estimates[0] for times in (1, 3))
+    assert margin(thrice) == pytest.approx(margin(once), rel=0.03)
+
+
+def test_a_bot_far_from_a_close_field_is_not_drawn_into_it():
+    tables = [*itertools.permutations(range(21), 2)] * 4
+    results = in_seats(tables, Simulated([1500] * 20 + [2100]))
+    plain = fit(result.finish for result in results)[20]
+    learnt = fit_results(results).estimates[20]
+    assert learnt.low < 2100 < learnt.high
+    assert learnt.rating == pytest.approx(plain.rating, abs=50)
+
+
+@pytest.mark.parametrize(
+    "case", ["The ladder's", "Sets, luck stays with the seat", "Sets, luck stays with the bot"]
+)
+def test_intervals_cover_the_true_strength_on_a_young_two_seat_ladder(case):
+    (share,) = covered_shares(case, size=2, ages=(30,), fields=60)
+    assert 0.93 <= share <= 0.97
