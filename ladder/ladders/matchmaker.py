@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import FilteredRelation, Q, QuerySet, TextField
+from django.db.models.functions import Cast, Coalesce
 
 from engines.registry import why_missing
 from ladder import bulk
@@ -19,7 +19,7 @@ from ladder.bots.models import HOLDER_KEY, Bot, BotVersion
 from ladder.ladders.models import Entry, Ladder, Season
 from ladder.matches import services as matches
 from ladder.matches.models import Match, Seat
-from ladder.pairing.matchmaking import Candidate, NoTable, Turns
+from ladder.pairing.matchmaking import GAMES_TO_PAIR_BY_FIT, Candidate, NoTable, Turns
 
 HOUR = timedelta(hours=1)
 # Unused pace is kept this long, which bridges the gap between two ticks.
@@ -101,7 +101,8 @@ class _Entrant(Candidate):
     """Few of a large field get a seat in one tick, so its lists are made when first read."""
 
     COLUMNS: tuple[Any, ...] = (
-        *("pk", "version", "bot__presence__capacity", "bot", HOLDER_KEY, "elo"),
+        *("pk", "version", "bot__presence__capacity", "bot", HOLDER_KEY),
+        Coalesce("settled__fit", "elo"),
         *("placements_left", "last_table"),
         *(Cast(name, TextField()) for name in ("recent_opponents", "seat_counts")),
     )
@@ -199,7 +200,15 @@ class _Field:
             raise NoTable(f"Only house bots are free, and alone they play {pace} an hour.")
 
     def _load(self, unfinished: QuerySet[Match]) -> None:
-        for row in _able(self.season, self.now).order_by("bot").values_list(*_Entrant.COLUMNS):
+        settled = Q(
+            version__fits__season=self.season.pk,
+            version__fits__group=0,
+            version__fits__games__gte=GAMES_TO_PAIR_BY_FIT,
+        )
+        able = _able(self.season, self.now).annotate(
+            settled=FilteredRelation("version__fits", condition=settled)
+        )
+        for row in able.order_by("bot").values_list(*_Entrant.COLUMNS):
             entrant = _Entrant(row, room=self.ladder.matches_per_bot)
             self.candidates[entrant.bot] = entrant
         under_way: dict[int, list[Candidate]] = defaultdict(list)

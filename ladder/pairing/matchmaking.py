@@ -14,10 +14,10 @@ from itertools import islice
 from scipy.optimize import linear_sum_assignment
 
 # What makes an opponent less welcome, each as the rating gap that would be as bad.
-REPEAT_COST = 60.0  # for each recent meeting with someone at the table
+REPEAT_COST = 20.0  # for each recent meeting with someone at the table
 HOUSE_COST = 150.0
 UNDER_WAY_COST = 2000.0  # already playing someone at the table, whom a slow bot would tie up
-CHANCE_COST = 200.0  # at most; it keeps distant parts of the field linked by results
+CHANCE_COST = 300.0  # at most; it keeps distant parts of the field linked by results
 REMEMBERED_OPPONENTS = 12
 # A version is paired by its fit once that has this many games, and by its bot's Elo until then.
 GAMES_TO_PAIR_BY_FIT = 10

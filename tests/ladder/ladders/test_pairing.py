@@ -14,6 +14,7 @@ from ladder.ladders import services
 from ladder.ladders.matchmaker import why_left_out, why_not_pairing
 from ladder.ladders.models import PLACEMENT_MATCHES, Entry, Ladder, Season
 from ladder.matches.models import Match
+from ladder.pairing.matchmaking import GAMES_TO_PAIR_BY_FIT
 from tests.ladder.ladders.running import entrants, entry_of, new_ladder, seated, tick, unfinished
 from tests.support.rows import GAME, begin, finish, hosted_bot, house_bot, remote_bot
 
@@ -216,3 +217,20 @@ def test_what_matchmaking_remembers_of_a_tick_is_stored():
         assert entry.seat_counts == [seats.count(0), seats.count(1)]
         met = [bot for table in own.values() for bot in table if bot != entry.bot_id]
         assert entry.recent_opponents == met
+
+
+@pytest.mark.parametrize(
+    ("fit", "partner"),
+    [({}, "c"), ({"games": GAMES_TO_PAIR_BY_FIT - 1}, "b"), ({"group": 1}, "b")],
+    ids=["settled", "too few games", "not linked"],
+)
+def test_a_version_is_paired_by_its_fit_once_that_says_more_than_elo(fit, partner):
+    ladder = new_ladder(kinds=["hosted"], max_waiting=1)
+    a, _, _ = entrants(ladder, "abc")
+    Entry.objects.update(placements_left=0)
+    Entry.objects.exclude(bot=a).update(last_table=1)
+    Entry.objects.filter(bot__name="c").update(elo=2500)
+    settled = {"games": GAMES_TO_PAIR_BY_FIT, "group": 0, "fit": 2500, "low": 2400, "high": 2600}
+    ladder.season.fits.create(version=a.active_version, **settled | fit)
+    tick()
+    assert [set(seated(match)) for match in unfinished()] == [{"a", partner}]
