@@ -22,8 +22,8 @@ from ladder.matches.models import Match, Seat
 from ladder.pairing.matchmaking import GAMES_TO_PAIR_BY_FIT, Candidate, NoTable, Turns
 
 HOUR = timedelta(hours=1)
-# Unused pace is kept this long, which bridges the gap between two ticks.
-CATCH_UP = timedelta(seconds=1)
+# Unused pace is kept this long, which bridges the scheduler's longest rest.
+CATCH_UP = timedelta(seconds=5)
 MOST_TABLES_PER_TICK = 200
 REMEMBERED = ("placements_left", "last_table", "recent_opponents", "seat_counts")
 
@@ -51,11 +51,14 @@ def is_due(season: Season, now: datetime) -> bool:
     ladder = season.ladder
     if ladder.paused:
         return False
-    wanting = Q(placements_left__gt=0)
+    wanting, is_owned = Q(placements_left__gt=0), ~Q(bot__kind=Bot.Kind.HOUSE)
+    idle_pace = ladder.idle_matches_per_hour
     if _within(ladder.matches_per_hour, ladder, now):
-        if _within(ladder.idle_matches_per_hour, ladder, now):
+        if idle_pace and _within(idle_pace, ladder, now):
             return True
-        wanting |= ~Q(bot__kind=Bot.Kind.HOUSE)
+        wanting |= is_owned
+    if not idle_pace:
+        wanting &= is_owned
     return _able(season, now).filter(wanting).exists()
 
 

@@ -11,7 +11,7 @@ from ladder.access import SITE
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Presence
 from ladder.ladders import services
-from ladder.ladders.matchmaker import why_left_out, why_not_pairing
+from ladder.ladders.matchmaker import is_due, why_left_out, why_not_pairing
 from ladder.ladders.models import PLACEMENT_MATCHES, Entry, Ladder, Season
 from ladder.matches.models import Match
 from ladder.pairing.matchmaking import GAMES_TO_PAIR_BY_FIT
@@ -96,6 +96,22 @@ def test_a_fast_pace_forms_several_tables_in_one_tick():
     services.tick(start)
     services.tick(start + timedelta(seconds=0.5))
     assert len(unfinished()) == 1 + 5
+
+
+def test_the_pace_is_made_up_after_a_rest_of_five_seconds_and_no_longer():
+    entrants(new_ladder(matches_per_hour=3600, max_waiting=50, matches_per_bot=50), "ab")
+    Entry.objects.update(placements_left=0)
+    start, counts = timezone.now(), []
+    for seconds in (0, 5, 600):
+        services.tick(start + timedelta(seconds=seconds))
+        counts.append(len(unfinished()))
+    assert counts == [1, 1 + 5, 1 + 5 + 6]
+
+
+def test_house_bots_that_may_not_play_alone_leave_the_scheduler_nothing_to_do(ladder):
+    assert not is_due(ladder.season, timezone.now())
+    entrants(ladder, ["mine"])
+    assert is_due(ladder.season, timezone.now())
 
 
 def test_house_bots_alone_play_one_match_at_a_time_and_then_slowly():
