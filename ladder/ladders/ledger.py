@@ -14,6 +14,7 @@ from engines.registry import ties_win
 from ladder import bulk
 from ladder.bots import services as bots
 from ladder.bots.models import Bot
+from ladder.ladders import sets
 from ladder.ladders.models import Entry, HeadToHead, LedgerLine, Season
 from ladder.matches import services as matches
 from ladder.matches.models import Match, Seat
@@ -36,6 +37,7 @@ def take_up(season: Season) -> int:
     finished = [match for match in batch if match.status == Match.Status.FINISHED]
     if finished:
         _append(season, finished)
+    sets.publish_ended(batch)
     return len(batch)
 
 

@@ -16,10 +16,14 @@ from ladder import bulk
 from ladder.bots import availability
 from ladder.bots.availability import Play
 from ladder.bots.models import HOLDER_KEY, Bot, BotVersion
+from ladder.ladders import sets
 from ladder.ladders.models import Entry, Ladder, Season
+from ladder.ladders.sets import Seatings
+from ladder.matches import data_folders
 from ladder.matches import services as matches
 from ladder.matches.models import Match, Seat
 from ladder.pairing.matchmaking import GAMES_TO_PAIR_BY_FIT, Candidate, NoTable, Turns
+from ladder.pairing.points import rotations
 
 HOUR = timedelta(hours=1)
 # Unused pace is kept this long, which bridges the scheduler's longest rest.
@@ -37,10 +41,11 @@ def fill(season: Season, now: datetime, chance: random.Random) -> None:
         field = _Field(season, now, chance)
     except NoTable:
         return
-    tables: list[list[Candidate]] = []
+    tables: list[Seatings] = []
+    last_table = season.tables + MOST_TABLES_PER_TICK
     with suppress(NoTable):
-        while len(tables) < MOST_TABLES_PER_TICK:
-            tables.append(field.choose())
+        while season.tables < last_table:
+            tables.append(field.seatings(field.choose()))
             field.seat(tables[-1])
     if tables:
         field.save(tables)
@@ -106,13 +111,14 @@ class _Entrant(Candidate):
     COLUMNS: tuple[Any, ...] = (
         *("pk", "version", "bot__presence__capacity", "bot", HOLDER_KEY),
         Coalesce("settled__fit", "elo"),
-        *("placements_left", "last_table"),
+        *("bot__kind", "placements_left", "last_table"),
         *(Cast(name, TextField()) for name in ("recent_opponents", "seat_counts")),
     )
 
     def __init__(self, row: tuple[Any, ...], room: int) -> None:
         self.entry, self.version, self.capacity, self.bot, self.owner, self.rating = row[:6]
-        self.placements_left, self.last_table, self._opponents, self._seat_counts = row[6:]
+        self.kind, self.placements_left, self.last_table = row[6:9]
+        self._opponents, self._seat_counts = row[9:]
         self.room = room
 
     @cached_property
@@ -145,6 +151,9 @@ class _Field:
         self._check_queue()
         self.candidates: dict[int, _Entrant] = {}
         self._load(unfinished)
+        self.folders_to_copy, between_folders = sets.folders_to_copy(season)
+        for bot in between_folders & self.candidates.keys():
+            self.candidates[bot].room = 0
         self.turns = Turns(self.candidates.values(), chance)
 
     def choose(self) -> list[Candidate]:
@@ -160,28 +169,38 @@ class _Field:
             self._check_house_may_play(table)
         return table
 
-    def seat(self, table: list[Candidate]) -> None:
-        """Count it as formed, so that the next choice allows for it. It is not saved yet."""
-        ladder = self.ladder
-        self.waiting += 1
-        self.unfinished += 1
-        if _within(ladder.matches_per_hour, ladder, self.now):
-            due = ladder.paced_at + HOUR / ladder.matches_per_hour if ladder.paced_at else self.now
-            ladder.paced_at = max(due, self.now - CATCH_UP)
-        self.season.tables += 1
-        self.turns.seat(table, self.season.tables)
-        self._note_together(table)
+    def seatings(self, table: list[Candidate]) -> Seatings:
+        bots = tuple(bot.bot for bot in table)
+        kinds = {self.candidates[bot].kind for bot in bots}
+        # A remote bot could remember the cards, and house bots alone keep to their idle pace.
+        if self.ladder.shared_deals and kinds - {Bot.Kind.HOUSE} == {Bot.Kind.HOSTED}:
+            return rotations(bots)
+        return [bots]
 
-    def save(self, tables: list[list[Candidate]]) -> None:
+    def seat(self, seatings: Seatings) -> None:
+        """Count them as formed, so that the next choice allows for it. They are not saved yet."""
+        ladder = self.ladder
+        self.waiting += len(seatings)
+        self.unfinished += len(seatings)
+        if _within(ladder.matches_per_hour, ladder, self.now):
+            gap = HOUR / ladder.matches_per_hour
+            due = ladder.paced_at + gap if ladder.paced_at else self.now
+            ladder.paced_at = max(due, self.now - CATCH_UP) + gap * (len(seatings) - 1)
+        for seating in seatings:
+            table: list[Candidate] = [self.candidates[bot] for bot in seating]
+            self.season.tables += 1
+            self.turns.seat(table, self.season.tables)
+            self._note_together(table)
+
+    def save(self, tables: list[Seatings]) -> None:
         ladder, season = self.ladder, self.season
-        seated = [self.candidates[bot] for bot in {bot.bot for table in tables for bot in table}]
+        bots = {bot for seatings in tables for bot in seatings[0]}
+        seated = [self.candidates[bot] for bot in bots]
         pinned = BotVersion.objects.filter(pk__in=[bot.version for bot in seated])
         versions = {each.bot_id: each for each in pinned.select_related("bot").only("bot__kind")}
-        seatings = [[versions[bot.bot] for bot in table] for table in tables]
-        purpose = Match.Purpose.LADDER
-        matches.queue(
-            [matches.draft(ladder, each, purpose, season=season.number) for each in seatings]
-        )
+        if to_copy := self.folders_to_copy & bots:
+            data_folders.copy_again(ladder, to_copy)
+        sets.queue(season, tables, versions)
         bulk.save_each(Entry, REMEMBERED, {bot.entry: bot for bot in seated})
         ladder.save(update_fields=["paced_at"])
         season.save(update_fields=["tables"])

@@ -35,6 +35,11 @@ class Ladder(ContestTerms):
     one_per_owner = models.BooleanField(
         default=True, help_text="Never seat two bots of one owner together."
     )
+    shared_deals = models.BooleanField(
+        default=False,
+        help_text="Play each deal once from every seating, so that its luck counts for less. "
+        "A table with a remote bot plays one match. Data folders are read, and not kept.",
+    )
     paused = models.BooleanField(default=False, help_text="Pair nobody for now.")
     matches_per_hour = models.PositiveIntegerField(
         default=360,
@@ -75,6 +80,10 @@ class Ladder(ContestTerms):
     def season(self) -> "Season":
         """The latest season, open or not. A ladder is created with its first."""
         return max(self.seasons.all(), key=lambda season: season.number)
+
+    @property
+    def keeps_data(self) -> bool:
+        return not self.shared_deals
 
     @property
     def latest_season(self) -> str:

@@ -55,6 +55,7 @@ class LadderSerializer(ContestSerializer):
             "kinds",
             "data_folders",
             "one_per_owner",
+            "shared_deals",
             "paused",
             "matches_per_hour",
             "idle_matches_per_hour",

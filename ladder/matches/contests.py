@@ -123,9 +123,13 @@ class ContestTerms(Contested):
         self.kinds = [kind for kind in Bot.Kind.values if kind in self.kinds]
 
     @property
+    def keeps_data(self) -> bool:
+        """Not where matches share deals, which a bot must not carry from one to the next."""
+        return False
+
+    @property
     def data(self) -> str:
-        # A tournament's matches share deals, which a bot must not carry from one to the next.
-        allowed = Match.Data.WRITE if self.KIND == Contest.Kind.LADDER else Match.Data.READ
+        allowed = Match.Data.WRITE if self.keeps_data else Match.Data.READ
         return allowed if self.data_folders else ""
 
     def why_not_admitted(self, bot: Bot) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from ladder import access
@@ -73,12 +73,26 @@ def _frozen_by(bot: Bot, besides: int | None = None) -> object:
     return None
 
 
-def copy_for(contest: ContestTerms, entrants: Iterable[Bot]) -> None:
+def copy_for(contest: ContestTerms, entrants: Iterable[Bot | int]) -> None:
     """So that all its matches read the same, whatever the ladders and the owners do meanwhile."""
     if contest.data_folders:
         for folder in DataFolder.objects.filter(bot__in=entrants, contest=None).iterator(1):
             folder.pk, folder.contest_id = None, contest.contest_id
             folder.save(force_insert=True)
+
+
+def changed_since_copied(contest: ContestTerms) -> QuerySet[DataFolder]:
+    """The bots' own folders of which the contest has an older copy, or none."""
+    same = DataFolder.objects.filter(
+        contest=contest.contest_id, bot=OuterRef("bot"), changed_at=OuterRef("changed_at")
+    )
+    return DataFolder.objects.filter(~Exists(same), contest=None, changed_at__isnull=False)
+
+
+def copy_again(contest: ContestTerms, bot_ids: set[int]) -> None:
+    """None of the bots may have a match left that reads its old copy."""
+    DataFolder.objects.filter(contest=contest.contest_id, bot__in=bot_ids).only("pk").delete()
+    copy_for(contest, bot_ids)
 
 
 def lend(attempt: Attempt, number: int) -> bytes:

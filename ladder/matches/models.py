@@ -137,7 +137,7 @@ class Match(Terms):
     seed = models.CharField(max_length=LONGEST_SEED)
     # A challenge's maker gave it, and so could know the deal.
     seed_was_chosen = models.BooleanField(default=False)
-    # In a challenge of several games, the id of the first.
+    # In a challenge of several games, or a ladder's set on one deal, the id of the first.
     series = models.BigIntegerField(null=True, blank=True)
     queue = models.CharField(max_length=10)
     # What its hosted bots may do with their data folders; empty if they get none.
@@ -194,7 +194,7 @@ class Match(Terms):
 
     @property
     def its_series(self) -> list[int]:
-        """The ids of its challenge's games, or its own alone."""
+        """The ids of its challenge's games or its ladder's set, or its own alone."""
         if self.series is None:
             return [self.pk]
         return list(
@@ -274,7 +274,7 @@ class DataFolder(models.Model):
     """
 
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="data_folders")
-    # If set, this is the copy that a tournament took at its draw, which never changes.
+    # If set, this is the copy that the contest's matches on shared deals read.
     contest = models.ForeignKey(Contest, models.CASCADE, null=True, blank=True, related_name="+")
     archive = models.BinaryField(default=b"")
     files = models.PositiveIntegerField(default=0)

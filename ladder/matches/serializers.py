@@ -208,7 +208,7 @@ class MatchDetailSerializer(MatchSerializer):
     series = serializers.ListField(
         child=serializers.IntegerField(),
         source="its_series",
-        help_text="The ids of its challenge's games, or its own alone.",
+        help_text="The ids of its challenge's games or its ladder's set, or its own alone.",
     )
 
     class Meta(MatchSerializer.Meta):

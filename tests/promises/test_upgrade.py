@@ -64,6 +64,7 @@ def check(site):
     assert [row["name"] for row in answers["bots/"]["results"] if row["benched_by_ruling"]] == [
         "b3"
     ]
+    assert answers["ladder"]["shared_deals"] is False
     assert answers["unbench"]["benched"] == ""
     assert sorted(column("reversed", "games")) == [1, 2, 2, 3]
 

@@ -22,6 +22,7 @@ from ladder.web.forms.terms import ClockField, OptionsField, RulesField
 LABELS = {
     "memory_mb": "Memory in MB",
     "one_per_owner": "One bot per owner at a table",
+    "shared_deals": "Play sets on shared deals",
     "max_waiting": "Most matches waiting",
     "advance": "Going through",
     "starts_at": "Start",
@@ -75,7 +76,7 @@ class LadderForm(ContestForm):
 
     layout = [
         Section("The ladder", ["title", "slug", "description"]),
-        Section("The game", ["game", "rules_version", "table_size", "options"]),
+        Section("The game", ["game", "rules_version", "table_size", "options", "shared_deals"]),
         Section("Who plays", ["kinds", "one_per_owner", "paused"]),
         Section("Clock and memory", ["clock", "memory_mb", "data_folders"], folded=True),
         Section(
@@ -93,7 +94,7 @@ class LadderForm(ContestForm):
     class Meta:
         model = Ladder
         fields = [
-            *("title", "slug", "description", *TERMS, "table_size"),
+            *("title", "slug", "description", *TERMS, "table_size", "shared_deals"),
             *("kinds", "data_folders", "one_per_owner", "paused", "matches_per_hour"),
             *("idle_matches_per_hour", "max_waiting", "matches_per_bot"),
         ]

@@ -86,6 +86,7 @@ def test_an_archive_can_be_read_and_not_changed(term, organiser):
 
 def test_a_copy_has_the_set_up_with_new_deals_and_nobodys_work(term):
     Milestone.objects.update(time_zone="Europe/Paris", due_at="2026-01-09T16:00Z")
+    Ladder.objects.update(shared_deals=True)
     ok(term.host.post(f"{term.url}archive/"))
     asked = {"slug": "cs102", "days_later": 0}
     assert "has passed already" in term.host.post(f"{term.url}copy/", asked).text
@@ -104,6 +105,7 @@ def test_a_copy_has_the_set_up_with_new_deals_and_nobodys_work(term):
     assert pinned.bot.active_version != pinned and pinned.file.name != old.rivals[0].file.name
     assert Tournament.objects.get(slug="final@cs102").source.slug == "main@cs102"
     assert [bot.name for bot in new.bots.all()] == ["ref@cs102"]
+    assert Ladder.objects.get(slug="main@cs102").shared_deals
 
 
 def test_a_copy_that_fails_half_way_leaves_no_file(term):
