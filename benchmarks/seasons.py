@@ -47,8 +47,8 @@ def season(
             estimates = fit(result.finish for result in results)
         else:
             estimates = fit_results(results).estimates
-        for bot in bots:
-            bot.rating = _to_pair_by(elo[bot.bot], estimates.get(bot.bot))
+        for bot in range(count):
+            bots[bot].rating = _to_pair_by(elo[bot], estimates.get(bot))
         yield estimates
 
 

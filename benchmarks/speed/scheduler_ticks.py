@@ -27,12 +27,12 @@ def use_a_new_database() -> None:
 
 
 def settle_ladder(history: int) -> None:
-    """As after long play: the ratings have spread, and every bot remembers its opponents."""
+    """As after long play: the ratings have spread, and every bot has a fit and past opponents."""
     from django.utils import timezone
 
     from benchmarks.speed import ladder_age
     from ladder.bots.models import Worker
-    from ladder.ladders.models import Entry, Season
+    from ladder.ladders.models import Entry, Season, VersionFit
     from ladder.pairing.matchmaking import REMEMBERED_OPPONENTS
     from tests.support.rows import add_workers
 
@@ -47,6 +47,10 @@ def settle_ladder(history: int) -> None:
             recent_opponents=chance.sample(bots, REMEMBERED_OPPONENTS),
             seat_counts=[10, 10],
         )
+    VersionFit.objects.bulk_create(
+        VersionFit(season_id=season, version_id=version, games=20, fit=elo, low=0, high=0, group=0)
+        for season, version, elo in Entry.objects.values_list("season", "version", "elo")
+    )
     Season.objects.update(tables=len(bots))
     for _ in range(2):
         ladder_age.tick()
