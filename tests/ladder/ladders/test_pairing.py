@@ -11,9 +11,10 @@ from ladder.access import SITE
 from ladder.bots import services as bots
 from ladder.bots.models import Bot, Presence
 from ladder.ladders import services
-from ladder.ladders.matchmaker import why_left_out, why_not_pairing
+from ladder.ladders.matchmaker import is_due, why_left_out, why_not_pairing
 from ladder.ladders.models import PLACEMENT_MATCHES, Entry, Ladder, Season
 from ladder.matches.models import Match
+from ladder.pairing.matchmaking import GAMES_TO_PAIR_BY_FIT
 from tests.ladder.ladders.running import entrants, entry_of, new_ladder, seated, tick, unfinished
 from tests.support.rows import GAME, begin, finish, hosted_bot, house_bot, remote_bot
 
@@ -95,6 +96,22 @@ def test_a_fast_pace_forms_several_tables_in_one_tick():
     services.tick(start)
     services.tick(start + timedelta(seconds=0.5))
     assert len(unfinished()) == 1 + 5
+
+
+def test_the_pace_is_made_up_after_a_rest_of_five_seconds_and_no_longer():
+    entrants(new_ladder(matches_per_hour=3600, max_waiting=50, matches_per_bot=50), "ab")
+    Entry.objects.update(placements_left=0)
+    start, counts = timezone.now(), []
+    for seconds in (0, 5, 600):
+        services.tick(start + timedelta(seconds=seconds))
+        counts.append(len(unfinished()))
+    assert counts == [1, 1 + 5, 1 + 5 + 6]
+
+
+def test_house_bots_that_may_not_play_alone_leave_the_scheduler_nothing_to_do(ladder):
+    assert not is_due(ladder.season, timezone.now())
+    entrants(ladder, ["mine"])
+    assert is_due(ladder.season, timezone.now())
 
 
 def test_house_bots_alone_play_one_match_at_a_time_and_then_slowly():
@@ -216,3 +233,20 @@ def test_what_matchmaking_remembers_of_a_tick_is_stored():
         assert entry.seat_counts == [seats.count(0), seats.count(1)]
         met = [bot for table in own.values() for bot in table if bot != entry.bot_id]
         assert entry.recent_opponents == met
+
+
+@pytest.mark.parametrize(
+    ("fit", "partner"),
+    [({}, "c"), ({"games": GAMES_TO_PAIR_BY_FIT - 1}, "b"), ({"group": 1}, "b")],
+    ids=["settled", "too few games", "not linked"],
+)
+def test_a_version_is_paired_by_its_fit_once_that_says_more_than_elo(fit, partner):
+    ladder = new_ladder(kinds=["hosted"], max_waiting=1)
+    a, _, _ = entrants(ladder, "abc")
+    Entry.objects.update(placements_left=0)
+    Entry.objects.exclude(bot=a).update(last_table=1)
+    Entry.objects.filter(bot__name="c").update(elo=2500)
+    settled = {"games": GAMES_TO_PAIR_BY_FIT, "group": 0, "fit": 2500, "low": 2400, "high": 2600}
+    ladder.season.fits.create(version=a.active_version, **settled | fit)
+    tick()
+    assert [set(seated(match)) for match in unfinished()] == [{"a", partner}]
