@@ -30,7 +30,6 @@ from ladder.tournaments import services as tournaments
 from ladder.tournaments.models import TIMES, Tournament
 
 MOST_DAYS = 3660
-ENDED = [Tournament.Status.FINISHED, Tournament.Status.CANCELLED]
 
 
 def why_unfinished(competition: Competition) -> str:
@@ -38,7 +37,7 @@ def why_unfinished(competition: Competition) -> str:
     if milestone := competition.milestones.exclude(status=Milestone.Status.FINISHED).first():
         return f"The milestone {milestone} is {milestone.status}. Let it finish, or delete it."
     held = Tournament.objects.filter(competition=competition)
-    if tournament := held.exclude(status__in=ENDED).first():
+    if tournament := held.exclude(status__in=Tournament.OVER).first():
         return f"The tournament {tournament} is {tournament.status}. Let it finish, or cancel it."
     return ""
 

@@ -10,6 +10,8 @@ from ladder.ladders.models import Entry, HeadToHead, Season, VersionFit
 
 HISTORY_POINTS = 200
 
+BY_ELO = ("-elo", "-games", "pk")
+
 
 class Standing(NamedTuple):
     rank: int
@@ -47,7 +49,7 @@ def standings(season: Season) -> list[Standing]:
         fitted=FilteredRelation("version__fits", condition=Q(version__fits__season=season.pk))
     )
     by_fit = [F("fitted__fit").desc(nulls_last=True)] if season.is_closed else []
-    rows = entries.order_by(*by_fit, "-elo", "-games", "pk").values_list(
+    rows = entries.order_by(*by_fit, *BY_ELO).values_list(
         *("bot__name", OWNER_NAME, "bot__kind", "version__number"),
         *("elo", "games", "wins", "forfeits"),
         *("fitted__fit", "fitted__low", "fitted__high", "fitted__games", "fitted__group"),

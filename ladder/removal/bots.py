@@ -21,6 +21,7 @@ from ladder.milestones import services as milestones
 from ladder.removal import versions
 from ladder.tournaments import services as tournaments
 from ladder.tournaments.models import Entry as TournamentEntry
+from ladder.tournaments.models import Tournament
 
 # Each keeps a name from everyone else.
 MOST_RENAMES = 10
@@ -59,7 +60,7 @@ def why_not_delete(user: Actor, bot: Bot) -> str:
     seasons = bot.ladder_entries.exclude(season__status=Season.Status.CLOSED)
     if in_season := seasons.filter(status=LadderEntry.Status.DISQUALIFIED).first():
         return f"{bot} is disqualified from {in_season.season}, which has not ended, {only}"
-    cups = bot.tournament_entries.exclude(tournament__status__in=versions.OVER)
+    cups = bot.tournament_entries.exclude(tournament__status__in=Tournament.OVER)
     if in_cup := cups.filter(status=TournamentEntry.Status.DISQUALIFIED).first():
         return f"{bot} is disqualified from {in_cup.tournament}, which has not ended, {only}"
     return ""
@@ -108,7 +109,7 @@ def withdraw_everywhere(user: Actor, bot: Bot) -> None:
         # A contest that has ended meanwhile refuses, and needs no leaving.
         with suppress(Conflict):
             ladders.withdraw(user, entry)
-    in_cups = bot.tournament_entries.active().exclude(tournament__status__in=versions.OVER)
+    in_cups = bot.tournament_entries.active().exclude(tournament__status__in=Tournament.OVER)
     for entered in in_cups.order_by("tournament"):
         with suppress(Conflict):
             tournaments.withdraw(user, entered)

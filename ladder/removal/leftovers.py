@@ -16,6 +16,7 @@ from ladder.matches import services as matches
 from ladder.matches.models import Match, Seat
 from ladder.removal import bots, competitions, versions
 from ladder.tournaments.models import Entry as TournamentEntry
+from ladder.tournaments.models import Tournament
 
 # A tick rewrites no more than this, so that a long record never holds up the scheduler.
 REPLAYS_AT_ONCE = 50
@@ -40,7 +41,7 @@ def _undo_late_arrivals() -> None:
         status=LadderEntry.Status.ACTIVE,
         season__in=Season.objects.exclude(status=Season.Status.CLOSED),
     )
-    in_cups = TournamentEntry.objects.active().exclude(tournament__status__in=versions.OVER)
+    in_cups = TournamentEntry.objects.active().exclude(tournament__status__in=Tournament.OVER)
     for entered in (Q(pk__in=on_ladders.values("bot")), Q(pk__in=in_cups.values("bot"))):
         for bot in Bot.objects.filter(entered, deleted_at__isnull=False):
             with isolated(f"Withdrawing {bot}"), transaction.atomic():

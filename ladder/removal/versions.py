@@ -18,7 +18,6 @@ from ladder.milestones import services as milestones
 from ladder.tournaments.models import Entry as TournamentEntry
 from ladder.tournaments.models import Tournament
 
-OVER = [Tournament.Status.FINISHED, Tournament.Status.CANCELLED]
 FILES_AT_ONCE = 100
 
 
@@ -68,7 +67,7 @@ def _season_that_needs(version: BotVersion) -> Season | None:
 
 
 def _tournament_that_needs(version: BotVersion) -> Tournament | None:
-    bot, unfinished = version.bot, Tournament.objects.exclude(status__in=OVER)
+    bot, unfinished = version.bot, Tournament.objects.exclude(status__in=Tournament.OVER)
     # A disqualification can be reversed.
     entries = bot.tournament_entries.exclude(status=TournamentEntry.Status.WITHDRAWN)
     if drawn := unfinished.filter(entries__in=entries.filter(version=version)).first():

@@ -55,6 +55,8 @@ class Tournament(ContestTerms, HasDeadline):
         FINISHED = "finished"
         CANCELLED = "cancelled"
 
+    OVER = (Status.FINISHED, Status.CANCELLED)
+
     title = models.CharField(max_length=200, blank=True)
     description = models.CharField(max_length=5000, blank=True)
     format = models.CharField(max_length=20, choices=Format)
@@ -133,7 +135,7 @@ class Tournament(ContestTerms, HasDeadline):
 
     @property
     def is_over(self) -> bool:
-        return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+        return self.status in self.OVER
 
     @property
     def stage(self) -> str:

@@ -17,6 +17,7 @@ from ladder.ladders import services, standings
 from ladder.ladders.matchmaker import why_not_pairing
 from ladder.ladders.models import Entry, HeadToHead, Ladder, Season
 from ladder.ladders.rulings import rebuild as rebuild_season
+from ladder.ladders.standings import BY_ELO
 from ladder.web import charts
 from ladder.web.forms.terms import RulesField
 from ladder.web.match_pages import match_page
@@ -44,7 +45,7 @@ def with_leaders(ladders: Iterable[Ladder]) -> list[tuple[Ladder, list[Entry]]]:
     """Each with the first rows of its standings, in one query. A closed season has no leaders."""
     seasons = [ladder.season for ladder in ladders]
     running = [season for season in seasons if not season.is_closed]
-    rank = Window(RowNumber(), partition_by="season", order_by=["-elo", "-games", "pk"])
+    rank = Window(RowNumber(), partition_by="season", order_by=BY_ELO)
     entries = Entry.objects.filter(season__in=running, status=Entry.Status.ACTIVE)
     leaders: dict[int, list[Entry]] = defaultdict(list)
     best = entries.annotate(rank=rank).filter(rank__lte=LEADERS).order_by("rank")

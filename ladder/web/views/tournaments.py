@@ -31,7 +31,6 @@ from ladder.web.views.common import (
     valid,
 )
 
-OVER = [Tournament.Status.FINISHED, Tournament.Status.CANCELLED]
 TOURNAMENTS = Tournament.objects.select_related("competition")
 IN_THE_CROSSTABLE = 20
 # The bracket leaves out early rounds that have more tables than this.
@@ -44,8 +43,8 @@ STEPS = {"pause": services.pause, "resume": services.resume, "cancel": services.
 
 def tournaments(request: HttpRequest) -> HttpResponse:
     visible = TOURNAMENTS.visible_to(request.user)
-    coming = visible.exclude(status__in=OVER).order_by("starts_at", "pk")
-    over = visible.filter(status__in=OVER).order_by("-starts_at", "pk")
+    coming = visible.exclude(status__in=Tournament.OVER).order_by("starts_at", "pk")
+    over = visible.filter(status__in=Tournament.OVER).order_by("-starts_at", "pk")
     context = {"coming": page_of(request, coming, 24, "coming"), "over": page_of(request, over, 24)}
     return render(request, "tournaments/list.html", context)
 

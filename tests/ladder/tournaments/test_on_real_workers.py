@@ -48,3 +48,21 @@ def test_each_format_runs_to_its_end(site):
         replays = [gzip.decompress(api.get(match["replay"]).content) for match in matches]
         seeds = {json.loads(replay.splitlines()[0])["seed"] for replay in replays}
         assert len(seeds) == len(matches) / size
+
+
+def test_a_ladders_set_shares_one_deal_which_is_published_at_its_end(site):
+    api = site.api(site.add_user("oscar", organiser=True)["token"])
+    api.post("bots/", json={"name": "dealt", "game": "manila", "kind": "hosted"}).raise_for_status()
+    api.post("bots/dealt/versions/", files={"file": ("bot.py", FIRST_MOVE)}).raise_for_status()
+    fields = {"slug": "sets", "game": "manila", "table_size": 2, "idle_matches_per_hour": 0}
+    api.post("ladders/", json=fields | {"shared_deals": True}).raise_for_status()
+    api.post("ladders/sets/entries/", json={"bot": "dealt"}).raise_for_status()
+    paired = wait_for(lambda: api.get("matches/?ladder=sets&bot=dealt").json()["results"], "a set")
+    api.patch("ladders/sets/", json={"paused": True}).raise_for_status()
+    series = api.get(f"matches/{paired[-1]['id']}/").json()["series"]
+    headers = []
+    for route in (f"matches/{match}/replay/" for match in series):
+        wait_for(lambda route=route: api.get(route).is_success, "the replay")
+        headers.append(json.loads(gzip.decompress(api.get(route).content).splitlines()[0]))
+    first, second = headers
+    assert (first["seed"], first["seats"]) == (second["seed"], second["seats"][::-1])
