@@ -138,7 +138,7 @@ def _prepare_ticks(tables: int) -> int:
 def tick() -> int:
     """Takes up the results of all the matches under way, and forms and releases as many."""
     unfinished = Match.objects.open()
-    Seat.objects.filter(match__in=unfinished).update(place=F("number") + 1)
+    Seat.objects.filter(match__in=unfinished).update(place=F("number") + 1, score=0)
     unfinished.update(status=Match.Status.FINISHED, finished_at=timezone.now())
     Ladder.objects.update(paced_at=timezone.now() - timedelta(seconds=1))
     services.tick(timezone.now(), random.Random(0))
