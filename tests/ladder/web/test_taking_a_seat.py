@@ -163,7 +163,7 @@ def test_ladder_play_seats_a_human_against_a_bot_on_this_machine(browser, tmp_pa
             for each in (stale, page):
                 each.goto(address)
                 expect(each.locator(".story h2")).to_have_text("Your move")
-            page.locator(".moves button").first.dblclick(delay=100)
+            page.locator(".moves button").first.dblclick()
             expect(page.locator(".narration")).to_contain_text("human")
             stale.locator(".moves button").last.click()
             expect(stale.get_by_role("alert")).to_contain_text("moved on")
