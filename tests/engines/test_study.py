@@ -29,7 +29,9 @@ def positions(replay, seat=None):
 def with_a_forfeit(players):
     seats = [SeatInfo(f"bot-{n}", 1, "house") for n in range(players)]
     plan = Plan("1", "manifest", {"round_cap": 3}, "study", Clock(), Limits(), seats)
-    return play_match(plan, [Framed("random"), *(HouseSeat("random") for _ in seats[1:])]).replay
+    return play_match(
+        plan, [Framed("random", "luck"), *(HouseSeat("random", "luck") for _ in seats[1:])]
+    ).replay
 
 
 @pytest.mark.parametrize("game_id", game_ids())

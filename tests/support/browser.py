@@ -62,7 +62,7 @@ def greedy_replay(game_id, players, options=None, seed="viewer", names=None):
     names = names or ["ada-bot", "greedy", "deep-thought", "random-walk", "mole"][:players]
     seats = [SeatInfo(name, 1, "house") for name in names]
     plan = Plan("1", game_id, options or {}, seed, Clock(), Limits(), seats)
-    return play_match(plan, [HouseSeat("greedy") for _ in seats]).replay
+    return play_match(plan, [HouseSeat("greedy", luck=seed) for _ in seats]).replay
 
 
 @contextmanager

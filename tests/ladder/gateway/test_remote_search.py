@@ -17,7 +17,7 @@ def test_it_plays_through_a_gateway(rig, gateway):
     rig.callback(client.stop)
     in_background(client.run)
     wait_until_held(bot, gateway)
-    seats = [rig.seat(bot), HouseSeat("greedy")]
+    seats = [rig.seat(bot), HouseSeat("greedy", "luck")]
     result = play(seats, game=GAME, options={"round_cap": 2}, clock=PATIENT)
     assert result.faults == [None, None]
     assert result.decisions[0] > 2

@@ -17,7 +17,9 @@ def changes(host, tmp_path, body):
     folder = write_files(tmp_path / "bot", {"bot.py": bot_that(f"{body}\nanswer()")})
     with Loan(FILES, kept=True) as loan:
         seat = host.seat(build(host, folder), loan=loan)
-        result = play([seat, HouseSeat("random")], game="manifest", options={"round_cap": 1})
+        result = play(
+            [seat, HouseSeat("random", "luck")], game="manifest", options={"round_cap": 1}
+        )
         assert (result.faults, seat.left_in_time) == ([None, None], True), result.logs
         return loan.changes()
 

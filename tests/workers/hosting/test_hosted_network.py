@@ -39,7 +39,7 @@ def test_a_hosted_bot_encodes_and_runs_a_network_on_one_thread(tmp_path):
     (folder / "bot.py").write_text(BOT)
     model = metadata.distribution("onnxruntime").locate_file("onnxruntime/datasets/mul_1.onnx")
     shutil.copy(model, folder / "model.onnx")
-    seats = [host.seat(build(host, folder)), HouseSeat("random")]
+    seats = [host.seat(build(host, folder)), HouseSeat("random", "luck")]
     clock = Clock(start_ms=60_000, bank_ms=120_000)
     result = play(seats, game="manifest", options={"round_cap": 2}, clock=clock)
     assert result.faults == [None, None], result.logs[0]

@@ -24,7 +24,7 @@ def test_it_plays_locally(tiny_cli):
 def test_it_plays_in_the_sandbox(host, tmp_path):
     (tmp_path / "bot").mkdir()
     shutil.copy(EXAMPLE, tmp_path / "bot")
-    seats = [host.seat(build(host, tmp_path / "bot")), HouseSeat("greedy")]
+    seats = [host.seat(build(host, tmp_path / "bot")), HouseSeat("greedy", "luck")]
     clock = Clock(start_ms=60_000, bank_ms=120_000)
     result = play(seats, game=GAME, options={"round_cap": 2}, clock=clock)
     assert result.faults == [None, None]

@@ -89,7 +89,7 @@ def test_it_plays_a_game_from_another_package(shelf, host, tmp_path, language):
     shelf.add("duel")
     write_starter(tmp_path / "bot", "search", "duel", STARTERS[language], "search")
     assert "Bid" in (tmp_path / "bot" / STARTERS[language].types).read_text()
-    seats = [host.seat(build(host, tmp_path / "bot")), HouseSeat("greedy")]
+    seats = [host.seat(build(host, tmp_path / "bot")), HouseSeat("greedy", "luck")]
     infos = [SeatInfo(f"bot{each}", None, "local") for each in range(2)]
     clock = Clock(start_ms=60_000, bank_ms=500_000)
     result = play_match(Plan("search", "duel", {}, "search", clock, Limits(), infos), seats)

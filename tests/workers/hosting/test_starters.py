@@ -107,7 +107,7 @@ def test_a_starter_is_built_in_the_sandbox_and_plays_every_game(host, tmp_path, 
     write_starter(tmp_path / "bot", "starter", game_ids()[0], STARTERS[language])
     program = build(host, tmp_path / "bot")
     for game in game_ids():
-        rivals = [HouseSeat("greedy") for _ in range(get_game(game).player_counts[0] - 1)]
+        rivals = [HouseSeat("greedy", "luck") for _ in range(get_game(game).player_counts[0] - 1)]
         seats = [host.seat(program), *rivals]
         plan = Plan(
             match="starter",
