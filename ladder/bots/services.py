@@ -18,7 +18,7 @@ from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded, blaming
-from ladder.bots import choices
+from ladder.bots import choices, house_versions
 from ladder.bots.models import LONGEST_NAME, LONGEST_NOTE, Bot, BotVersion, FormerName
 from ladder.competitions import limits, log, names, notices, people
 from ladder.competitions.models import Competition, Team
@@ -61,11 +61,17 @@ def house_policy(bot: Bot) -> str:
 
 @transaction.atomic
 def ensure_house_bots() -> None:
-    for name, game in house_names().items():
-        if not Bot.objects.alias(lowered=Lower("name")).filter(lowered=name).exists():
-            # A name leads to one bot only.
-            FormerName.objects.filter(pk__in=FormerName.held(name).values("pk")).delete()
-            activate(add_version(Bot.objects.create(name=name, game=game, kind=Bot.Kind.HOUSE)))
+    names_and_games = house_names()
+    named = Bot.objects.alias(lowered=Lower("name")).filter(lowered__in=list(names_and_games))
+    existing = {bot.name.lower(): bot for bot in named.prefetch_related("versions")}
+    # A name leads to one bot only.
+    former = FormerName.objects.alias(lowered=Lower("name"))
+    former.filter(lowered__in=names_and_games.keys() - existing, bot__deleted_at=None).delete()
+    for name, game in names_and_games.items():
+        if name not in existing:
+            house_versions.start(Bot.objects.create(name=name, game=game, kind=Bot.Kind.HOUSE))
+        elif existing[name].kind == Bot.Kind.HOUSE:
+            house_versions.add_missing(existing[name])
     for clash in house_name_clashes():
         logger.error("%s", clash)
 

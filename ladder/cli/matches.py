@@ -18,7 +18,7 @@ MOST_LISTED = 100_000
 TALLY = ["played", "won", "tied", "lost", "forfeited", "score"]
 # Of a summary: each table's title and columns.
 SUMMARY = {
-    "by_opponent": ("By opponent", ["opponent", "ahead", "level", "behind", "margin"]),
+    "by_opponent": ("By opponent", ["opponent", "version", "ahead", "level", "behind", "margin"]),
     "by_seat": ("By seat", ["players", "seat", *TALLY]),
     "by_version": ("By version", ["version", *TALLY]),
     "points": (

@@ -19,7 +19,7 @@ from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict, QuotaExceeded
-from ladder.bots import availability
+from ladder.bots import availability, house_versions
 from ladder.bots.availability import Play
 from ladder.bots.models import Bot
 from ladder.friendlies import playing
@@ -133,7 +133,8 @@ def _check_quotas(user: User) -> None:
 def _chair(user: User, friendly: Friendly, number: int, seat: Bot | Person) -> Chair:
     chair = Chair(friendly=friendly, number=number)
     if isinstance(seat, Bot):
-        chair.version = seat.active_version
+        house = house_versions.by_bot(friendly.game, friendly.rules_version)
+        chair.version = house.get(seat.pk, seat.active_version)
     elif seat == Person.YOU:
         chair.user, chair.secret = user, _new_secret()
     else:

@@ -16,9 +16,9 @@ from engines import game_ids, get_game
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.api.errors import Conflict
-from ladder.bots import choices
+from ladder.bots import choices, house_versions
 from ladder.bots.models import Bot, BotVersion
-from ladder.bots.services import ensure_house_bots
+from ladder.bots.services import activate, ensure_house_bots
 from ladder.competitions import log, notices
 from ladder.isolation import isolated
 from ladder.ladders import corrections, fitting, ledger, matchmaker
@@ -73,6 +73,17 @@ def _enter_house_bots(season: Season) -> None:
     if season.status == Season.Status.OPEN and Bot.Kind.HOUSE in season.ladder.kinds:
         for bot in Bot.objects.filter(game=season.ladder.game, kind=Bot.Kind.HOUSE):
             season.entries.get_or_create(bot=bot, defaults={"version": bot.active_version})
+    _pin_house_versions(season)
+
+
+def _pin_house_versions(season: Season) -> None:
+    """They follow the season's rules, which stand once it has a match."""
+    if not season.is_closed:
+        ladder = season.ladder
+        for bot, version in house_versions.by_bot(ladder.game, ladder.rules_version).items():
+            season.entries.filter(bot=bot).exclude(version=version).update(version=version)
+            if version.status == BotVersion.Status.READY:
+                activate(version)
 
 
 @transaction.atomic
@@ -94,6 +105,7 @@ def enter(user: Actor, ladder: Ladder, bot: Bot) -> Entry:
     entry.save()
     log.note(user, ladder, f"Entered {bot} in {season}.")
     _follow_versions(season)
+    _pin_house_versions(season)
     entry.refresh_from_db()
     return entry
 
@@ -232,7 +244,8 @@ def _outdated(season: Season) -> QuerySet[Any]:
         in_time = choices.last_of_each("pk", season.frozen_at, choices.VALIDATED)
         awaiting = entries.filter(bot__versions__in=season.awaited_versions).distinct()
         following = awaiting.annotate(wanted=in_time).filter(wanted__in=season.awaited_versions)
-    return following.filter(Q(version=None) | ~Q(version=F("wanted")))
+    has_another = ~Q(version=F("wanted")) & ~Q(bot__kind=Bot.Kind.HOUSE)
+    return following.filter(Q(version=None) | has_another)
 
 
 def _follow_versions(season: Season) -> None:

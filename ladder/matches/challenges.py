@@ -15,7 +15,7 @@ from ladder.access import Act
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import QuotaExceeded
-from ladder.bots import availability, choices
+from ladder.bots import availability, choices, house_versions
 from ladder.bots.availability import Play
 from ladder.bots.models import Bot, BotVersion, holder_key
 from ladder.competitions import limits, people
@@ -53,6 +53,7 @@ def challenge(
     ]
     rules_version = rules_version or usual_rules(game, seated, competition)
     terms = default_terms(game, options, competition, rules_version)
+    _check_house_versions(terms, [each for each in bots if isinstance(each, BotVersion)])
     shorten(terms, default_terms(game, competition=competition))
     terms.check_table_size(len(bots), field="bots")
     _check_quota(user, games)
@@ -136,9 +137,10 @@ def _challenge_within(
 def _version_to_challenge(
     user: User, named: Bot | BotVersion, bot: Bot, game: str, seats: int
 ) -> BotVersion:
+    is_house = bot.kind == Bot.Kind.HOUSE
     if bot.game != game:
         problem = f"{bot} plays {bot.game}, not {game}."
-    elif isinstance(named, BotVersion) and named != bot.active_version:
+    elif isinstance(named, BotVersion) and named != bot.active_version and not is_house:
         if not (problem := why_not_tried(user, named)):
             return named
     elif unable := availability.why_not(bot, Play.CHALLENGE):
@@ -149,6 +151,18 @@ def _version_to_challenge(
         assert bot.active_version is not None
         return bot.active_version
     raise ValidationError({"bots": problem})
+
+
+def _check_house_versions(terms: Match, named: list[BotVersion]) -> None:
+    playing = house_versions.under(terms.game, terms.rules_version, named)
+    for asked, plays in zip(named, playing, strict=True):
+        if asked != plays:
+            raise ValidationError(
+                {
+                    "bots": f"{asked} plays version {asked.number} of the rules, and this "
+                    f"challenge is under version {terms.rules_version}. Name the bot alone."
+                }
+            )
 
 
 def why_not_tried(user: User, version: BotVersion) -> str:

@@ -15,6 +15,7 @@ from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts.models import User
 from ladder.api.errors import Conflict
+from ladder.bots import house_versions
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import log
 from ladder.competitions.models import Competition, Team
@@ -40,7 +41,8 @@ class Draft(NamedTuple):
 def create_match(
     terms: Contested | Match, versions: Sequence[BotVersion], purpose: str, **particulars: Any
 ) -> Match:
-    """Queue one match, as `draft` describes it."""
+    """Queue one match, as `draft` describes it, with the house's versions for its rules."""
+    versions = house_versions.under(terms.game, terms.rules_version, versions)
     (match,) = queue([draft(terms, versions, purpose, **particulars)])
     return match
 

@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import Case, Value, When
 
 from ladder.access import Actor
+from ladder.bots.models import Bot
 from ladder.matches import disclosure, points
 from ladder.matches.models import Match, Seat
 from ladder.matches.search import RESULTS, Result, Search
@@ -118,18 +119,20 @@ def _tally(showings: list[Showing]) -> Row:
 
 
 def _by_opponent(showings: list[Showing]) -> list[Row]:
-    """The most met first."""
+    """The most met first. A house bot's versions are apart, as a later one is another yardstick."""
     meetings = defaultdict(list)
     for each in showings:
         for rival in each.rivals:
-            meetings[rival.bot.name].append((each.seat, rival))
-    rows = [_against(name, pairs) for name, pairs in sorted(meetings.items())]
+            version = rival.version.number if rival.bot.kind == Bot.Kind.HOUSE else None
+            meetings[rival.bot.name, version].append((each.seat, rival))
+    rows = [_against(*opponent, pairs) for opponent, pairs in sorted(meetings.items())]
     return sorted(rows, key=lambda row: -row["met"])
 
 
-def _against(opponent: str, pairs: list[tuple[Any, Any]]) -> Row:
+def _against(opponent: str, version: int | None, pairs: list[tuple[Any, Any]]) -> Row:
     return {
         "opponent": opponent,
+        "version": version,
         "met": len(pairs),
         "ahead": sum(own.place < rival.place for own, rival in pairs),
         "level": sum(own.place == rival.place for own, rival in pairs),

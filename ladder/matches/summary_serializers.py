@@ -21,6 +21,9 @@ class ByVersionSerializer(TallySerializer):
 
 class ByOpponentSerializer(serializers.Serializer):
     opponent = serializers.CharField()
+    version = serializers.IntegerField(
+        allow_null=True, help_text="Of a house bot. Any other bot's versions count together."
+    )
     met = serializers.IntegerField(help_text="Once for each of the opponent's seats.")
     ahead = serializers.IntegerField()
     level = serializers.IntegerField()

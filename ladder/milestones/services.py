@@ -12,7 +12,7 @@ from ladder import access
 from ladder.access import Act, Actor
 from ladder.accounts.models import Notice
 from ladder.api.errors import Conflict, QuotaExceeded, blaming
-from ladder.bots import choices
+from ladder.bots import choices, house_versions
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import limits, log, names, notices, teams
 from ladder.competitions import services as competitions
@@ -82,6 +82,7 @@ def create(
 
 def pin(milestone: Milestone, opponents: Sequence[BotVersion]) -> None:
     milestone.check_tiers_fit(len(opponents))
+    opponents = house_versions.under(milestone.game, milestone.rules_version, opponents)
     milestone.opponents.all().delete()
     Opponent.objects.bulk_create(
         Opponent(milestone=milestone, number=number, version=version)

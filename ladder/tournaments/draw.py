@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import OuterRef
 
 from ladder import bulk
-from ladder.bots import choices
+from ladder.bots import choices, house_versions
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import notices
 from ladder.matches import data_folders, extensions
@@ -147,6 +147,8 @@ class _Versions:
         choice = partial(choices.last_of_each, deadline=OuterRef("deadline"), bot="pk")
         rows = timed.values_list("pk", choice("pk"), choice("status"))
         self._chosen = {bot: (version, status) for bot, version, status in rows}
+        for bot, house in house_versions.by_bot(tournament.game, tournament.rules_version).items():
+            self._chosen[bot] = (house.pk, house.status)
 
     def to_play(self, bot: Bot) -> int | None:
         """A version's id, or None if the bot cannot play."""

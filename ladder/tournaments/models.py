@@ -4,14 +4,14 @@ from typing import Any, Self
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import OuterRef, Prefetch, Q
+from django.db.models import Case, OuterRef, Prefetch, Q, When
 from django.db.models.functions import Lower
 from django.utils import timezone
 
 from ladder import times
 from ladder.access import BySlug
 from ladder.api.errors import blaming
-from ladder.bots import choices
+from ladder.bots import choices, house_versions
 from ladder.bots.models import Bot, BotVersion
 from ladder.ladders.models import Ladder
 from ladder.matches import extensions
@@ -243,7 +243,12 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def with_choice(self, tournament: Tournament) -> Self:
         """With the number of the version that the draw would pin, as `choice`."""
         timed = self.annotate(deadline=extensions.deadline_of_each(tournament, "bot__team"))
-        return timed.annotate(choice=choices.last_of_each("number", OuterRef("deadline")))
+        house = house_versions.by_bot(tournament.game, tournament.rules_version)
+        of_the_house = [When(bot=bot, then=version.number) for bot, version in house.items()]
+        chosen = choices.last_of_each("number", OuterRef("deadline"))
+        return timed.annotate(
+            choice=Case(*of_the_house, default=chosen, output_field=models.IntegerField())
+        )
 
 
 class Entry(models.Model):

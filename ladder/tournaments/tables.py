@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
+from ladder.bots import house_versions
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import notices
 from ladder.matches import services as matches
@@ -199,7 +200,8 @@ def _stand_ins(tournament: Tournament, seated: Sequence[BotVersion]) -> list[Bot
     house = BotVersion.objects.filter(
         bot__game=tournament.game, bot__kind=Bot.Kind.HOUSE, status=BotVersion.Status.ACTIVE
     ).exclude(bot__in=[version.bot_id for version in seated])
-    return sorted(house, key=lambda v: (not v.bot.name.endswith("-random"), v.bot.name))
+    playing = house_versions.under(tournament.game, tournament.rules_version, house)
+    return sorted(playing, key=lambda v: (not v.bot.name.endswith("-random"), v.bot.name))
 
 
 def _plan(

@@ -12,6 +12,7 @@ from django.utils import timezone
 from ladder.access import Actor
 from ladder.api.errors import blaming
 from ladder.api.staleness import WatchedForm
+from ladder.bots import house_versions
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import names
 from ladder.matches.models import LONGEST_SLUG
@@ -109,7 +110,8 @@ class MilestoneForm(SiteForm, WatchedForm):
         theirs = Q(kind=Bot.Kind.HOUSE) | Q(kind=Bot.Kind.HOSTED, team__of_hosts=True)
         bots = Bot.objects.beside(self.instance).filter(theirs, game=self.instance.game)
         active = BotVersion.objects.filter(bot__in=bots, status=BotVersion.Status.ACTIVE)
-        return list(active.select_related("bot").order_by("-pk"))
+        newest_first = active.select_related("bot").order_by("-pk")
+        return house_versions.under(self.instance.game, self.instance.rules_version, newest_first)
 
     def _written(self, tier: scoring.Tier) -> str:
         whose = f"{self.pinned[tier.opponent - 1].bot}: " if tier.opponent else ""

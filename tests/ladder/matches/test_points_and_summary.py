@@ -87,8 +87,8 @@ def test_a_summary_tallies_by_opponent_seat_version_and_cause(result):
     result("gm", [1, 2], [3, 7], faults={1: "crashed"})
     found = get("summary/?bot=mine")
     assert [list(row.values()) for row in found["by_opponent"]] == [
-        [f"{GAME}-greedy", 2, 1, 0, 1, 5.5],
-        [f"{GAME}-random", 2, 1, 1, 0, 2.5],
+        [f"{GAME}-greedy", 2, 2, 1, 0, 1, 5.5],
+        [f"{GAME}-random", 1, 2, 1, 1, 0, 2.5],
     ]
     seats = [(row["players"], row["seat"], row["played"], row["won"]) for row in found["by_seat"]]
     assert seats == [(2, 1, 2, 0), (3, 0, 1, 1)]
