@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
+from importlib import import_module
 
 from django.db import close_old_connections
 from django.utils import timezone
@@ -47,6 +48,8 @@ def steps(send: dispatch.Send) -> list[Step]:
 
 
 def serve() -> None:
+    # Now, or a fit's thread and the pairing might import each other's parts at once.
+    import_module("scipy.optimize")
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())

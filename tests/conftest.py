@@ -10,6 +10,9 @@ from django.db.migrations.recorder import MigrationRecorder
 # A run started in the background ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# The cores are full, so a library's threads would only spin. Child processes inherit this.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 # A test process holds Django, SciPy and every test, which the collector need not walk so often.
 gc.set_threshold(50_000)
 

@@ -5,8 +5,8 @@ from math import ceil, sqrt
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
+import scipy
 from django.core.exceptions import ValidationError
-from scipy.special import bdtrc
 
 from engines.records import winning_place
 
@@ -82,7 +82,7 @@ class Odds(NamedTuple):
 def odds(games: int, rates: Sequence[float]) -> list[Odds]:
     """How often bots of about each rate reach it, if games are independent and none is tied."""
     return [
-        Odds(rate, true, float(bdtrc(ceil(rate * games - ROUNDING) - 1, games, true)))
+        Odds(rate, true, float(scipy.special.bdtrc(ceil(rate * games - ROUNDING) - 1, games, true)))
         for rate in sorted(set(rates) - {0}) or [0.5]
         for true in (round(min(max(rate + margin, 0), 1), 4) for margin in MARGINS)
     ]

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 # What makes an opponent less welcome, each as the rating gap that would be as bad.
 REPEAT_COST = 20.0  # for each recent meeting with someone at the table
@@ -194,7 +194,7 @@ def _even_seats(table: list[Candidate], chance: random.Random) -> list[Candidate
         [count * (0.001 if bot.is_house else 1) for count in _seat_counts(bot, len(table))]
         for bot in table
     ]
-    _, positions = linear_sum_assignment(costs)
+    _, positions = scipy.optimize.linear_sum_assignment(costs)
     return [table[index] for index in positions.argsort()]
 
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-import networkx
 import numpy as np
 
 from ladder.pairing.clean_round import find_clean_round
@@ -111,6 +110,9 @@ def _fold(ranked: Sequence[int], points: Points, met: Meetings) -> list[tuple[in
 def _match(
     pool: Sequence[int], may_rest: Sequence[int], points: Points, met: Meetings
 ) -> list[tuple[int, ...]]:
+    # Here, as every process of a site loads this module, and few of them pair.
+    import networkx
+
     score = {entrant: round(100 * points[entrant]) for entrant in pool}
     graph = networkx.Graph()
     for one, other in combinations(pool, 2):

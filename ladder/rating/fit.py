@@ -5,6 +5,8 @@ for each seat, solved by Newton's method. Pairs from one table are not independe
 on one deal, so the intervals come from a sandwich estimate whose unit is the deal.
 """
 
+from __future__ import annotations
+
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,11 +15,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import linalg, sparse
-from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import cg
-from scipy.special import expit, log_expit
 
 from ladder.rating.elo import START
 
@@ -89,7 +88,7 @@ def fit_results(results: Iterable[Result], prior_spread: float | None = None) ->
     if not season.tables:
         return Fit({}, [])
     count = len(season.names)
-    wins = sparse.coo_array(sum(table.wins() for table in season.tables))
+    wins = scipy.sparse.coo_array(sum(table.wins() for table in season.tables))
     pairs = season.terms[wins.row] - season.terms[wins.col]
     spreads = [prior_spread or PRIOR_SPREAD] * count + [SEAT_SPREAD] * season.seats
     prior = (ELO_PER_LOGIT / np.array(spreads)) ** 2
@@ -104,8 +103,8 @@ def fit_results(results: Iterable[Result], prior_spread: float | None = None) ->
         values = _solve(pairs, wins.data, overstated * prior, values)
 
     information = season.information(values)
-    curvature = season.curvature(values) + sparse.diags_array(overstated * prior)
-    scatter = season.scatter(values) + sparse.diags_array(overstated**2 * prior)
+    curvature = season.curvature(values) + scipy.sparse.diags_array(overstated * prior)
+    scatter = season.scatter(values) + scipy.sparse.diags_array(overstated**2 * prior)
     matches = np.sum([table.appearances(count) for table in season.tables], axis=0)
     seats = np.arange(count, len(values))
     groups = _groups(wins.row // season.seats, wins.col // season.seats, count)
@@ -143,18 +142,20 @@ class _Tables:
         self.rivals = self.players[:, :, None] != self.players[:, None, :]
         self.scores = (1 + np.sign(places[:, None, :] - places[:, :, None])) / 2
 
-    def spread(self, blocks: Floats) -> sparse.csr_array:
+    def spread(self, blocks: Floats) -> scipy.sparse.csr_array:
         """Add up seat-by-seat blocks into one sitter-by-sitter matrix."""
         rows = np.repeat(self.sitters, self.size, axis=1).ravel()
         columns = np.tile(self.sitters, self.size).ravel()
-        return sparse.csr_array((blocks.ravel(), (rows, columns)), shape=(self.all_sitters,) * 2)
+        return scipy.sparse.csr_array(
+            (blocks.ravel(), (rows, columns)), shape=(self.all_sitters,) * 2
+        )
 
-    def by_deal(self, cells: Floats, deals: int) -> sparse.csr_array:
+    def by_deal(self, cells: Floats, deals: int) -> scipy.sparse.csr_array:
         """Add up a number for each seat into one deal-by-sitter matrix."""
         where = np.repeat(self.deals, self.size), self.sitters.ravel()
-        return sparse.csr_array((cells.ravel(), where), shape=(deals, self.all_sitters))
+        return scipy.sparse.csr_array((cells.ravel(), where), shape=(deals, self.all_sitters))
 
-    def wins(self) -> sparse.csr_array:
+    def wins(self) -> scipy.sparse.csr_array:
         wins = self.spread(self.scores * self.rivals)
         wins.eliminate_zeros()
         return wins
@@ -165,7 +166,7 @@ class _Tables:
 
     def expected(self, strength: Floats) -> Floats:
         seated = strength[self.sitters]
-        return expit(seated[:, :, None] - seated[:, None, :])
+        return scipy.special.expit(seated[:, :, None] - seated[:, None, :])
 
     def curvature(self, strength: Floats) -> Floats:
         expected = self.expected(strength)
@@ -188,7 +189,7 @@ class _Season:
         # For each sitter, the two terms that its strength is the sum of.
         sitters = np.arange(count * self.seats)
         players, seats = np.divmod(sitters, self.seats)
-        self.terms = sparse.csr_array(
+        self.terms = scipy.sparse.csr_array(
             (np.ones(2 * len(sitters)), (np.r_[sitters, sitters], np.r_[players, count + seats])),
             shape=(len(sitters), count + self.seats),
         )
@@ -204,7 +205,7 @@ class _Season:
         sizes, counts = zip(*((table.size, len(table.deals)) for table in self.tables), strict=True)
         return float(np.average(sizes, weights=counts) + 1) / 3
 
-    def curvature(self, values: Floats) -> sparse.csr_array:
+    def curvature(self, values: Floats) -> scipy.sparse.csr_array:
         strength = self.terms @ values
         return self._by_term(table.spread(table.curvature(strength)) for table in self.tables)
 
@@ -215,7 +216,7 @@ class _Season:
             np.add.at(total, table.players, table.curvature(strength).diagonal(axis1=1, axis2=2))
         return total
 
-    def surprises(self, values: Floats) -> sparse.csr_array:
+    def surprises(self, values: Floats) -> scipy.sparse.csr_array:
         """By deal and term, how much more it scored than expected."""
         strength, deals = self.terms @ values, len(self.repeats)
         seen = sum(table.by_deal(table.surprises(strength), deals) for table in self.tables)
@@ -234,7 +235,7 @@ class _Season:
         assumed = EVEN_TRUST * self.overlap * self.repeats.mean()
         return float((surprises.data @ surprises.data + assumed) / (expected + assumed))
 
-    def scatter(self, values: Floats) -> sparse.csr_array:
+    def scatter(self, values: Floats) -> scipy.sparse.csr_array:
         """The covariance of the terms' surprises.
 
         Observed surprises understate it for a new or unbeaten player, who has had none. There we
@@ -249,10 +250,10 @@ class _Season:
             doubt = 1 - trust[table.deals, None, None]
             theory.append(table.spread(doubt * scale * table.curvature(strength)))
         surprises = self.surprises(values)
-        return surprises.T @ sparse.diags_array(trust) @ surprises + self._by_term(theory)
+        return surprises.T @ scipy.sparse.diags_array(trust) @ surprises + self._by_term(theory)
 
-    def _by_term(self, by_sitter: Iterable[sparse.csr_array]) -> sparse.csr_array:
-        return sparse.csr_array(self.terms.T @ sum(by_sitter) @ self.terms)
+    def _by_term(self, by_sitter: Iterable[scipy.sparse.csr_array]) -> scipy.sparse.csr_array:
+        return scipy.sparse.csr_array(self.terms.T @ sum(by_sitter) @ self.terms)
 
 
 def _tabulate(results: Iterable[Result]) -> tuple[list[int], list[Ints]]:
@@ -272,19 +273,21 @@ def _tabulate(results: Iterable[Result]) -> tuple[list[int], list[Ints]]:
     return list(numbers), [np.array(cells).reshape(-1, size, 4) for size, cells in by_size.items()]
 
 
-def _solve(pairs: sparse.csr_array, wins: Floats, prior: Floats, start: Floats) -> Floats:
+def _solve(pairs: scipy.sparse.csr_array, wins: Floats, prior: Floats, start: Floats) -> Floats:
     """The most probable terms, in logits. A row of `pairs` is a winner's terms less a loser's."""
 
     def log_posterior(values: Floats) -> float:
-        return float(wins @ log_expit(pairs @ values) - prior @ values**2 / 2)
+        return float(wins @ scipy.special.log_expit(pairs @ values) - prior @ values**2 / 2)
 
-    values, by_term, belief = start.copy(), pairs.T.tocsr(), sparse.diags_array(prior).tocsr()
+    values, by_term, belief = start.copy(), pairs.T.tocsr(), scipy.sparse.diags_array(prior).tocsr()
     for _ in range(MOST_NEWTON_STEPS):
-        upset = expit(-(pairs @ values))
+        upset = scipy.special.expit(-(pairs @ values))
         pull = wins * upset
         curvature = (by_term * (pull * (1 - upset))).tocsr() @ pairs + belief
         slope = by_term @ pull - prior * values
-        step, _ = cg(curvature, slope, M=sparse.diags_array(1 / curvature.diagonal()))
+        step, _ = scipy.sparse.linalg.cg(
+            curvature, slope, M=scipy.sparse.diags_array(1 / curvature.diagonal())
+        )
         # Far from the answer a whole step can overshoot.
         before = log_posterior(values)
         while abs(step).max() > 1e-3 and log_posterior(values + step) < before:
@@ -307,16 +310,16 @@ def _prior_of_field(strength: Floats, precision: Floats) -> Floats:
 
 
 def _groups(winners: Ints, losers: Ints, count: int) -> list[Ints]:
-    links = sparse.csr_array((np.ones(len(winners)), (winners, losers)), shape=(count, count))
-    _, labels = connected_components(links, directed=False)
+    links = scipy.sparse.csr_array((np.ones(len(winners)), (winners, losers)), shape=(count, count))
+    _, labels = scipy.sparse.csgraph.connected_components(links, directed=False)
     members = np.split(np.argsort(labels, kind="stable"), np.bincount(labels).cumsum()[:-1])
     return sorted(members, key=len, reverse=True)
 
 
 def _standard_errors(
-    curvature: sparse.csr_array, scatter: sparse.csr_array, weights: Floats
+    curvature: scipy.sparse.csr_array, scatter: scipy.sparse.csr_array, weights: Floats
 ) -> Floats:
     """The error of each strength, from the group's weighted average. The seats' terms come last."""
-    response = linalg.inv(curvature.toarray(), overwrite_a=True)[: len(weights)]
+    response = scipy.linalg.inv(curvature.toarray(), overwrite_a=True)[: len(weights)]
     response -= weights @ response
     return np.sqrt(np.einsum("ij,ij->i", response @ scatter.toarray(), response))

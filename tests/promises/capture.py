@@ -12,7 +12,7 @@ import django
 
 from engines import game_ids
 from tests.promises.releases import RELEASES_FOLDER
-from tests.support.site import new_site, wait_for
+from tests.support.site import AS_RELEASED, new_site, wait_for
 
 GAME = "manhattan-project"
 TERMS = {"game": GAME, "options": {"round_cap": 4}}
@@ -85,7 +85,7 @@ def capture(folder):
     with ZipFile(folder / "bot.zip", "w") as archive:
         archive.writestr("veteran/player.py", BOT)
         archive.writestr("veteran/bot.toml", f'game = "{GAME}"\r\nrun = "python player.py"\r\n')
-    with tempfile.TemporaryDirectory() as scratch, new_site(Path(scratch)) as site:
+    with tempfile.TemporaryDirectory() as scratch, new_site(Path(scratch), **AS_RELEASED) as site:
         for game in game_ids():
             replay = folder / f"{game}.jsonl.gz"
             run(site, "play", game, "greedy", "greedy", "--seed=release", "--replay", replay)

@@ -18,7 +18,7 @@ from bs4 import BeautifulSoup
 
 from tests.support import lecturer
 from tests.support.browser import chromium
-from tests.support.site import new_site, wait_for
+from tests.support.site import AS_RELEASED, new_site, wait_for
 
 ROOT = Path(__file__).parents[2]
 GAME = "manifest"
@@ -43,7 +43,9 @@ def install(folder):
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
-    with new_site(folder, LADDER_CONFIG=str(folder / "config"), PYTHONPATH="") as site:
+    with new_site(
+        folder, LADDER_CONFIG=str(folder / "config"), PYTHONPATH="", **AS_RELEASED
+    ) as site:
         site.command = [install(folder)]
         lecturer.run(site, f"ladder game new {lecturer.GAME}; pip install -q ./{lecturer.GAME}")
         shutil.rmtree(folder / lecturer.GAME)

@@ -25,9 +25,13 @@ expect.set_options(timeout=120_000)
 
 @contextmanager
 def chromium():
-    program = shutil.which("chromium") or pytest.skip("Chromium is not installed")
+    # The shell is the same engine without the browser's own windows, and takes half the CPU.
+    found = map(shutil.which, ("chromium-headless-shell", "chromium"))
+    program = next(filter(None, found), None) or pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        browser = playwright.chromium.launch(
+            executable_path=program, args=["--disable-quic", "--disable-gpu"]
+        )
         yield browser
         browser.close()
 

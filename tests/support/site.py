@@ -18,6 +18,9 @@ import psutil
 import pytest
 
 DEADLINE_SECONDS = 180
+QUICK_LOGINS = {"DJANGO_SETTINGS_MODULE": "tests.support.site_settings"}
+# For a site outside the checkout, and for one whose passwords are kept.
+AS_RELEASED = {"DJANGO_SETTINGS_MODULE": "ladder.settings"}
 
 
 def free_port():
@@ -69,8 +72,9 @@ class Site:
         self.folder = folder
         self.port, self.grpc_port = free_port(), free_port()
         self.url, self.gateway = f"http://127.0.0.1:{self.port}", f"127.0.0.1:{self.grpc_port}"
-        self.environment = os.environ | {"LADDER_DATA": str(folder / "data")} | settings
-        self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        self.environment = (
+            os.environ | AS_RELEASED | {"LADDER_DATA": str(folder / "data")} | settings
+        )
         self.command = [sys.executable, "-m", "ladder"]
         self.process = None
 
@@ -136,14 +140,16 @@ class Site:
 
     def api(self, token=None):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        return httpx.Client(base_url=f"{self.url}/api/v1/", headers=headers, timeout=60)
+        # It is plain HTTP, and loading the certificates takes longer than most requests.
+        address = f"{self.url}/api/v1/"
+        return httpx.Client(base_url=address, headers=headers, timeout=60, verify=False)
 
 
 @contextmanager
 def new_site(folder, **settings):
     """A site that has not started yet, and that is stopped on leaving."""
     with own_servers() as servers:
-        site = Site(folder, **servers | settings)
+        site = Site(folder, **servers | QUICK_LOGINS | settings)
         try:
             yield site
         finally:

@@ -14,7 +14,7 @@ from engines import game_ids
 from ladder.runtime import supervisor
 from ladder.runtime.addresses import listening
 from tests.support.network import refusing_proxy
-from tests.support.site import free_port, has_ended, new_site, wait_for
+from tests.support.site import AS_RELEASED, free_port, has_ended, new_site, wait_for
 
 GAME = "manhattan-project"
 FEW_LINES = """
@@ -35,7 +35,7 @@ def site(tmp_path_factory, proxy):
     """In a shell that is set up for a company's network, and for another project's Celery."""
     celery = {f"CELERY_BROKER_{name}": "memory://" for name in ("URL", "READ_URL", "WRITE_URL")}
     celery |= {f"CELERY_{name}": "absent" for name in ("CONFIG_MODULE", "LOADER", "RESULT_BACKEND")}
-    settings = {"LADDER_NO_SHOW_SECONDS": "5", **proxy.settings, **celery}
+    settings = {"LADDER_NO_SHOW_SECONDS": "5", **proxy.settings, **celery, **AS_RELEASED}
     with new_site(tmp_path_factory.mktemp("site"), **settings) as demo:
         demo.start("--demo", "--cores=3")
         demo.quieten()
