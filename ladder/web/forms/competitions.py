@@ -9,7 +9,6 @@ from django.contrib.auth.forms import SetPasswordForm
 from ladder import access
 from ladder.access import Act, Actor
 from ladder.api.limits import ROSTER_MB
-from ladder.api.staleness import WatchedForm
 from ladder.competitions import services
 from ladder.competitions.models import (
     KINDS,
@@ -22,11 +21,12 @@ from ladder.competitions.models import (
 from ladder.competitions.names import LONGEST_COMPETITION
 from ladder.hosts.lifecycle import MOST_DAYS
 from ladder.web.forms.base import Prose, Section, SiteForm, game_choices
-from ladder.web.forms.terms import ClockField, OptionsField, RulesField
+from ladder.web.forms.with_terms import TermsForm
 from workers.hosting.languages import LANGUAGES
 
 
-class CompetitionForm(SiteForm, WatchedForm):
+class CompetitionForm(TermsForm):
+    slug_help = "Its name in addresses and commands, such as ai-2030."
     description = Prose(
         label="Front page",
         max_length=LONGEST_PAGE,
@@ -69,12 +69,6 @@ class CompetitionForm(SiteForm, WatchedForm):
         super().__init__(*args, **kwargs)
         fields, exists = self.fields, self.instance.pk is not None
         fields["game"] = forms.ChoiceField(choices=game_choices, disabled=exists)
-        fields["rules_version"] = RulesField(self.instance.game or None)
-        fields["options"] = OptionsField(self.instance.game or None)
-        fields["clock"] = ClockField()
-        fields["memory_mb"].label = "Memory in MB"
-        fields["slug"].disabled = exists
-        fields["slug"].help_text = "Its name in addresses and commands, such as ai-2030."
         if not (exists or self.is_bound):
             fields["time_zone"].widget.attrs["data-own-zone"] = True
         if not access.may(self.user, Act.SHARE_WORKERS):

@@ -5,22 +5,26 @@ from typing import Any
 from django import forms
 
 from ladder.access import Actor
-from ladder.api.staleness import WatchedForm
 from ladder.bots.models import Bot
-from ladder.competitions import names
 from ladder.competitions.models import Competition
 from ladder.ladders import services as ladders
 from ladder.ladders.models import Ladder
-from ladder.matches.models import LONGEST_SLUG
 from ladder.terms import TERMS
 from ladder.tournaments import services as tournaments
 from ladder.tournaments.forms import TournamentForm
 from ladder.tournaments.models import TIMES, Tournament
-from ladder.web.forms.base import BotField, Prose, Section, SiteForm, game_choices, seat_ranges
-from ladder.web.forms.terms import ClockField, OptionsField, RulesField
+from ladder.web.forms.base import (
+    BotField,
+    Prose,
+    Section,
+    SiteForm,
+    game_choices,
+    local_time,
+    seat_ranges,
+)
+from ladder.web.forms.with_terms import ContestedForm
 
 LABELS = {
-    "memory_mb": "Memory in MB",
     "one_per_owner": "One bot per owner at a table",
     "shared_deals": "Play sets on shared deals",
     "max_waiting": "Most matches waiting",
@@ -40,8 +44,10 @@ def _offer_sources_of(competition: Competition | None, fields: dict[str, Any]) -
         fields[name].queryset = fields[name].queryset.filter(competition=competition)
 
 
-class ContestForm(SiteForm, WatchedForm):
+class ContestForm(ContestedForm):
     """What the forms of a ladder and of a tournament have in common."""
+
+    slug_help = "Its name in addresses and commands, such as spring-open."
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -51,19 +57,11 @@ class ContestForm(SiteForm, WatchedForm):
         competition = self.instance.competition
         games = [each for each in game_choices() if not competition or each[0] == competition.game]
         fields["game"] = forms.ChoiceField(choices=games, disabled=exists)
-        fields["rules_version"] = RulesField(self.instance.game or None)
-        fields["options"] = OptionsField(self.instance.game or None)
-        fields["clock"] = ClockField()
-        fields["slug"].disabled = exists
-        fields["slug"].help_text = "Its name in addresses and commands, such as spring-open."
         fields["table_size"].help_text = seat_ranges()
         self.initial["table_size"] = self.instance.table_size or 2
         for name in LABELS.keys() & fields.keys():
             fields[name].label = LABELS[name]
         _offer_sources_of(competition, fields)
-
-    def clean_slug(self) -> str:
-        return names.qualified(self.cleaned_data["slug"], self.instance.competition, LONGEST_SLUG)
 
 
 class LadderForm(ContestForm):
@@ -126,9 +124,7 @@ class ScheduleForm(ContestForm, TournamentForm):
         self.fields["format"] = forms.ChoiceField(choices=Tournament.Format.choices)
         self.fields["time_zone"].help_text = "Of the times on this form, such as Europe/Paris."
         for name in TIMES:
-            self.fields[name].widget = forms.DateTimeInput(
-                {"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"
-            )
+            self.fields[name].widget = local_time()
         if not (self.is_bound or self.instance.pk or self.instance.competition):
             self.fields["time_zone"].widget.attrs["data-own-zone"] = True
         if self.instance.started_at or self.instance.is_over:

@@ -11,17 +11,15 @@ from django.utils import timezone
 
 from ladder.access import Actor
 from ladder.api.errors import blaming
-from ladder.api.staleness import WatchedForm
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import names
-from ladder.matches.models import LONGEST_SLUG
 from ladder.milestones import scoring, services
 from ladder.milestones.models import MOST_GAMES, Milestone
 from ladder.rulings.models import LONGEST_REASON
 from ladder.tournaments.forms import MomentField
 from ladder.tournaments.services import STILL_NOW
-from ladder.web.forms.base import Prose, Section, SiteForm, seat_ranges
-from ladder.web.forms.terms import ClockField, OptionsField, RulesField
+from ladder.web.forms.base import Prose, Section, SiteForm, local_time, seat_ranges
+from ladder.web.forms.with_terms import ContestedForm
 
 NUMBER = r"\d{1,7}(?:[.,]\d{1,4})?"
 TIER = re.compile(
@@ -29,10 +27,6 @@ TIER = re.compile(
     rf"(?P<points>{NUMBER})\s*(?:points?|pts?)?",
     re.IGNORECASE,
 )
-
-
-def local_time() -> forms.Widget:
-    return forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
 
 class TiersField(Prose):
@@ -58,7 +52,8 @@ class TiersField(Prose):
         return {"rate": round(rate / 100, 6), "points": points, "opponent": parts["opponent"]}
 
 
-class MilestoneForm(SiteForm, WatchedForm):
+class MilestoneForm(ContestedForm):
+    slug_help = "Its name in addresses and in the marks, such as week-2."
     also_on = ["opponent_names", "status"]
     description = Prose(max_length=5000, required=False)
     opponents = forms.MultipleChoiceField(
@@ -78,18 +73,14 @@ class MilestoneForm(SiteForm, WatchedForm):
     class Meta:
         model = Milestone
         fields = ["slug", *services.SETTINGS]
-        labels = {"memory_mb": "Memory in MB", "late_hours": "Late window, in hours"}
+        labels = {"late_hours": "Late window, in hours"}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         fields, milestone = self.fields, self.instance
         self.pinned = milestone.rivals if milestone.pk else []
         self.stored_due_at: datetime | None = milestone.due_at
-        fields["slug"].disabled = bool(milestone.pk)
-        fields["slug"].help_text = "Its name in addresses and in the marks, such as week-2."
         fields["due_at"] = MomentField(label="Deadline", widget=local_time())
-        fields["rules_version"] = RulesField(milestone.game)
-        fields["options"], fields["clock"] = OptionsField(milestone.game), ClockField()
         fields["table_size"].help_text = f"{fields['table_size'].help_text} {seat_ranges()}"
         self.offered = {str(version.pk): version for version in [*self.pinned, *self._active()]}
         choices: Any = fields["opponents"]
@@ -114,9 +105,6 @@ class MilestoneForm(SiteForm, WatchedForm):
     def _written(self, tier: scoring.Tier) -> str:
         whose = f"{self.pinned[tier.opponent - 1].bot}: " if tier.opponent else ""
         return f"{whose}{tier.rate * 100:g}% = {tier.points:.10g}"
-
-    def clean_slug(self) -> str:
-        return names.qualified(self.cleaned_data["slug"], self.instance.competition, LONGEST_SLUG)
 
     def clean(self) -> None:
         super().clean()
