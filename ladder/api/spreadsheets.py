@@ -5,7 +5,8 @@ from types import SimpleNamespace
 from typing import Any, cast
 
 from django.http import HttpResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+
+from ladder.api.downloads import attachment
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
@@ -28,10 +29,6 @@ def streamed_csv(filename: str, header: Sequence[str], rows: Rows) -> StreamingH
 def csv_file(header: Sequence[str], rows: Rows) -> bytes:
     """The same, to go in a zip."""
     return "".join(_lines(header, rows)).encode()
-
-
-def attachment(filename: str) -> dict[str, str]:
-    return {"Content-Disposition": content_disposition_header(True, filename) or ""}
 
 
 def _lines(header: Sequence[str], rows: Rows) -> Iterator[str]:

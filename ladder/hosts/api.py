@@ -11,8 +11,9 @@ from rest_framework.response import Response
 from ladder.access import Act
 from ladder.accounts.api import user_of
 from ladder.api.bodies import valid
+from ladder.api.downloads import attachment
 from ladder.api.paging import OldestFirst
-from ladder.api.spreadsheets import attachment, streamed_csv
+from ladder.api.spreadsheets import streamed_csv
 from ladder.competitions import names
 from ladder.competitions.api import OfACompetition
 from ladder.competitions.models import Participant

@@ -15,7 +15,8 @@ from rest_framework.utils.urls import replace_query_param
 
 from ladder.access import Actor
 from ladder.api import zips
-from ladder.api.spreadsheets import attachment, csv_file
+from ladder.api.downloads import attachment
+from ladder.api.spreadsheets import csv_file
 from ladder.matches import disclosure
 from ladder.matches.filters import FiltersFromAMatch
 from ladder.matches.models import Match

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from engines import game_ids
 from engines.assets import package_of
-from ladder.web import rules
+from ladder.web import markdown
 from ladder.web.authors_package import ROOT
 
 # A wheel has a copy of what lies outside the packages. An editable install's copy goes stale.
@@ -52,8 +52,8 @@ def for_authors() -> list[tuple[Page, str]]:
 
 
 @cache
-def rendered(name: str) -> rules.Rules:
-    return rules.render(pages()[name].text, _address_of)
+def rendered(name: str) -> markdown.Document:
+    return markdown.render(pages()[name].text, _address_of)
 
 
 @cache

@@ -18,8 +18,8 @@ from ladder.hosts import lifecycle
 from ladder.matches import extensions
 from ladder.removal import competitions as removal
 from ladder.web.forms.competitions import CodeForm, CompetitionForm, CopyForm, WelcomeForm
+from ladder.web.markdown import written
 from ladder.web.match_pages import match_page
-from ladder.web.rules import written
 from ladder.web.views import editing
 from ladder.web.views.common import (
     back,

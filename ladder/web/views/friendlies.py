@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from engines.study import Study
 from ladder.access import Act
-from ladder.api.spreadsheets import attachment
+from ladder.api.downloads import attachment
 from ladder.friendlies import opening, playing
 from ladder.friendlies.models import KEPT, Chair, Friendly
 from ladder.matches import disclosure

@@ -11,7 +11,7 @@ from django.views.decorators.cache import cache_control
 from engines import game_ids, get_game
 from engines.house import usual_rival
 from ladder import release, starters
-from ladder.api.spreadsheets import attachment
+from ladder.api.downloads import attachment
 from ladder.api.zips import zipped
 from ladder.web import authors_package, manual
 from ladder.web.forms.start import StarterForm

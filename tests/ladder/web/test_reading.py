@@ -13,7 +13,7 @@ from ladder.ladders.models import Ladder
 from ladder.matches.models import Match, SeatLog
 from ladder.rulings.models import Ruling
 from ladder.tournaments.models import Table, Tournament
-from ladder.web import bracket, charts, rules
+from ladder.web import bracket, charts, markdown
 from tests.ladder.tournaments import playing
 from tests.ladder.web.pages import visitor, words
 
@@ -126,5 +126,7 @@ def test_a_games_page_has_its_rules_and_schemas_or_only_its_schemas(client, monk
 
 
 def test_rules_link_to_no_file_and_carry_no_markup():
-    html = rules.render("# T\n<b>x</b> [a](../a.toml) [b](#c) ![d](https://example.org/d.png)").html
+    html = markdown.render(
+        "# T\n<b>x</b> [a](../a.toml) [b](#c) ![d](https://example.org/d.png)"
+    ).html
     assert html == '<p>&lt;b&gt;x&lt;/b&gt; <a>a</a> <a href="#c">b</a> d</p>\n'
