@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from engines.chance import nth_seed
 from ladder import access
-from ladder.access import Act
+from ladder.access import Act, Actor
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.api.errors import QuotaExceeded
@@ -117,6 +117,19 @@ def why_not_within(competition: Competition | None, bot: Bot) -> str:
     return ""
 
 
+def is_open_to(user: Actor, bot: Bot) -> bool:
+    """Whether its competition, if it is in one, lets this user challenge it."""
+    return bot.competition is None or (
+        access.may(user, Act.PLAY_WITHIN, bot) and not _is_kept_from(user, bot)
+    )
+
+
+def _is_kept_from(user: Actor, bot: Bot) -> bool:
+    if bot.competition and bot.is_reference and not bot.open_to_challenges:
+        return not people.acting_team(user, bot.competition).of_hosts
+    return False
+
+
 def _challenge_within(
     user: User, competition: Competition, bots: Sequence[Bot], games: int
 ) -> Team:
@@ -126,7 +139,7 @@ def _challenge_within(
     for bot in bots:
         if problem := why_not_within(competition, bot):
             raise ValidationError({"bots": problem})
-        if bot.is_reference and not (bot.open_to_challenges or team.of_hosts):
+        if _is_kept_from(user, bot):
             raise ValidationError({"bots": f"The hosts have not opened {bot} to challenges."})
     for _ in range(games):
         limits.spend_practice(team)

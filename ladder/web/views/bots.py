@@ -16,7 +16,7 @@ from ladder.ladders import services as ladders
 from ladder.ladders import standings
 from ladder.ladders.matchmaker import why_left_out
 from ladder.ladders.models import Entry, Ladder
-from ladder.matches import extensions
+from ladder.matches import challenges, extensions
 from ladder.matches.search import Search
 from ladder.matches.summary import summarise
 from ladder.tournaments.models import Tournament
@@ -72,7 +72,7 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         "forfeits": match_page(request.user, 5, bot=bot, forfeited=True).matches,
         "summary": summarise(request.user, Search(bots=[bot])),
         "tournaments": _tournaments(request.user, bot),
-        "may_challenge": bot.active_version and _is_open_to(request.user, bot),
+        "may_challenge": bot.active_version and challenges.is_open_to(request.user, bot),
         "may_play": not why_not_met(request.user, bot),
         "chosen": choices.last(bot),
         **rulings.listed(request, bot=bot),
@@ -87,12 +87,6 @@ def bot(request: HttpRequest, name: str) -> HttpResponse:
         context |= {"yours": True, "hosting": fleet.hosting(bot.competition_id)}
         context["key_warning"] = bot.kind == Bot.Kind.REMOTE and services.key_warning(bot)
     return render(request, "bots/bot.html", context)
-
-
-def _is_open_to(user: Actor, bot: Bot) -> bool:
-    if bot.is_reference and not bot.open_to_challenges:
-        return access.may(user, Act.PLAY_AGAIN, bot)
-    return bot.competition is None or access.may(user, Act.PLAY_WITHIN, bot)
 
 
 def _places(user: Actor, bot: Bot) -> list[tuple[Ladder, Entry | None, str]]:
