@@ -8,7 +8,7 @@ from itertools import islice
 from benchmarks.pairing import play_swiss
 from benchmarks.ratings import draw_field, uniform
 from benchmarks.speed.figures import Figure, Scale
-from ladder.rating.fit import fit
+from ladder.rating.fit import Result, fit_results
 
 SECONDS_AT_MOST = 10
 
@@ -22,8 +22,9 @@ def measure(scale: Scale) -> Iterator[Figure]:
 
     matches, bots = scale.pick((100_000, 2000), quick=(1000, 20))
     chance = random.Random("speed")
-    finishes = list(islice(uniform(draw_field(bots, 300, chance), 4, chance), matches))
+    finishes = islice(uniform(draw_field(bots, 300, chance), 4, chance), matches)
+    results = [Result(finish, range(4), deal) for deal, finish in enumerate(finishes)]
     began = time.process_time()
-    fit(finishes)
+    fit_results(results)
     what = f"Fit, {matches:,} four-seat matches of {bots:,} bots"
     yield Figure(what, time.process_time() - began, "s", at_most=SECONDS_AT_MOST)
