@@ -15,42 +15,63 @@ from ladder.bots import choices
 from ladder.bots.models import Bot, BotVersion, Choice
 from ladder.competitions import log
 from ladder.competitions.models import Competition
+from ladder.milestones import selection
 from ladder.milestones.models import Milestone, Run
 from ladder.tournaments.models import Entry, Tournament
+
+# A team's id and name, and the name of its source in the storage.
+Archive = tuple[int, str, str]
 
 
 def sources(
     user: Actor, competition: Competition, contest: Milestone | Tournament | None = None
 ) -> Iterator[bytes]:
-    """Of that contest. With none, what each team had graded last, or would if none has been."""
+    """Of that contest. With none, what each team had graded last, or else will have next."""
     access.require(user, Act.OVERSEE, competition)
-    version = _versions(competition, contest).exclude(version__status=BotVersion.Status.REMOVED)
-    teams = competition.teams.competing().annotate(
-        file=Subquery(version.exclude(version__file="").values("version__file")[:1])
-    )
-    rows = teams.exclude(file=None).order_by("pk").values_list("pk", "name", "file")
-    if first := rows.first():
+    rows = _archives(competition, contest)
+    if rows:
         # Now, while storage that is away can still be answered with an error.
-        default_storage.exists(first[2])
+        default_storage.exists(rows[0][2])
     log.note(user, competition, f"Downloaded the sources of {contest or competition}.")
     return zips.streamed(_members(rows))
 
 
-def _versions(competition: Competition, contest: Milestone | Tournament | None) -> QuerySet[Any]:
+def _archives(competition: Competition, contest: Milestone | Tournament | None) -> list[Archive]:
+    teams = competition.teams.competing().order_by("pk")
+    coming = _next_milestone(competition, contest)
+    chosen = selection.selections(coming, teams, choices.VALIDATED) if coming else []
+    to_grade = {each.team.pk: each.version.file.name for each in chosen if each.version}
+    versions = _versions(competition, contest, coming)
+    kept = versions.exclude(version__status=BotVersion.Status.REMOVED).exclude(version__file="")
+    rows = teams.values_list("pk", "name", Subquery(kept.values("version__file")[:1]))
+    return [(pk, name, file) for pk, name, played in rows if (file := played or to_grade.get(pk))]
+
+
+def _next_milestone(
+    competition: Competition, contest: Milestone | Tournament | None
+) -> Milestone | None:
+    unfinished = competition.milestones.exclude(status=Milestone.Status.FINISHED)
+    asked = unfinished.filter(contest=contest.contest_id) if contest else unfinished
+    return asked.order_by("due_at", "pk").first()
+
+
+def _versions(
+    competition: Competition, contest: Milestone | Tournament | None, coming: Milestone | None
+) -> QuerySet[Any]:
     """Rows that have a `version` of the outer team, the one wanted first."""
     if isinstance(contest, Tournament):
         entries = Entry.objects.filter(tournament=contest, bot__team=OuterRef("pk"))
         return entries.exclude(version=None).order_by("final_place", "seeding")
     graded = Run.objects.filter(counts=True, milestone__competition=competition)
-    if contest or graded.exists():
+    if contest or coming or graded.exists():
         wanted = graded.filter(milestone=contest) if contest else graded
         return wanted.filter(team=OuterRef("pk")).exclude(version=None).order_by("-deadline", "-pk")
     hosted = Choice.objects.filter(bot__team=OuterRef("pk"), bot__kind=Bot.Kind.HOSTED)
     return hosted.filter(version__status__in=choices.VALIDATED).order_by("-pk")
 
 
-def _members(teams: QuerySet[Any]) -> Iterator[zips.Member]:
-    for pk, name, file in teams.iterator(100):
+def _members(archives: list[Archive]) -> Iterator[zips.Member]:
+    for pk, name, file in archives:
         folder = folder_of(pk, name)
         with default_storage.open(file) as stored, ZipFile(stored) as source:
             for member in source.infolist():

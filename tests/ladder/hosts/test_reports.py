@@ -78,3 +78,21 @@ def test_hosts_pages_and_exports_take_as_many_queries_for_more_people(course):
                 assert hana.get(page).getvalue()
             counted[-1][page] = len(queries)
     assert counted[0] == counted[1]
+
+
+def test_before_a_team_is_graded_the_export_has_what_would_be_played(course):
+    red, blue = f"Red-{course.red['id']}/bot.py", f"Blue-{course.blue['id']}/bot.py"
+    course.upload("ann", "red", "print('red 2')")
+    assert sources(course) == {red: "print('red 2')", blue: "print('blue 1')"}
+    course.milestone("m2", due_at=later(days=9))
+    url = course.milestone(late_hours=24)
+    ok(course.api("ann").post(f"{url}hand-in/", {"bot": "red@cs101", "version": 1}))
+    time_passes(hours=2)
+    course.upload("bea", "blue", "print('blue 2')")
+    wanted = {red: "print('red 1')", blue: "print('blue 1')"}
+    assert sources(course) == sources(course, "?milestone=m1") == wanted
+    assert sources(course, "?milestone=m2") == {red: "print('red 2')", blue: "print('blue 2')"}
+    ok(course.host.post(f"{url}extensions/", {"team": "Red", "due_at": later(days=3)}))
+    time_passes(hours=24)
+    course.play()
+    assert sources(course) == sources(course, "?milestone=m1") == wanted
