@@ -9,8 +9,8 @@ from itertools import groupby, permutations
 
 from django.db.models import F
 
+from engines import SetupError, get_game
 from engines.records import winning_place
-from engines.registry import ties_win
 from ladder import bulk
 from ladder.bots import services as bots
 from ladder.bots.models import Bot
@@ -132,7 +132,7 @@ def count(season: Season, rated: Iterable[Lines], sign: int) -> None:
     """Add these matches to the running totals or, with a sign of -1, take them off."""
     totals: dict[int, Counter[str]] = defaultdict(Counter)
     records: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-    counted, shared_wins = 0, ties_win(season.terms["game"], season.terms["rules_version"])
+    counted, shared_wins = 0, _ties_win(season)
     for lines in rated:
         counted += sign
         winning = winning_place([line.place for line in lines], shared_wins)
@@ -155,5 +155,13 @@ def count(season: Season, rated: Iterable[Lines], sign: int) -> None:
     )
     bulk.add_to_each(HeadToHead, ["entry_id", "opponent_id"], list(RESULTS.values()), records)
     Season.objects.filter(pk=season.pk).update(
-        rated_matches=F("rated_matches") + counted, revision=F("revision") + 1
+        rated_matches=F("rated_matches") + counted, revision=F("revision") + 1, ties_win=shared_wins
     )
+
+
+def _ties_win(season: Season) -> bool:
+    """A match must be taken off as it was counted, even if its game has gone missing since."""
+    try:
+        return get_game(season.terms["game"], season.terms["rules_version"]).ties_win
+    except SetupError:
+        return Season.objects.values_list("ties_win", flat=True).get(pk=season.pk)

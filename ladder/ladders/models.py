@@ -133,6 +133,8 @@ class Season(models.Model):
     recount_from = models.PositiveBigIntegerField(null=True, blank=True)
     # The ladder's terms when the season closed.
     final_terms = models.JSONField(null=True, blank=True)
+    # Whether a shared first place is a win, as its game last said. The game may go missing.
+    ties_win = models.BooleanField(default=True)
     # Rises with each change to the ledger. The fit is stale while it is behind.
     revision = models.PositiveIntegerField(default=0)
     fitted_revision = models.PositiveIntegerField(default=0)

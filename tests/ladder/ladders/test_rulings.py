@@ -5,10 +5,13 @@ import random
 import pytest
 
 from ladder.bots import services as bots
+from ladder.ladders import rulings
 from ladder.ladders.models import Season
+from tests.ladder.access.test_missing_game import take_away
 from tests.ladder.ladders.running import (
     URL,
     entrants,
+    entry_of,
     ledger_ratings,
     new_ladder,
     played,
@@ -171,3 +174,25 @@ def test_a_draw_waits_for_the_ranking_that_a_ruling_leaves(api):
     tick(60)
     playing.tick(cup)
     assert cup.entries.get(seeding=1).bot == a
+
+
+def test_a_draw_that_nobody_won_is_voided_as_such_while_its_game_is_missing(
+    ladder, organiser, monkeypatch
+):
+    bots = entrants(ladder, "ab")
+    played(ladder, bots)
+    draw = played(ladder, bots, [1, 1])
+    played(ladder, bots[::-1])
+    tick()
+    take_away(monkeypatch)
+
+    def counts():
+        return [(entry.games, entry.wins) for entry in map(entry_of, bots)]
+
+    assert counts() == [(3, 1)] * 2
+    ruling = rulings.void_match(organiser, ladder, draw, "Agreed beforehand.")
+    assert counts() == [(2, 1)] * 2
+    rulings.reverse(organiser, ruling, "It was not.")
+    assert counts() == [(3, 1)] * 2
+    rulings.rebuild(organiser, ladder.season)
+    assert counts() == [(3, 1)] * 2
