@@ -135,8 +135,10 @@ class UploadSerializer(serializers.Serializer):
     go_live = serializers.BooleanField(
         default=True, help_text="If false, it is validated, and then waits to be activated."
     )
+    # `ladder submit --game` of 1.0.0 overrules bot.toml, and sends only the file.
     any_game = serializers.BooleanField(
-        default=False, help_text="If true, it is taken though its bot.toml names another game."
+        default=True,
+        help_text="If false, a bot.toml of another game is refused. Otherwise it gets a warning.",
     )
     file = serializers.FileField(
         required=False, help_text="A source file, a zip or a tar.gz. Remote bots send none."

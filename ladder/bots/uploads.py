@@ -148,13 +148,9 @@ def _store(bot: Bot, upload: File, keep: Keep, any_game: bool) -> dict[str, obje
             raise ValidationError(
                 {"file": f"This bot is in {packed.language}, and this site runs only {offered}."}
             )
-        if packed.game not in (None, bot.game) and not any_game:
-            raise ValidationError(
-                {
-                    "file": f"Its bot.toml is for {printable(packed.game or '')[:40]}, and {bot} "
-                    f"plays {bot.game}. Send other files, or change `game`."
-                }
-            )
+        mismatch = _other_game(bot, packed.game)
+        if mismatch and not any_game:
+            raise ValidationError({"file": f"{mismatch} Send other files, or change `game`."})
         if bot.team:
             limits.check_language(bot.team, packed.language)
         with target.open("rb") as archive:
@@ -167,8 +163,14 @@ def _store(bot: Bot, upload: File, keep: Keep, any_game: bool) -> dict[str, obje
         "builder": packed.builder,
         "entry": packed.entry,
         "built": packed.how,
-        "warnings": packed.warnings,
+        "warnings": [mismatch, *packed.warnings] if mismatch else packed.warnings,
     }
+
+
+def _other_game(bot: Bot, named: str | None) -> str:
+    if named in (None, bot.game):
+        return ""
+    return f"Its bot.toml is for {printable(named or '')[:40]}, and {bot} plays {bot.game}."
 
 
 @contextmanager

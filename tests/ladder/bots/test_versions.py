@@ -15,6 +15,7 @@ from ladder.bots.models import Worker
 from ladder.matches import attempts, dispatch, recovery, validation
 from ladder.matches import services as matches
 from ladder.matches.models import Match
+from tests.ladder.web.pages import visitor, words
 from tests.support.rows import GAME, add_workers, begin, client_of, finish, hello, remote_bot
 from workers.seats.base import BotFault
 from workers.tickets import Report, SeatReport
@@ -163,12 +164,21 @@ def test_an_upload_says_how_it_was_read_and_that_it_is_unchanged_to_its_owner_al
 
 
 def test_a_bot_toml_of_another_game_is_refused_unless_overruled(ada, bot):
-    content = zip_of({"bot.py": "", "bot.toml": 'game = "Chess"'})
-    refused = upload(ada, "bot.zip", content)
+    def send(**fields):
+        content = zip_of({"bot.py": "", "bot.toml": 'game = "Chess"'})
+        return {"file": SimpleUploadedFile("bot.zip", content), **fields}
+
+    said = f"is for chess, and mine plays {GAME}"
+    refused = client_of(ada).post(VERSIONS, send(any_game=False), format="multipart")
     assert refused.status_code == 400
-    assert f"is for chess, and mine plays {GAME}" in str(refused.json())
-    sent = {"file": SimpleUploadedFile("bot.zip", content), "any_game": True}
-    assert client_of(ada).post(VERSIONS, sent, format="multipart").json()["number"] == 1
+    assert said in str(refused.json())
+    assert said in words(visitor(ada).post("/bots/mine/versions/", send(), follow=True))
+    taken = client_of(ada).post(VERSIONS, send(any_game=True), format="multipart")
+    assert taken.json()["number"] == 1
+    # All that `ladder submit --game` of 1.0.0 sends.
+    taken = client_of(ada).post(VERSIONS, send(), format="multipart").json()
+    assert taken["number"] == 2
+    assert said in taken["warnings"][0]
 
 
 def test_a_package_that_the_site_lacks_is_refused_before_any_build(ada, bot):
