@@ -121,6 +121,15 @@ def test_members_meet_a_reference_bot_only_where_hosts_allow(course):
     assert [seat["bot"] for seat in logs] == ["red@cs101"]
 
 
+def test_a_reference_bots_page_offers_a_challenge_only_to_those_who_may_make_it(course):
+    course.upload("hana", "ref")
+    User.objects.filter(username="bea").update(is_organiser=True)
+    for who, may in {"tara": True, "ann": False, "bea": False}.items():
+        page = visitor(User.objects.get(username=who)).get("/bots/ref@cs101/")
+        made = challenge(course, who, "red@cs101", "ref@cs101").status_code == 201
+        assert (">Challenge</a>" in page.text, made) == (may, may), who
+
+
 def test_challenges_and_practice_share_a_teams_daily_allowance(course):
     ok(course.host.patch(course.url, {"practice_per_day": 2}))
     practice = f"{course.milestone()}practice/"
