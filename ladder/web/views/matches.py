@@ -36,9 +36,10 @@ NAMES_SUGGESTED = 500
 
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
     match = Match.objects.with_seats().find(request.user, match_id)
-    # A waiting page polls. There is something to watch now, and the viewer needs a fresh page.
+    # A waiting page polls. The viewer needs a fresh page, and a new status changes all of it.
     watchable = match.status != Match.Status.QUEUED and not match.withheld
-    if watchable and is_poll(request):
+    has_moved_on = request.GET.get("shown", match.status) != match.status
+    if is_poll(request) and (watchable or has_moved_on):
         return HttpResponseClientRefresh()
     lines = {line.seat: line for line in match.ledger.all()}
     seats = sorted(match.seats.all(), key=lambda seat: seat.place or 0)

@@ -1,5 +1,7 @@
 """A ladder with shared deals: its sets, and that no deal gets out before its set has ended."""
 
+import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -75,6 +77,23 @@ def test_a_deal_is_withheld_from_all_until_its_last_match_has_ended(one_set, org
     finish(third, [1, 2, 3])
     tick()
     assert answers() == [200, 200]
+
+
+def test_the_page_of_a_withheld_match_reloads_when_its_status_changes(one_set, client):
+    _, (_, second, _) = one_set
+    address = second.get_absolute_url()
+
+    def reloads(page):
+        sent = json.loads(re.search("hx-vals='(.*?)'", page.text)[1])
+        return "HX-Refresh" in client.get(address, sent, headers={"HX-Request": "true"})
+
+    queued = client.get(address)
+    assert not reloads(queued)
+    begin(second)
+    running = client.get(address)
+    assert (reloads(queued), reloads(running)) == (True, False)
+    matches.cancel(SITE, second)
+    assert reloads(running)
 
 
 def test_a_set_is_published_while_another_goes_on():
