@@ -26,9 +26,9 @@ from tests.support.site import free_port, wait_for
 DEPLOY = Path(__file__).parents[2] / "deploy"
 
 
-def documented(heading):
+def documented(heading, page="operations"):
     """The arguments of each `docker compose` in the code blocks of a section of the manual."""
-    manual = (DEPLOY.parent / "docs/operations.md").read_text()
+    manual = (DEPLOY.parent / f"docs/{page}.md").read_text()
     section = manual.split(f"\n## {heading}")[1].split("\n## ")[0]
     lines = re.findall(r"^docker compose (.*)", section, re.MULTILINE)
     return [shlex.split(line, comments=True) for line in lines]

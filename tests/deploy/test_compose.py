@@ -160,12 +160,12 @@ def test_a_worker_gets_only_addresses_and_a_token_under_compose_and_systemd(depl
 def test_the_number_of_workers_is_kept_in_the_env_file_where_every_up_finds_it(tmp_path, workers):
     services = Deployment(tmp_path, 0, {}, WORKERS=str(workers)).services
     assert services["worker"]["scale"] == workers
-    for arguments in documented("A deployment") + documented("Upgrading"):
+    for arguments in documented("A deployment") + documented("For an operator", "upgrading"):
         assert not any(word.startswith("--scale") for word in arguments)
 
 
 def test_the_upgrades_down_lets_a_match_finish_before_anything_that_it_needs_stops(deployment, web):
-    assert documented("Upgrading")[-2:] == [["down"], ["up", "--detach"]]
+    assert documented("For an operator", "upgrading")[-2:] == [["down"], ["up", "--detach"]]
     (think := deployment.folder / "think").touch()
     match_id = challenge(web)
     address = f"/api/v1/matches/{match_id}/"
