@@ -135,10 +135,8 @@ class UploadSerializer(serializers.Serializer):
     go_live = serializers.BooleanField(
         default=True, help_text="If false, it is validated, and then waits to be activated."
     )
-    # `ladder submit --game` of 1.0.0 overrules bot.toml, and sends only the file.
     any_game = serializers.BooleanField(
-        default=True,
-        help_text="If false, a bot.toml of another game is refused. Otherwise it gets a warning.",
+        default=False, help_text="If true, a bot.toml of another game gets only a warning."
     )
     file = serializers.FileField(
         required=False, help_text="A source file, a zip or a tar.gz. Remote bots send none."

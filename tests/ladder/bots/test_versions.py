@@ -169,16 +169,13 @@ def test_a_bot_toml_of_another_game_is_refused_unless_overruled(ada, bot):
         return {"file": SimpleUploadedFile("bot.zip", content), **fields}
 
     said = f"is for chess, and mine plays {GAME}"
-    refused = client_of(ada).post(VERSIONS, send(any_game=False), format="multipart")
+    refused = client_of(ada).post(VERSIONS, send(), format="multipart")
     assert refused.status_code == 400
     assert said in str(refused.json())
     assert said in words(visitor(ada).post("/bots/mine/versions/", send(), follow=True))
     taken = client_of(ada).post(VERSIONS, send(any_game=True), format="multipart")
     assert taken.json()["number"] == 1
-    # All that `ladder submit --game` of 1.0.0 sends.
-    taken = client_of(ada).post(VERSIONS, send(), format="multipart").json()
-    assert taken["number"] == 2
-    assert said in taken["warnings"][0]
+    assert said in taken.json()["warnings"][0]
 
 
 def test_a_package_that_the_site_lacks_is_refused_before_any_build(ada, bot):
