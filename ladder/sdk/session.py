@@ -3,6 +3,7 @@
 import reprlib
 import sys
 from collections.abc import Callable
+from functools import lru_cache
 from numbers import Integral, Number
 from typing import Any
 
@@ -136,6 +137,7 @@ def warm_up(game_id: str) -> None:
         _decoder(game.under(version))
 
 
+@lru_cache(maxsize=32)
 def _decoder(game: Game) -> Decoder[Any]:
     decide: Any = Decide
     return Decoder(decide[game.view_type, game.move_type, game.event_type] | Start | End)

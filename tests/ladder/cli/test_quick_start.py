@@ -29,6 +29,8 @@ print(json.dumps({
     "ctrl_c": str(signal.getsignal(signal.SIGINT)), "customised": getattr(sys, "customised", 0),
 }), file=sys.stderr)
 """
+# A function and its globals hold each other, so only a collection frees them.
+LEFT_OPEN = "def unused(): pass\nnotes = open('notes', 'w')\nnotes.write('learnt')\n"
 ITS_PARENT = "import os; print(os.getppid(), flush=True)\n"
 
 
@@ -89,6 +91,7 @@ def test_nothing_is_carried_over_and_a_template_is_retired(tmp_path, monkeypatch
         "run(lambda turn: 1 / 0)",
         "def broken(:",
         "raise SystemExit(7)",
+        "pass",
         "import os; run(lambda turn: os.kill(os.getpid(), 9))",
     ],
 )
@@ -104,11 +107,32 @@ def test_a_fork_is_held_to_the_memory_limit(tmp_path):
     assert "more than 50 MB" in play(bot._replace(capped=True), memory=50).faults[0].detail
 
 
-def test_a_file_that_is_left_open_is_flushed(tmp_path):
-    # A function and its globals hold each other, so only a collection frees them.
-    kept = "def unused(): pass\n"
-    play(write(tmp_path, f"{kept}notes = open('notes', 'w')\nnotes.write('learnt')\n{PLAY}"))
+def test_a_script_that_has_gone_reads_the_same(tmp_path):
+    bot = write(tmp_path, PLAY)
+    (tmp_path / "bot.py").unlink()
+    assert "exited with code 2" in play(bot).faults[0].detail
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        LEFT_OPEN,
+        f"{LEFT_OPEN}import gc; gc.freeze()\ndel unused\n",
+        "import atexit, pathlib; atexit.register(pathlib.Path('notes').write_text, 'learnt')\n",
+        "from ctypes import CDLL, c_void_p\nlibc = CDLL(None)\nlibc.fopen.restype = c_void_p\n"
+        "libc.fputs(b'learnt', c_void_p(libc.fopen(b'notes', b'w')))\n",
+    ],
+    ids=["open", "frozen", "atexit", "native"],
+)
+def test_what_is_left_for_the_exit_is_written(tmp_path, source):
+    play(write(tmp_path, source + PLAY))
     assert (tmp_path / "notes").read_text() == "learnt"
+
+
+def test_a_fork_with_nothing_left_to_do_is_not_taken_apart(tmp_path):
+    spy = "import os; os._exit = lambda code, real=os._exit: (os.write(2, b'left'), real(code))\n"
+    held_back = "import sys; sys.stderr.reconfigure(write_through=False); print('so', end=' ')\n"
+    assert play(write(tmp_path, f"import heapq\n{spy}{PLAY}{held_back}")).logs[0] == "so left"
 
 
 def test_a_module_beside_the_bot_still_comes_first(tmp_path):

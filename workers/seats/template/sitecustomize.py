@@ -11,6 +11,8 @@ import sys
 
 SETTING = "LADDER_TEMPLATE"
 STREAMS = 3
+# They hold files open, or load code that may, with no `__del__` to show for it.
+NATIVE_HOLDERS = ("_ctypes", "_dbm", "_gdbm", "_sqlite3")
 
 
 def _step_aside() -> None:
@@ -26,10 +28,52 @@ def _step_aside() -> None:
         sys.modules[__name__] = this
 
 
-def _thaw_if_needed() -> None:
-    """What is frozen can keep the script's objects alive, so that an open file is never flushed."""
-    if any(hasattr(type(each), "__del__") for each in gc.get_objects()):
-        gc.unfreeze()
+class _Ending:
+    """A fork's exit handler, which runs after the script's own.
+
+    Taking Python apart copies most pages that the fork shares, which costs more than all the rest
+    of its start and end. So that is left out wherever nobody could tell.
+    """
+
+    def __init__(self) -> None:
+        self._is_last = not atexit._ncallbacks()
+        self._first_loader = sys.modules["__main__"].__loader__
+
+    def __call__(self) -> None:
+        made = gc.get_objects()
+        # This object is missing if the script has frozen it, and others along with it.
+        sees_all = any(each is self for each in made)
+        if not sees_all or any(map(_has_last_duties, made)):
+            # What is frozen can keep the script's objects alive, and an open file unflushed.
+            gc.unfreeze()
+        elif self._is_last and self._ran_through():
+            _leave()
+
+    def _ran_through(self) -> bool:
+        """Only then is the exit code known. Python removes `__file__`, except after `sys.exit`."""
+        main = getattr(sys.modules.get("__main__"), "__dict__", {})
+        began = main.get("__loader__", self._first_loader) is not self._first_loader
+        return began and "__file__" not in main and not hasattr(sys, "last_value")
+
+
+def _has_last_duties(thing: object) -> bool:
+    """Whether it has a finaliser, or is the record of an import of native code that may."""
+    if type(thing) is not type(__spec__):
+        return hasattr(type(thing), "__del__")
+    name, origin = vars(thing)["name"], str(vars(thing)["origin"])
+    return name in NATIVE_HOLDERS or (
+        origin.endswith(".so") and name not in sys.stdlib_module_names
+    )
+
+
+def _leave() -> None:
+    try:
+        for stream in filter(None, (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__)):
+            stream.flush()
+    except Exception:
+        # Python has its own way with a stream that is closed or broken.
+        return
+    os._exit(0)
 
 
 def _serve(descriptor: str, preamble: str) -> None:
@@ -46,7 +90,6 @@ def _serve(descriptor: str, preamble: str) -> None:
         os._exit(0)
     # A collection would copy every page that the fork shares.
     gc.freeze()
-    atexit.register(_thaw_if_needed)
     with socket.socket(fileno=int(descriptor)) as referee:
         referee.send(b"0")
         while True:
@@ -69,6 +112,7 @@ def _serve(descriptor: str, preamble: str) -> None:
 try:
     _step_aside()
     _serve(*os.environ.pop(SETTING).split(maxsplit=1))
+    atexit.register(_Ending())
 except BaseException:
     # Or Python would report it, and go on to run the script.
     os._exit(1)
