@@ -43,9 +43,9 @@ def checksum(plan: Plan, times: list[int | None]) -> str:
 
 
 class Match:
-    """Hands each line of the replay to `write` as it comes about."""
+    """Hands each line of the replay to `write` as it comes about. Without that, none is made."""
 
-    def __init__(self, plan: Plan, write: Callable[[AnyLine], None]) -> None:
+    def __init__(self, plan: Plan, write: Callable[[AnyLine], None] | None) -> None:
         players = len(plan.seats)
         self.game = get_game(plan.game, plan.rules_version)
         options = msgspec.to_builtins(self.game.parse_options(plan.options))
@@ -58,8 +58,9 @@ class Match:
         self._asked = [0] * players
         self._untold = [self.state.events(seat) for seat in range(players)]
         self._times: list[int | None] = []
-        self._write_header()
-        self._write_snapshot()
+        if write:
+            write(self._header())
+            write(self._snapshot())
 
     @property
     def to_act(self) -> int | None:
@@ -94,6 +95,8 @@ class Match:
         state.apply(move)
         for watcher, untold in enumerate(self._untold):
             untold += state.events(watcher)
+        if self._write is None:
+            return
         events = state.all_events()
         text = [event.text() for event in events]
         default = self.faults[seat] is not None
@@ -101,15 +104,16 @@ class Match:
         self._times += time_ms, time_left_ms
         self._snapshot_is_current = False
         if state.turn != turn:
-            self._write_snapshot()
+            self._write(self._snapshot())
 
     def play_default(self, seat: int) -> None:
         self.play(seat, self.state.default_move(), 0, 0)
 
     def forfeit(self, seat: int, cause: Cause, time_left_ms: int | None = None) -> None:
         self.faults[seat] = cause
-        self._write(Forfeit(seat, cause, time_left_ms))
-        self._times.append(time_left_ms)
+        if self._write:
+            self._write(Forfeit(seat, cause, time_left_ms))
+            self._times.append(time_left_ms)
 
     def outcome(self) -> Outcome:
         """The game's outcome, with the seats that forfeited ranked last together."""
@@ -122,8 +126,10 @@ class Match:
         return Outcome(places_by(merits), played.scores, FORFEIT if cut_short else played.reason)
 
     def finish(self) -> None:
+        if self._write is None:
+            return
         if not self._snapshot_is_current:
-            self._write_snapshot()
+            self._write(self._snapshot())
         outcome = self.outcome()
         digest = checksum(self.plan, self._times)
         self._write(Ending(outcome.places, outcome.scores, outcome.reason, self.faults, digest))
@@ -132,18 +138,17 @@ class Match:
         events, self._untold[seat] = self._untold[seat], []
         return events
 
-    def _write_header(self) -> None:
+    def _header(self) -> Header:
         events = self.state.all_events()
-        header = Header(
+        return Header(
             format=FORMAT,
             components=self.game.components,
             events=events,
             text=[event.text() for event in events],
             **msgspec.structs.asdict(self.plan),
         )
-        self._write(header)
 
-    def _write_snapshot(self) -> None:
+    def _snapshot(self) -> Snapshot:
         state = self.state
-        self._write(Snapshot(state.turn, state.snapshot(), state.outcome().scores))
         self._snapshot_is_current = True
+        return Snapshot(state.turn, state.snapshot(), state.outcome().scores)

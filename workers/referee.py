@@ -30,7 +30,7 @@ class Result(msgspec.Struct):
     decisions: list[int]
     time_ms: list[int]
     logs: list[str]
-    # Empty if the match was too long for a replay that can be read.
+    # Empty if none was wanted, or the match was too long for one that can be read.
     replay: bytes
     usage: list[Usage] = []
     slowest_move_ms: list[int] = []
@@ -39,23 +39,35 @@ class Result(msgspec.Struct):
 
 
 def play_match(
-    plan: Plan, seats: Sequence[Seat], watch: Watch | None = None, *, needs_replay: bool = False
+    plan: Plan,
+    seats: Sequence[Seat],
+    watch: Watch | None = None,
+    *,
+    needs_replay: bool = False,
+    keep_replay: bool = True,
 ) -> Result:
     """A bot's fault is part of the result; a PlatformFault is raised. Seats are always closed.
 
     `watch` is called after the set-up and after every decision, and may raise to abort.
     With `needs_replay`, a match that outgrows a replay ends there, as a PlatformFault.
+    Without that or `keep_replay`, none is written.
     """
     with ExitStack() as cleanup:
         for seat in seats:
             cleanup.callback(seat.close)
-        referee = Referee(plan, seats, needs_replay)
+        referee = Referee(plan, seats, needs_replay, keep_replay)
         referee.play(watch or (lambda state: None))
     return referee.result()
 
 
 class Referee:
-    def __init__(self, plan: Plan, seats: Sequence[Seat], needs_replay: bool = False) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        seats: Sequence[Seat],
+        needs_replay: bool = False,
+        keep_replay: bool = True,
+    ) -> None:
         if len(seats) != len(plan.seats):
             raise ValueError(f"The plan has {len(plan.seats)} seats, not {len(seats)}.")
         self._seats = seats
@@ -65,8 +77,8 @@ class Referee:
         self._decisions = [0] * len(seats)
         self._wall_seconds = [0.0] * len(seats)
         self._needs_replay = needs_replay
-        self._replay = ReplayWriter()
-        self.match = Match(plan, self._replay.write)
+        self._replay = ReplayWriter() if needs_replay or keep_replay else None
+        self.match = Match(plan, self._replay.write if self._replay else None)
 
     def play(self, watch: Watch) -> None:
         match = self.match
@@ -90,7 +102,7 @@ class Referee:
         self._check_replay()
 
     def result(self) -> Result:
-        replay = self._replay.finish()
+        replay = self._replay.finish() if self._replay else b""
         self._check_replay()
         return Result(
             outcome=self.match.outcome(),
@@ -106,7 +118,7 @@ class Referee:
         )
 
     def _check_replay(self) -> None:
-        if self._needs_replay and self._replay.excess:
+        if self._needs_replay and self._replay and self._replay.excess:
             raise PlatformFault(
                 f"The match is too long for a replay, which holds {self._replay.excess} at most. "
                 "Lower its round_cap."

@@ -8,7 +8,7 @@ replay.
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import cycle, islice
 from subprocess import PIPE, Popen
@@ -21,8 +21,9 @@ from benchmarks.speed.figures import Figure, Scale
 from benchmarks.speed.interleaving import beside_bare
 from benchmarks.speed.modes import PAIR, Mode, default_modes
 from benchmarks.speed.timing import CHILDREN, OURSELVES
-from ladder.cli.local_play import Contender, load_contender
+from ladder.cli.local_play import load_contender
 from workers.referee import Watch
+from workers.seats.base import Seat
 from workers.seats.templates import FORKS_PER_TEMPLATE, end_templates
 
 SEEDS = ["a", "b", "c"]
@@ -36,10 +37,9 @@ def measure(scale: Scale) -> Iterator[Figure]:
         lines = [msgspec.json.encode(question) for question in questions]
         messages = [json.loads(line) for line in lines[:: 1 + len(lines) // 300]]
         # Only a bot whose game is known starts as a fork.
-        forked = partial(
-            _play, mode, bot._replace(game=mode.game.id), scale.pick(FORKS_PER_TEMPLATE, quick=1)
-        )
-        unforked = partial(_play, mode, bot, scale.pick(len(SEEDS), quick=1))
+        seat = partial(bot.seat, game=mode.game.id)
+        forked = partial(_play, mode, seat, scale.pick(FORKS_PER_TEMPLATE, quick=1))
+        unforked = partial(_play, mode, bot.seat, scale.pick(len(SEEDS), quick=1))
         with Popen([sys.executable, plain_bot.__file__], stdin=PIPE, stdout=PIPE) as echo:
             exchange, helpers = partial(_exchange, echo, cycle(messages)), {"echo": [echo.pid]}
             # Its start is no part of the baseline.
@@ -55,10 +55,10 @@ def measure(scale: Scale) -> Iterator[Figure]:
         yield Figure("  with a new Python for each seat", *rates)
 
 
-def _play(mode: Mode, bot: Contender, matches: int, watch: Watch) -> int:
+def _play(mode: Mode, seat: Callable[[str], Seat], matches: int, watch: Watch) -> int:
     decisions = 0
     for seed in islice(cycle(SEEDS), matches):
-        decisions += sum(mode.play([bot.seat(seed) for _ in range(PAIR)], seed, watch).decisions)
+        decisions += sum(mode.play([seat(seed) for _ in range(PAIR)], seed, watch).decisions)
     # Until a template has ended, neither its CPU time nor that of its forks is counted.
     end_templates()
     return decisions

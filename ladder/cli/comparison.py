@@ -52,7 +52,7 @@ class SetJob:
         points, forfeits, replays = 0, [], []
         for new_seat in range(self.players):
             seated = [self.new if seat == new_seat else self.old for seat in range(self.players)]
-            result = self.terms.play(seated, self.seed)
+            result = self.terms.play(seated, self.seed, self.keep_replays)
             points += half_points(result.outcome.places, new_seat)
             replays += [result.replay] if self.keep_replays else []
             for seat, fault in enumerate(result.faults):

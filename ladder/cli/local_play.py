@@ -88,8 +88,8 @@ class Contender(NamedTuple):
     rehearsal: "Rehearsal | None" = None
     data: Path | None = None
     is_human: bool = False
-    # What it is about to play, if known. It may then start more quickly.
-    game: str | None = None
+    # What a template runs before the bot starts as a fork of it. None if it cannot start so.
+    preamble: str | None = None
 
     @property
     def info(self) -> SeatInfo:
@@ -108,7 +108,8 @@ class Contender(NamedTuple):
         program = self.program._replace(params=self.params | params)
         return self._replace(name=name, program=program, given=given)
 
-    def seat(self, seed: str) -> Seat:
+    def seat(self, seed: str, game: str | None = None) -> Seat:
+        """Given the game that it is about to play, it may start more quickly."""
         if self.program is None:
             # Bots are told the hash anyway, so this gives nothing away and repeats with the seed.
             return HouseSeat(self.name, luck=seed_hash(seed))
@@ -117,7 +118,7 @@ class Contender(NamedTuple):
         from ladder.cli.quick_start import starter_for
         from workers.hosting.local import local_seat
 
-        start = starter_for(self.program, self.game) if self.game else None
+        start = starter_for(self.preamble, game) if self.preamble and game else None
         seat = local_seat(self.program, one_thread=True, capped=self.capped, start=start)
         seat.data = Data(str(self.data), kept=True) if self.data else None
         return seat
@@ -144,10 +145,10 @@ class Terms(NamedTuple):
             match, self.game, self.options, seed, self.clock, self.limits, infos, self.rules_version
         )
 
-    def play(self, seated: Sequence[Contender], seed: str) -> Result:
+    def play(self, seated: Sequence[Contender], seed: str, keep_replay: bool = True) -> Result:
         try:
-            seats = [bot._replace(game=self.game).seat(seed) for bot in seated]
-            return play_match(self.plan(seated, seed), seats)
+            seats = [bot.seat(seed, self.game) for bot in seated]
+            return play_match(self.plan(seated, seed), seats, keep_replay=keep_replay)
         except PlatformFault as error:
             raise Refusal(f"The game with seed {seed} could not be played: {error}") from None
 
@@ -209,11 +210,12 @@ def load_contender(
     if not exists(bot):
         raise WrongCall(f"There is no bot {bot!r}. A bot is {BOT_HELP}")
     path = Path(bot).expanduser()
+    from ladder.cli.quick_start import preamble_for
     from workers.hosting.local import local_program
 
     with loading(bot):
         program = (build or local_program)(path)
-        contender = Contender(bot, program, path, capped=capped)
+        contender = Contender(bot, program, path, capped=capped, preamble=preamble_for(program))
         contender = contender.with_params(parse_params(program.params, parts))
     tell(*(f"{bot}: {note}" for note in program.notes))
     return contender

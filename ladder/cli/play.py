@@ -84,7 +84,7 @@ def play(
 ) -> None:
     terms = local.parse_terms(game, rules, len(bots), options, clock, memory, seed)
     _prepare_for_replays(replay, replays, games)
-    contenders = [each._replace(capped=bool(memory)) for each in _load(bots, game, sandbox)]
+    contenders = _load(bots, game, sandbox, capped=bool(memory))
     if data:
         contenders[0] = contenders[0]._replace(data=_data_folder(data, jobs > 1 or sandbox))
     shared_wins = get_game(game, rules).ties_win
@@ -118,7 +118,8 @@ def play(
         transient=True,
         disable=not tally.notes.is_terminal,
     )
-    todo = (partial(terms.play, _rotated(contenders, -n), terms.deal(n)) for n in range(games))
+    one_game = partial(terms.play, keep_replay=bool(replay or replays))
+    todo = (partial(one_game, _rotated(contenders, -n), terms.deal(n)) for n in range(games))
     try:
         with progress, Pool(jobs) as pool:
             results = pool.in_order(todo) if jobs > 1 else (job() for job in todo)
@@ -140,7 +141,7 @@ def _data_folder(path: Path, clashes: bool) -> Path:
     return path.resolve()
 
 
-def _load(bots: list[str], game: str, sandboxed: bool) -> list[local.Contender]:
+def _load(bots: list[str], game: str, sandboxed: bool, capped: bool) -> list[local.Contender]:
     build = rehearsal = None
     if sandboxed:
         from ladder.cli.rehearsal import Sandbox
@@ -151,7 +152,7 @@ def _load(bots: list[str], game: str, sandboxed: bool) -> list[local.Contender]:
         # A bot may have that name.
         bot: local.Contender(HUMAN, None, is_human=True)
         if bot == HUMAN and not exists(bot)
-        else local.load_contender(bot, build)
+        else local.load_contender(bot, build, capped)
         for bot in dict.fromkeys(bots)
     }
     return [loaded[bot]._replace(rehearsal=rehearsal) for bot in bots]

@@ -12,25 +12,23 @@ from workers.seats.child import Starter
 from workers.seats.templates import start_as_fork
 
 _IMPORTS_THE_SDK = re.compile(rb"^(from|import) ladder\.sdk\b", re.MULTILINE)
+_PLAIN, _WITH_SDK = "import json, random", "import random, ladder.sdk"
 
 
-def starter_for(program: Program, game_id: str) -> Starter | None:
+def preamble_for(program: Program) -> str | None:
     """None for a bot that could tell the difference. On macOS a fork may crash."""
     source = _script_of(program) if sys.platform == "linux" else None
     # One that changes its path may mean another copy of what we would import.
     if source is None or b"sys.path" in source:
         return None
-    return partial(start_as_fork, _preamble(source, game_id))
+    return _WITH_SDK if _IMPORTS_THE_SDK.search(source) else _PLAIN
 
 
-def _preamble(source: bytes, game_id: str) -> str:
-    if not _IMPORTS_THE_SDK.search(source):
-        return "import json, random"
-    preamble = "import random, ladder.sdk"
+def starter_for(preamble: str, game_id: str) -> Starter:
     # Another's game may start threads, or seed a generator that no fork seeds again, as it loads.
-    if registry.entry_of(game_id).distribution == OURS:
+    if preamble == _WITH_SDK and registry.entry_of(game_id).distribution == OURS:
         preamble += f"; ladder.sdk.session.warm_up({game_id!r})"
-    return preamble
+    return partial(start_as_fork, preamble)
 
 
 def _script_of(program: Program) -> bytes | None:

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from engines import get_game, house, replay
+from engines import State, get_game, house, replay
 from engines.chance import seed_hash
 from engines.faults import Cause
 from engines.messages import Clock, Limits
@@ -153,6 +153,20 @@ def test_a_replay_is_written_exactly_when_it_could_be_read(limit, monkeypatch):
     assert (played().replay, played().outcome) == (b"", whole.outcome)
     with pytest.raises(PlatformFault, match="too long for a replay"):
         played(needs_replay=True)
+
+
+def test_a_match_without_a_replay_is_the_same_match_and_takes_no_snapshot(monkeypatch):
+    plan = Plan("m", GAME, {}, "deal", Clock(), Limits(), [SeatInfo("bot", None, "local")] * 3)
+
+    def played(**options):
+        seats = [Scripted((1, 0.5)), Scripted((1, 0.25), CRASH), Scripted()]
+        result = play_match(plan, seats, **options)
+        return bool(result.replay), result.outcome, result.faults, [each.messages for each in seats]
+
+    kept, *whole = played()
+    assert played(keep_replay=False, needs_replay=True) == (kept, *whole) == (True, *whole)
+    monkeypatch.delattr(State, "snapshot")
+    assert played(keep_replay=False) == (False, *whole)
 
 
 def test_usage_has_what_each_seat_could_measure():
