@@ -7,7 +7,7 @@ import codecs
 import io
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any, Literal
 
@@ -27,6 +27,8 @@ MAX_LINES = 200_000
 MAX_NESTING = 32
 
 GZIP_MAGIC = b"\x1f\x8b"
+_AS_SQUARE = bytes.maketrans(b"{}", b"[]")
+_NEITHER_BRACKETS_NOR_QUOTES = bytes(set(range(256)) - set(b'[]{}"'))
 
 Source = str | os.PathLike[str] | IO[bytes]
 
@@ -117,8 +119,12 @@ def unpack(source: Source) -> bytes:
     return data.removeprefix(codecs.BOM_UTF8)
 
 
-def read_lines(source: Source) -> Iterator[tuple[int, AnyLine]]:
-    """Each line with its number: a header first, an outcome last, and neither in between."""
+def read_lines(source: Source, due: Sequence[AnyLine] = ()) -> Iterator[tuple[int, AnyLine]]:
+    """Each line with its number: a header first, an outcome last, and neither in between.
+
+    The caller may keep in `due` the lines that it expects next. Where the file has the first of
+    them to the byte, that is given and nothing is parsed.
+    """
     stream = io.BytesIO(unpack(source))
     previous, previous_number = None, 0
     for number, text in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), 1):
@@ -130,7 +136,10 @@ def read_lines(source: Source) -> Iterator[tuple[int, AnyLine]]:
             continue
         if isinstance(previous, Ending):
             raise ReplayError("the replay goes on after its outcome", number)
-        line = _parse(text, number, first=previous is None)
+        if due and text == msgspec.json.encode(due[0]) + b"\n" and not _nests_too_deep(text):
+            line = due[0]
+        else:
+            line = _parse(text, number, first=previous is None)
         if previous is not None and isinstance(line, Header):
             raise ReplayError("a second header; a replay holds one match", number)
         yield number, line
@@ -176,7 +185,7 @@ def _parse(text: bytes, number: int, first: bool) -> AnyLine:
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         lead = "not a replay, which is JSON Lines in UTF-8" if first else "damaged or truncated"
         raise ReplayError(f"{lead} ({error})", number) from None
-    if _nests_too_deep(data):
+    if _nests_too_deep(text):
         raise ReplayError(too_deep, number)
     if first:
         _check_format(data, number)
@@ -186,16 +195,17 @@ def _parse(text: bytes, number: int, first: bool) -> AnyLine:
         raise ReplayError(f"not a valid line of a replay: {error}", number) from None
 
 
-def _nests_too_deep(data: Any) -> bool:
-    level = [[data]]
-    for _ in range(MAX_NESTING + 1):
-        level = [
-            child.values() if isinstance(child, dict) else child  # type: ignore[misc]
-            for children in level
-            for child in children
-            if isinstance(child, (dict, list))
-        ]
-        if not level:
+def _nests_too_deep(json: bytes) -> bool:
+    """Of valid JSON. Its brackets tell in a fraction of the time of a walk through its values."""
+    if b"\\" in json:
+        json = json.replace(b"\\\\", b"").replace(b'\\"', b"")
+    # Few strings hold a bracket, so nearly all go at once.
+    marks = json.translate(_AS_SQUARE, _NEITHER_BRACKETS_NOR_QUOTES).replace(b'""', b"")
+    brackets = b"".join(marks.split(b'"')[::2])
+    for _ in range(MAX_NESTING):
+        # Each pass takes off the innermost level.
+        brackets = brackets.replace(b"[]", b"")
+        if not brackets:
             return False
     return True
 

@@ -16,6 +16,8 @@ from engines.replay import AnyLine, Decision, Forfeit, Header, ReplayError, Sour
 
 QUOTED_CHARACTERS = 100
 
+_encode = msgspec.json.Encoder().encode
+
 
 class Question(NamedTuple):
     """A decision that was put to a bot, and its answer."""
@@ -37,17 +39,17 @@ class Verified(NamedTuple):
 def verify(source: Source) -> Verified:
     """Raises ReplayError, which names the line and the cause, unless the replay is sound."""
     rerun = Rerun(source)
-    decisions = sum(question.chosen is not None for question in rerun.questions())
-    return Verified(rerun.header, rerun.match.outcome(), rerun.match.faults, decisions)
+    rerun.finish()
+    return Verified(rerun.header, rerun.match.outcome(), rerun.match.faults, sum(rerun.decisions))
 
 
 class Rerun:
     """A match played again from its replay, which is checked as far as it has been read."""
 
     def __init__(self, source: Source) -> None:
-        self._lines = read_lines(source)
         # The lines that the rules have produced, and that the file has yet to show.
         self._due: deque[AnyLine] = deque()
+        self._lines = read_lines(source, self._due)
         self._begun = False
         # All that has happened so far, with nothing withheld.
         self.events: list[Event] = []
@@ -55,14 +57,23 @@ class Rerun:
         assert isinstance(header, Header)
         self.header = header
         self.match = self._set_up(number)
+        # By seat, without the default moves of one that has forfeited.
+        self.decisions = [0] * len(header.seats)
         self._compare(number, header)
 
     def questions(self) -> Iterator[Question]:
         for number, line in self._lines:
-            question = None if self._due else self._follow(number, line)
+            question = None if self._due else self._follow(number, line, asking=True)
             self._compare(number, line)
             if question:
                 yield question
+
+    def finish(self) -> None:
+        """Check all the rest, without building what the bots were sent."""
+        for number, line in self._lines:
+            if not self._due:
+                self._follow(number, line, asking=False)
+            self._compare(number, line)
 
     def _set_up(self, number: int) -> Match:
         try:
@@ -72,10 +83,10 @@ class Rerun:
             cause = f"{error} The replay can be shown, but not played again"
             raise ReplayError(cause, number) from None
 
-    def _follow(self, number: int, line: AnyLine) -> Question | None:
+    def _follow(self, number: int, line: AnyLine, asking: bool) -> Question | None:
         """Do what the line says was done, so that the rules write their own account of it."""
         if isinstance(line, Decision):
-            return self._decide(number, line)
+            return self._decide(number, line, asking)
         if isinstance(line, Forfeit):
             return self._forfeit(number, line)
         if self.match.to_act is not None:
@@ -85,7 +96,7 @@ class Rerun:
         self.match.finish()
         return None
 
-    def _decide(self, number: int, line: Decision) -> Question | None:
+    def _decide(self, number: int, line: Decision, asking: bool) -> Question | None:
         match, seat = self.match, line.seat
         self._begun = True
         if match.to_act is None:
@@ -95,15 +106,17 @@ class Rerun:
         if match.faults[seat]:
             match.play_default(seat)
             return None
-        message = match.decide_message(seat, line.time_left_ms)
+        message = match.decide_message(seat, line.time_left_ms) if asking else None
+        moves = match.state.legal_moves()
         try:
-            move = message.moves[_plain(message.moves).index(line.move)]
+            move = moves[_plain(moves).index(line.move)]
         except ValueError:
             raise ReplayError(
                 f"the move {_quote(line.move)} is not legal for seat {seat} here", number
             ) from None
         match.play(seat, move, line.time_ms, line.time_left_ms)
-        return Question(number, seat, message, move)
+        self.decisions[seat] += 1
+        return Question(number, seat, message, move) if message else None
 
     def _forfeit(self, number: int, line: Forfeit) -> Question | None:
         match, seat = self.match, line.seat
@@ -127,6 +140,9 @@ class Rerun:
             raise ReplayError(f"{_kind(due)} is due, but the replay has {_kind(line)}", number)
         if isinstance(due, Header | Decision):
             self.events += due.events
+        # Unless a tool has saved the file anew, a sound line is the same to the byte.
+        if line is due or _encode(line) == _encode(due):
+            return
         found, expected = _plain(line), _plain(due)
         # The wording of events is no part of the rules, so a later release may mend it.
         found["text"] = expected["text"] = None
@@ -144,7 +160,7 @@ class Rerun:
 
 
 def _plain(value: Any) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value))
+    return msgspec.json.decode(_encode(value))
 
 
 def _kind(line: AnyLine) -> str:

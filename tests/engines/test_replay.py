@@ -6,6 +6,7 @@ import random
 import tracemalloc
 import zlib
 
+import msgspec
 import pytest
 
 from engines import game_ids, get_game, replay
@@ -165,6 +166,33 @@ def test_a_replay_cut_anywhere_is_called_truncated(packed):
 )
 def test_what_is_no_replay_or_is_past_a_limit_is_refused(data, cause):
     assert cause in refusal(data).cause
+
+
+@pytest.mark.parametrize("text", ["", "]", "}]}", "[{[", '"', '"]', "\\", '\\"]', '\\\\"[', "é\n"])
+def test_nesting_is_counted_whatever_the_strings_hold(packed, text):
+    def nested(levels):
+        value = text
+        for level in range(levels):
+            value = [text, value, text] if level % 2 else {text: value, "beside": text}
+        return value
+
+    lines = lines_of(packed)
+    lines[1]["state"] = nested(replay.MAX_NESTING - 1)
+    assert len(list(read_lines(file_of(lines)))) == len(lines)
+    lines[1]["state"] = nested(replay.MAX_NESTING)
+    assert "nest 32 levels" in refusal(lines).cause
+
+
+def test_a_line_that_is_due_keeps_to_the_limit_on_nesting(packed):
+    header, snapshot, *_ = (line for _, line in read_lines(io.BytesIO(packed)))
+    for _ in range(replay.MAX_NESTING):
+        snapshot.state = [snapshot.state]
+    with pytest.raises(ReplayError, match="nest 32 levels"):
+        list(
+            read_lines(
+                io.BytesIO(msgspec.json.Encoder().encode_lines([header, snapshot])), [snapshot]
+            )
+        )
 
 
 def test_a_bomb_is_refused_within_bounded_memory():
