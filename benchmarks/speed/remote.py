@@ -2,7 +2,7 @@
 
 Both have a caller, a grpc.aio server and a bot, in processes of their own. The baseline sends
 messages that are already built, over streams that are already open, to a bot that does not read
-them. Our side dials for each seat, plays the game, and has two bots on the SDK.
+them. Our side opens a stream for each seat, plays the game, and has two bots on the SDK.
 """
 
 import random

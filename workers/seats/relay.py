@@ -12,6 +12,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 from protos.channels import bearer, open_channel
 from protos.tabletop.v1.relay_pb2 import RelayRequest, RelayResponse
 from protos.tabletop.v1.relay_pb2_grpc import RelayServiceStub
+from workers.seats import spare_channels
 
 FLUSH_SECONDS = 2.0
 HEALTH_SECONDS = 5.0
@@ -35,8 +36,9 @@ class RelayStream:
     def __init__(self, address: str, token: str, ca_file: Path | str | None) -> None:
         self._outbox: SimpleQueue[RelayRequest | None] = SimpleQueue()
         self._inbox: SimpleQueue[RelayResponse | GatewayLost] = SimpleQueue()
-        # Gateways are on the workers' own network, and a proxy could read the token.
-        self._channel = open_channel(address, ca_file, direct=True)
+        self._gateway = spare_channels.Gateway(address, ca_file)
+        self._channel = spare_channels.take(self._gateway)
+        self._ended_well = False
         call = RelayServiceStub(self._channel).Relay(
             iter(self._outbox.get, None), metadata=bearer(token)
         )
@@ -48,6 +50,7 @@ class RelayStream:
         try:
             for response in call:
                 self._inbox.put(response)
+            self._ended_well = True
         except grpc.RpcError as error:
             why = f"{error.code().name}: {error.details()}"
         self._inbox.put(GatewayLost(f"the gateway at {address} was lost ({why})"))
@@ -73,4 +76,8 @@ class RelayStream:
         self._outbox.put(None)
         if flush:
             self._reader.join(FLUSH_SECONDS)
-        self._channel.close()
+        if flush and self._ended_well:
+            spare_channels.leave(self._gateway, self._channel)
+        else:
+            self._channel.close()
+            spare_channels.discard(self._gateway)

@@ -4,6 +4,7 @@ import json
 import signal
 import time
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.utils import timezone
@@ -15,8 +16,8 @@ from engines.records import Outcome
 from ladder.bots import presence
 from ladder.bots.models import Bot, Presence
 from tests.support.gateways import ask, start_message
-from tests.support.site import wait_for
-from workers.seats import remote
+from tests.support.site import DEADLINE_SECONDS, wait_for
+from workers.seats import relay, remote, spare_channels
 from workers.seats.base import BotFault, PlatformFault
 
 
@@ -48,6 +49,28 @@ def test_one_stream_carries_several_matches_and_ignores_old_answers(rig, gateway
     assert (json.loads(end.events_json), list(end.outcome.scores)) == (["last"], [-3, 9])
     two.close()
     assert stream.expect("abort").match == "two"
+
+
+def test_a_finished_seat_leaves_its_connection_to_the_next(rig, gateway, monkeypatch):
+    dial = Mock(wraps=spare_channels.open_channel)
+    monkeypatch.setattr(spare_channels, "open_channel", dial)
+    monkeypatch.setattr(relay, "FLUSH_SECONDS", DEADLINE_SECONDS)
+    bot, key = rig.register("ada")
+
+    def play_two_at_once(stream):
+        for seat in [rig.seated(bot, stream, match) for match in ("one", "two")]:
+            seat.end(End([], Outcome([1, 2], [1, 0], "goal")))
+            seat.close()
+            stream.expect("end")
+
+    stream = rig.connect(gateway, bot, key, offer=2)
+    play_two_at_once(stream)
+    play_two_at_once(stream)
+    assert dial.call_count == 2
+
+    gateway.kill()
+    gateway.start()
+    play_two_at_once(rig.connect(gateway, bot, key, offer=2))
 
 
 def test_a_bot_that_reconnects_anywhere_is_told_everything_again_on_its_own_clock(rig, gateway):
