@@ -46,9 +46,14 @@ def name_of(typed: str) -> str:
 
 def with_version(typed: str) -> str:
     """As `name_of`, for what may end in `@3`."""
-    if found := re.fullmatch(r"(.+)(@[vV]?[0-9]+)", typed.strip()):
-        return name_of(found[1]) + found[2]
-    return name_of(typed)
+    bot, version = split_version(typed.strip())
+    return name_of(typed) if version is None else name_of(bot) + typed.strip().removeprefix(bot)
+
+
+def split_version(typed: str) -> tuple[str, int | None]:
+    """`mybot@3` or `mybot@v3` in its two parts. Anything else is all name."""
+    found = re.fullmatch(r"(.+)@[vV]?([0-9]{1,9})", typed)
+    return (found[1], int(found[2])) if found else (typed, None)
 
 
 def is_a_kind(typed: str) -> bool:

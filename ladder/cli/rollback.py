@@ -1,6 +1,5 @@
 """`ladder rollback`: choose the version that plays."""
 
-import re
 from typing import Annotated
 
 import msgspec
@@ -37,7 +36,8 @@ def rollback(
 
 def _bot_and_version(words: list[str]) -> tuple[str, int]:
     """From `mybot 3`, `mybot@3` as in a challenge, or `3` in the bot's folder."""
-    parts = re.fullmatch(r"(?:(.+)[ @])?[vV]?([0-9]{1,9})", " ".join(words))
-    if parts is None or len(words) > 2:
+    typed = "@".join(words)
+    bot, version = own_bot.split_version(typed if "@" in typed else f".@{typed}")
+    if version is None or len(words) > 2:
         raise WrongCall("Give the version's number, as in `ladder rollback mybot 3`.")
-    return parts[1] or ".", int(parts[2])
+    return bot, version
