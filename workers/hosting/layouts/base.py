@@ -39,6 +39,8 @@ class Project:
     def __init__(self, files: Mapping[str, Member], manifest: Manifest) -> None:
         self.files = files
         self.manifest = manifest
+        # As each layout has found its own, since both the entry and the build ask.
+        self.homes: dict[Layout, str] = {}
 
     def text(self, name: str) -> str:
         """Empty if there is no such file."""
@@ -57,10 +59,12 @@ class Project:
 
     def inside(self, home: str) -> "Project":
         """As seen from a folder whose path is empty or ends in a slash."""
+        if not home:
+            return self
         files = {
             name[len(home) :]: file for name, file in self.files.items() if name.startswith(home)
         }
-        return Project(files, self.manifest) if home else self
+        return Project(files, self.manifest)
 
     def ending(self, *suffixes: str) -> list[str]:
         """The author's own files of that kind: no tool's settings, and no installed package."""
@@ -95,6 +99,11 @@ class Layout:
 
     def home(self, project: Project) -> str:
         """The top, unless that file lies in a folder that holds all the language's sources."""
+        if self not in project.homes:
+            project.homes[self] = self._find_home(project)
+        return project.homes[self]
+
+    def _find_home(self, project: Project) -> str:
         own = (name for name in project.ending(*self.suffixes) if not is_aside(name))
         shared = posixpath.commonpath([posixpath.dirname(name) for name in own] or [""]) + "/"
         homes = ["", *(shared[: slash.end()] for slash in re.finditer("/", shared))]
