@@ -50,14 +50,14 @@ class Slipping(HouseSeat):
 
 
 class Known(Contender):
-    def seat(self, seed: str) -> Seat:
+    def seat(self, seed: str, game: str | None = None) -> Seat:
         return Slipping(slip(self.params), seed_hash(seed))
 
 
 class Flat(Contender):
     """Its values change its luck and nothing else, so no winner is truly stronger."""
 
-    def seat(self, seed: str) -> Seat:
+    def seat(self, seed: str, game: str | None = None) -> Seat:
         return Slipping(0.5, seed_hash(seed + self.name))
 
 
