@@ -56,8 +56,7 @@ def _from_replay(match: Match) -> Rows | None:
     try:
         with match.replay.open() as file:
             rerun = Rerun(file)
-            for _ in rerun.questions():
-                pass
+            rerun.finish()
     except (FileNotFoundError, ReplayError):
         return []
     except Exception as error:

@@ -71,15 +71,13 @@ def _check(attempt: Attempt, result: Report, replay: File) -> Rerun:
     rerun = Rerun(replay)
     # First, so that no worker has us play through a longer game than we asked for.
     _check_header(attempt, rerun.header)
-    decisions = [0] * len(rerun.header.seats)
-    for question in rerun.questions():
-        decisions[question.seat] += question.chosen is not None
+    rerun.finish()
     faults = [seat.fault and seat.fault.cause for seat in result.seats]
     _compare(
         "than its replay",
         outcome=(result.outcome, rerun.match.outcome()),
         forfeit=(faults, rerun.match.faults),
-        number_of_moves=([seat.decisions for seat in result.seats], decisions),
+        number_of_moves=([seat.decisions for seat in result.seats], rerun.decisions),
     )
     return rerun
 
