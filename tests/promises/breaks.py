@@ -125,7 +125,7 @@ def games(old, new):
 
 
 def stdio(old, new):
-    return _documents(old, new, "", sent={"Ready", "Choice"})
+    return _documents(old, new, "", sent={"Ready", "Choice", "Simulate", "Request"})
 
 
 def commands(old, new):

@@ -9,8 +9,9 @@ from drf_spectacular.generators import SchemaGenerator
 from google.protobuf import descriptor_pb2, json_format
 
 import engines
+import ladder.learning
 import ladder.sdk
-from engines import messages
+from engines import messages, simulator_requests
 from ladder.cli.main import COMMANDS
 from protos.tabletop.v1 import bot_pb2
 
@@ -31,7 +32,9 @@ def games():
 
 def stdio():
     kinds = [messages.Start, messages.Ready, messages.Decide, messages.Choice, messages.End]
-    return {kind.__name__: msgspec.json.schema(kind) for kind in kinds}
+    kinds += [messages.Simulate, messages.Simulated]
+    requests = {"Request": msgspec.json.schema(simulator_requests.AnyRequest)}
+    return {kind.__name__: msgspec.json.schema(kind) for kind in kinds} | requests
 
 
 def commands():
@@ -51,9 +54,9 @@ def commands():
 
 
 def python():
-    """Each public name of `engines` and the SDK, with its parameters if it is a function."""
+    """Each public name of `engines`, the SDK and `learning`, with a function's parameters."""
     found = {}
-    for module in (engines, ladder.sdk):
+    for module in (engines, ladder.sdk, ladder.learning):
         for name in module.__all__:
             value = found[f"{module.__name__}.{name}"] = getattr(module, name)
             if inspect.isclass(value):

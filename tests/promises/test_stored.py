@@ -11,11 +11,12 @@ from tests.promises.releases import RELEASES
 from tests.support.site import new_site, wait_for
 
 REPLAYS = [replay for release in RELEASES for replay in sorted(release.glob("*.jsonl.gz"))]
+NEWEST_RULES = {"1.0.0": 1, "1.1.0": 2}
 
 
 @pytest.mark.parametrize("replay", REPLAYS, ids=lambda file: f"{file.parent.name}/{file.name}")
 def test_a_replay_verifies(replay):
-    assert verify(replay).header.rules_version == 1
+    assert verify(replay).header.rules_version == NEWEST_RULES[replay.parent.name]
 
 
 @pytest.mark.service
@@ -29,6 +30,8 @@ def test_a_site_restores_gives_the_same_answers_and_plays_on(release, tmp_path):
         api = site.api(expected["token"])
         for route, answer in expected["answers"].items():
             assert holds(api.get(route).json(), answer), route
+        for route, text in expected.get("downloads", {}).items():
+            assert api.get(route).text == text, route
         assert api.get("matches/1/replay/").content.startswith(b"\x1f\x8b")
 
         # The upload that it stored still runs, and so does the archive as its author made it.
