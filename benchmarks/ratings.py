@@ -103,10 +103,10 @@ def share_of_games(ours: np.ndarray, baseline: np.ndarray) -> str:
 
 
 @app.command()
-def coverage(fields: int = 100, sizes: Sizes = SIZES) -> None:
-    """How often the 95% intervals hold the true strength."""
+def coverage(fields: int = 100, sizes: Sizes = SIZES, only: str = "") -> None:
+    """How often the 95% intervals hold the true strength. --only takes a word of a row's name."""
     table = Table("Pairing", "Games per bot", *(f"{size} seats" for size in sizes))
-    for case in COVERAGE:
+    for case in (case for case in COVERAGE if only in case):
         by_size = [covered_shares(case, size, (YOUNG, OLD), fields) for size in sizes]
         for games, *shares in zip((YOUNG, OLD), *by_size, strict=True):
             table.add_row(case, str(games), *(f"{share:.1%}" for share in shares))

@@ -2,13 +2,13 @@
 
 import json
 import re
+from contextlib import contextmanager
 from dataclasses import replace
 from http.cookies import SimpleCookie
 
 import pytest
 from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
 
 from tests.ladder.access import competition
@@ -50,12 +50,25 @@ def wrong_calls(world, call, clients):
         check_secrets(world, f"{call.line} {call.body}", caller, body)
 
 
+@contextmanager
+def verbs_of_queries():
+    """Django's own capture quotes each query's values, which on SQLite is a second query."""
+    verbs = set()
+
+    def note(execute, sql, *rest):
+        verbs.add(sql.split(maxsplit=1)[0])
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(note):
+        yield verbs
+
+
 def wrong_pages(world, line, answers, clients):
     method, path = line.format(**world.names).split()
     for caller, expected in answers.items():
         client = clients[caller]
         cookies = {name: morsel.value for name, morsel in client.cookies.items()}
-        with undone(), CaptureQueriesContext(connection) as queries:
+        with undone(), verbs_of_queries() as verbs:
             response = client.post(path, FORM) if method == "POST" else client.get(path)
         client.cookies = SimpleCookie(cookies)
         answer = answer_of(response, path)
@@ -65,7 +78,6 @@ def wrong_pages(world, line, answers, clients):
             check_secrets(world, line, caller, response.getvalue().decode("latin-1"))
         # A request that is rationed is counted before it can fail.
         if answer not in (IN, 409):
-            verbs = {query["sql"].split()[0] for query in queries}
             assert verbs.isdisjoint({"INSERT", "UPDATE", "DELETE"}), (line, caller)
 
 
