@@ -1,6 +1,7 @@
 """Breaks out of a game's code that never returns, which would hold a worker's slot for good."""
 
 import ctypes
+import gc
 import sys
 import threading
 import traceback
@@ -14,6 +15,8 @@ from workers.seats.base import PlatformFault
 LOOK_SECONDS = 1.0
 SPARE_SECONDS = 60.0
 
+_holding_the_collector = threading.Lock()
+
 
 class Stuck(PlatformFault):
     def __init__(self) -> None:
@@ -23,6 +26,18 @@ class Stuck(PlatformFault):
 def is_in_a_game(stack: Iterable[tuple[FrameType, int]]) -> bool:
     """Every call of a game's code passes through `engines`."""
     return any(frame.f_globals.get("__package__") == "engines" for frame, _ in stack)
+
+
+def _frame_of(thread: int) -> FrameType:
+    """Before Python 3.11.9, a collection within this call can deadlock the process (gh-106883)."""
+    with _holding_the_collector:
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            return sys._current_frames()[thread]
+        finally:
+            if was_enabled:
+                gc.enable()
 
 
 @contextmanager
@@ -35,7 +50,7 @@ def watchdog(clock: Clock, decisions: Callable[[], int]) -> Iterator[None]:
         while not over.wait(LOOK_SECONDS):
             if last != decisions():
                 last, seconds = decisions(), 0.0
-            if is_in_a_game(traceback.walk_stack(sys._current_frames()[thread])):
+            if is_in_a_game(traceback.walk_stack(_frame_of(thread))):
                 seconds += LOOK_SECONDS
             # A house bot may spend its whole bank there, and a busy machine makes that longer.
             bank_ms = min(clock.bank_ms + last * clock.increment_ms, clock.total_ms)
