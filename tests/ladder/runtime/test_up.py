@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -11,10 +12,18 @@ import psutil
 import pytest
 
 from engines import game_ids
+from ladder.rating.elo import rating_changes
 from ladder.runtime import supervisor
 from ladder.runtime.addresses import listening
 from tests.support.network import refusing_proxy
-from tests.support.site import AS_RELEASED, free_port, has_ended, new_site, wait_for
+from tests.support.site import (
+    AS_RELEASED,
+    DEADLINE_SECONDS,
+    free_port,
+    has_ended,
+    new_site,
+    wait_for,
+)
 
 GAME = "manhattan-project"
 FEW_LINES = """
@@ -35,10 +44,12 @@ def site(tmp_path_factory, proxy):
     """In a shell that is set up for a company's network, and for another project's Celery."""
     celery = {f"CELERY_BROKER_{name}": "memory://" for name in ("URL", "READ_URL", "WRITE_URL")}
     celery |= {f"CELERY_{name}": "absent" for name in ("CONFIG_MODULE", "LOADER", "RESULT_BACKEND")}
-    settings = {"LADDER_NO_SHOW_SECONDS": "5", **proxy.settings, **celery, **AS_RELEASED}
+    settings = {**proxy.settings, **celery, **AS_RELEASED}
     with new_site(tmp_path_factory.mktemp("site"), **settings) as demo:
         demo.start("--demo", "--cores=3")
         demo.quieten()
+        # On a slow machine it would begin, and could end, before its test.
+        demo.first_login().post("tournaments/demo-cup/pause/").raise_for_status()
         yield demo
 
 
@@ -66,12 +77,20 @@ def test_a_newcomers_remote_bot_is_rated_and_its_replay_verifies(site, tmp_path)
         try:
             wait_for(lambda: standing(api, GAME, "first")["games"], "a rated match")
             api.delete(f"ladders/{GAME}/entries/first/").raise_for_status()
+            # Killed, it would leave a match that keeps the example bot waiting.
+            bot.send_signal(signal.SIGINT)
+            assert bot.wait(DEADLINE_SECONDS) == 0
         finally:
             bot.kill()
     match = api.get("matches/?bot=first&status=finished").json()["results"][-1]
     assert [seat["fault"] for seat in match["seats"]] == [None] * 3
     history = api.get(f"ladders/{GAME}/entries/first/history/").json()["results"]
-    assert history[0]["elo"] != 1500
+    ledger = api.get(f"ladders/{GAME}/ledger/?page_size=500").json()["results"]
+    lines = [line for line in ledger if line["match"] == history[0]["match"]]
+    # A tie of all three, which is common here, may move no rating.
+    changes = rating_changes(*([line[name] for line in lines] for name in ("elo_before", "place")))
+    own = [line["bot"] for line in lines].index("first")
+    assert history[0]["elo"] == pytest.approx(1500 + changes[own], abs=0.1)
 
     replay = tmp_path / "match.jsonl.gz"
     replay.write_bytes(site.api().get(match["replay"]).content)
