@@ -26,7 +26,7 @@ from ladder.cli import credentials
 from ladder.cli.errors import Refusal, WrongCall
 from ladder.cli.main import app
 from ladder.cli.site import site_url
-from ladder.ladders.models import Ladder
+from ladder.ladders.models import Entry, Ladder
 from ladder.ladders.services import ensure_default_ladders
 from ladder.sdk.client import Client
 from tests.support.gateways import Rig, in_background
@@ -84,6 +84,8 @@ def playing(api, url, settings, tmp_path):
     `ladder up` does."""
     Ladder.objects.exclude(slug=GAME).update(paused=True)
     Ladder.objects.update(idle_matches_per_hour=0)
+    # Its games take many times as long as the others'.
+    Entry.objects.filter(bot__name=f"{GAME}-search").delete()
     service, host = Service(url, settings.WORKER_TOKEN), Host(tmp_path / "cache", sandboxed=False)
     released, stop = [], threading.Event()
 

@@ -56,6 +56,7 @@ def test_a_ladders_set_shares_one_deal_which_is_published_at_its_end(site):
     api.post("bots/dealt/versions/", files={"file": ("bot.py", FIRST_MOVE)}).raise_for_status()
     fields = {"slug": "sets", "game": "manila", "table_size": 2, "idle_matches_per_hour": 0}
     api.post("ladders/", json=fields | {"shared_deals": True}).raise_for_status()
+    api.delete("ladders/sets/entries/manila-search/").raise_for_status()
     api.post("ladders/sets/entries/", json={"bot": "dealt"}).raise_for_status()
     paired = wait_for(lambda: api.get("matches/?ladder=sets&bot=dealt").json()["results"], "a set")
     api.patch("ladders/sets/", json={"paused": True}).raise_for_status()
