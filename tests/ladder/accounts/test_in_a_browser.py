@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, chromium, open_page
+from tests.support.forms import go_by
 from tests.support.mail import mail_server
 from tests.support.site import new_site
 
@@ -30,7 +31,7 @@ def test_an_address_a_token_and_a_reset(mailing):
         def submit(button, shows, **fields):
             for name, value in fields.items():
                 page.locator(f"[name={name}]:visible").fill(value)
-            page.get_by_role("button", name=button, exact=True).click()
+            go_by(page.get_by_role("button", name=button, exact=True))
             expect(page.locator("main")).to_contain_text(shows, timeout=60_000)
             assert page.evaluate("document.documentElement.scrollWidth") <= screen["width"]
 

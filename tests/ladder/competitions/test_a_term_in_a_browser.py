@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from engines.verify import verify
 from tests.support.browser import DESKTOP, PHONE, chromium, open_page
+from tests.support.forms import go_by
 from tests.support.site import wait_for
 
 GAME, PASSWORD = "manila", "correct horse battery"
@@ -135,6 +136,7 @@ class Visitor:
 
     def sees(self, text):
         expect(self.page.locator("main")).to_contain_text(text, timeout=90_000)
+        self.page.wait_for_load_state()
         width = self.page.viewport_size["width"]
         assert self.page.evaluate("document.documentElement.scrollWidth") <= width, text
         self.page.screenshot(
@@ -143,7 +145,7 @@ class Visitor:
 
     def follow(self, *links):
         for link in links:
-            self.page.locator("main").get_by_role("link", name=link, exact=True).first.click()
+            go_by(self.page.locator("main").get_by_role("link", name=link, exact=True).first)
 
     def fill(self, **fields):
         for name, value in fields.items():

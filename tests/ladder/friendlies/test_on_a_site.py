@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, chromium, serious_faults
+from tests.support.forms import send_twice
 from tests.support.site import wait_for
 
 GAME = "manifest"
@@ -61,9 +62,9 @@ def test_a_friend_joins_by_a_link_and_the_game_outlives_a_restart(site):
         host.goto(f"{site.url}/bots/mine/")
         host.get_by_role("link", name="Play against it").click()
         host.get_by_label("Seat 2").select_option("A friend, by a link")
-        host.get_by_role("button", name="Play").dblclick(delay=30)
+        send_twice(host.get_by_role("button", name="Play"))
         friend.goto(host.locator(".invitation code").inner_text())
-        friend.get_by_role("button", name="Take this seat").dblclick(delay=30)
+        send_twice(friend.get_by_role("button", name="Take this seat"))
         moves_made([host, friend], 8)
         expect(friend.locator(".narration")).to_contain_text("mine")
         assert friend.evaluate(IN_SIGHT) and serious_faults(friend) == []

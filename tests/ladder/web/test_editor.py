@@ -15,6 +15,7 @@ from ladder.matches import recovery
 from ladder.web.forms.editor import LONGEST_CODE
 from tests.ladder.web.pages import visitor, words
 from tests.support.browser import PHONE, chromium, open_page
+from tests.support.forms import go_by
 from tests.support.rows import PASSWORD, add_workers, hello, hosted_bot, remote_bot
 from workers.hosting.archive import unchanged
 
@@ -128,7 +129,7 @@ def test_in_a_browser_the_text_outlasts_a_reload_and_a_login(
     with chromium() as browser, open_page(browser, viewport=PHONE) as page:
 
         def press(name):
-            page.get_by_role("button", name=name, exact=True).click()
+            go_by(page.get_by_role("button", name=name, exact=True))
 
         def log_in():
             page.fill("[name=login]", ada.username)
@@ -155,10 +156,11 @@ def test_in_a_browser_the_text_outlasts_a_reload_and_a_login(
         expect(page.locator("[name=note]")).to_have_value("Bold")
         page.get_by_role("button", name="Submit").dblclick()
         expect(page.locator("#verdict")).to_contain_text("being validated", timeout=60_000)
+        page.wait_for_load_state()
         reject_the_only_version("<b>ZeroDivisionError")
         expect(page.locator("#verdict")).to_contain_text("<b>ZeroDivisionError", timeout=60_000)
         expect(page.locator("#restored")).to_be_hidden()
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-        page.get_by_role("link", name="Starter").click()
+        go_by(page.get_by_role("link", name="Starter"))
         expect(page.locator("#restored")).to_be_hidden()
     assert BotVersion.objects.get(bot__name="first").note == "Bold"

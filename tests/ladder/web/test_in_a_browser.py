@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from engines import game_ids
 from tests.support.browser import PHONE, chromium, open_page
+from tests.support.forms import go_by, send_twice
 from tests.support.site import wait_for
 
 GAME = "manifest"
@@ -38,11 +39,11 @@ def olive(site):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    go_by(page.get_by_role("button", name=name, exact=True))
 
 
 def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
+    go_by(page.get_by_role("link", name=name, exact=True).first)
 
 
 def log_in(page, user):
@@ -179,7 +180,7 @@ def test_double_clicks_reloads_and_refreshes_repeat_nothing_and_lose_nothing(
         page.get_by_label("Name").fill("twice")
         page.get_by_label("Remote:").check()
         page.get_by_label("Enter it").uncheck()
-        page.get_by_role("button", name="Register").dblclick(delay=30)
+        send_twice(page.get_by_role("button", name="Register"))
         key = page.locator("#secret").inner_text()
         page.reload()
         expect(page.locator("#secret")).to_have_text(key)
@@ -189,8 +190,9 @@ def test_double_clicks_reloads_and_refreshes_repeat_nothing_and_lose_nothing(
         (tmp_path / "bot.py").write_text(BOT.format(greeting="", hold=str(tmp_path / "hold")))
         page.goto(f"{site.url}/bots/typist/")
         page.get_by_label("New version").set_input_files(tmp_path / "bot.py")
-        page.get_by_role("button", name="Upload").dblclick(delay=30)
+        send_twice(page.get_by_role("button", name="Upload"))
         expect(page.locator("#versions")).to_contain_text("Version 1 validating")
+        page.wait_for_load_state()
         page.get_by_text("Edit the description").click()
         page.get_by_label("Description").fill("Half a thou")
         (tmp_path / "hold").unlink()

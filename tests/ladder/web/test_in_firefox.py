@@ -9,7 +9,7 @@ from selenium.webdriver import ActionChains, Firefox, FirefoxOptions, FirefoxSer
 from selenium.webdriver.support.select import Select
 
 from engines import game_ids
-from tests.ladder.web.viewer import IN_SIGHT, lines_of
+from tests.ladder.web.viewer import IN_SIGHT, lines_of, result_of
 from tests.support.browser import DESKTOP, PHONE, greedy_replay, shown
 from tests.support.site import wait_for
 
@@ -65,7 +65,7 @@ def test_a_replay_is_stepped_through_from_a_seats_side_and_played_on(firefox, ga
         # Firefox clicks a focused button when the space bar comes up.
         press(Keys.SPACE, Keys.SPACE, Keys.END)
         assert find(".counter").text.split()[0] == str(len(lines_of(replay, "decision")))
-        assert "wins" in find(".verdict").text
+        assert result_of(replay) in find(".verdict").text
         resize(PHONE)
         resize(DESKTOP)
 

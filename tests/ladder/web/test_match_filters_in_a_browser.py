@@ -27,6 +27,7 @@ def test_the_form_keeps_every_filter_of_a_link(site, viewport, tmp_path):
         ladder.fill("Manilla" * 10)
         ladder.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("There is no ladder called Manilla")
+        page.wait_for_load_state()
         assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
 
         page.get_by_role("link", name="Clear").click()

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from engines.verify import verify
 from tests.support.browser import PHONE, chromium, open_page
+from tests.support.forms import go_by
 from tests.support.site import wait_for
 
 GAME = "manhattan-project"
@@ -29,7 +30,7 @@ def test_an_author_tidies_up_and_leaves(site, tmp_path):
             for field, value in fields.items():
                 page.locator(f"[name={field}]:visible").fill(value)
             page.screenshot(path=tmp_path / f"{button}.png", full_page=True)
-            page.get_by_role("button", name=button, exact=True).click()
+            go_by(page.get_by_role("button", name=button, exact=True))
             expect(page.locator("main")).to_contain_text(shows, timeout=60_000)
             assert page.evaluate("document.documentElement.scrollWidth") <= screen["width"]
 
@@ -39,7 +40,7 @@ def test_an_author_tidies_up_and_leaves(site, tmp_path):
         submit("Rename", f"Formerly {name}", name=f"{name}-2")
         submit("Remove", "Version 1 is removed")
         submit("Delete this bot", "is deleted")
-        page.get_by_role("link", name="Erase").click()
+        go_by(page.get_by_role("link", name="Erase"))
         submit("Erase my account", "Your account is erased", password=user["password"])
         assert len(questions) == 3
         page.goto(f"{site.url}/matches/{match}/")
@@ -47,4 +48,4 @@ def test_an_author_tidies_up_and_leaves(site, tmp_path):
         assert user["name"] not in page.content()
     replay = site.api().get(f"matches/{match}/replay/").content
     assert verify(io.BytesIO(replay)).header.seats[0].bot.startswith("_deleted-")
-    assert list((site.folder / "data/files/bots").iterdir()) == []
+    wait_for(lambda: not any((site.folder / "data/files/bots").iterdir()), "the sources to go")

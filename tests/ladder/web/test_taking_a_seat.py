@@ -153,7 +153,7 @@ def test_a_game_with_no_renderer_is_played_by_keyboard(browser, shelf):
 def test_ladder_play_seats_a_human_against_a_bot_on_this_machine(browser, tmp_path):
     (tmp_path / "bot.py").write_text("from ladder.sdk import run\nrun(lambda turn: turn.moves[-1])")
     command = [sys.executable, "-m", "ladder", "play", "manila", "human", tmp_path / "bot.py"]
-    command += ["--no-browser", "--json", "--replay", tmp_path / "game.gz"]
+    command += ["--seed=s", "--no-browser", "--json", "--replay", tmp_path / "game.gz"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as process, browser.new_context() as tabs:
         try:
@@ -163,7 +163,9 @@ def test_ladder_play_seats_a_human_against_a_bot_on_this_machine(browser, tmp_pa
             for each in (stale, page):
                 each.goto(address)
                 expect(each.locator(".story h2")).to_have_text("Your move")
+            at = page.locator(".viewer").get_attribute("data-at")
             page.locator(".moves button").first.dblclick()
+            expect(page.locator(".viewer")).not_to_have_attribute("data-at", at)
             expect(page.locator(".narration")).to_contain_text("human")
             stale.locator(".moves button").last.click()
             expect(stale.get_by_role("alert")).to_contain_text("moved on")

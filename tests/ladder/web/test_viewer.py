@@ -1,11 +1,13 @@
 """The viewer of replays, in Chromium."""
 
+import io
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.ladder.web.viewer import GAME, HOSTILE, IN_SIGHT, button, lines_of, position
+from engines.verify import Rerun
+from tests.ladder.web.viewer import GAME, HOSTILE, IN_SIGHT, button, lines_of, position, result_of
 from tests.support.browser import (
     DESKTOP,
     PHONE,
@@ -73,8 +75,7 @@ def test_it_steps_by_move_and_by_turn_and_the_keys_outlast_the_mouse(page, repla
     (outcome,) = lines_of(replay, "outcome")
     assert position(page) == len(lines_of(replay, "decision"))
     expect(page.locator(".scores .points")).to_have_text([*map(str, outcome["scores"])])
-    winner = [HOSTILE, "rival"][outcome["places"].index(1)]
-    expect(page.locator(".verdict")).to_contain_text(f"{winner} wins")
+    expect(page.locator(".verdict")).to_contain_text(result_of(replay))
     assert page.locator("img").count() == 0 and "to move" not in page.inner_text(".viewer")
     for screen in (DESKTOP, PHONE):
         page.set_viewport_size(screen)
@@ -82,9 +83,11 @@ def test_it_steps_by_move_and_by_turn_and_the_keys_outlast_the_mouse(page, repla
 
 
 def test_a_seats_side_shows_its_moves_hides_the_other_hand_and_can_be_played_on(page, replay):
-    decisions = lines_of(replay, "decision")
-    move = next(n for n, line in enumerate(decisions) if line["move"]["type"] == "build_bomb")
-    seat = decisions[move]["seat"]
+    move, seat = next(
+        (move, each.seat)
+        for move, each in enumerate(Rerun(io.BytesIO(replay)).questions())
+        if each.chosen.type == "build_bomb" and each.message.view.nations[1 - each.seat].hand_size
+    )
     go_to(page, f"move={move}")
     rivals_hand = page.locator(".player").nth(1 - seat).locator(".bomb.design")
     expect(rivals_hand.first).to_be_attached()

@@ -26,6 +26,7 @@ def log_in(page, site, user):
 
 def shows(page, text, picture):
     expect(page.locator("main")).to_contain_text(text, timeout=60_000)
+    page.wait_for_load_state()
     page.screenshot(path=picture.with_suffix(".png"), full_page=True)
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 

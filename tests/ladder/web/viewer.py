@@ -16,6 +16,14 @@ def lines_of(replay, kind):
     return [line for line in lines if line["type"] == kind]
 
 
+def result_of(replay):
+    """As the verdict must put it."""
+    (header,), (outcome,) = lines_of(replay, "header"), lines_of(replay, "outcome")
+    if outcome["places"].count(1) > 1:
+        return "share first place"
+    return f"{header['seats'][outcome['places'].index(1)]['bot']} wins"
+
+
 def position(page):
     return int(page.locator(".counter").inner_text().split("/")[0])
 
