@@ -70,7 +70,9 @@ def race(act):
 
 
 def any_of(rows, chance):
-    return chance.choice(list(rows.values_list("pk", flat=True)) or [0])
+    """One draw, however many rows the race has left, so that the later acts stay the same."""
+    ids = list(rows.values_list("pk", flat=True)) or [0]
+    return ids[int(chance.random() * len(ids))]
 
 
 def test_rulings_and_seasons_on_a_ladder(monkeypatch):

@@ -18,7 +18,8 @@ def play_ticket(ticket, framing=None, **changes):
     """With random moves for every seat. Returns the report and the replay."""
     plan = msgspec.structs.replace(ticket.plan, **changes)
     seats = [
-        (Framed if seat == framing else HouseSeat)("random") for seat in range(len(plan.seats))
+        (Framed if seat == framing else HouseSeat)("random", luck=plan.seed)
+        for seat in range(len(plan.seats))
     ]
     result = play_match(plan, seats)
     by_seat = zip(result.faults, result.decisions, result.time_ms, result.logs, strict=True)

@@ -126,6 +126,8 @@ def test_guesses_at_one_account_are_cut_off_from_whatever_address(ada):
     assert log_in(6, PASSWORD).status_code == 429
 
 
-def test_one_address_can_ask_for_only_so_many_tokens(db):
+def test_one_address_can_ask_for_only_so_many_tokens(db, monkeypatch):
+    # All within one minute, however long they take.
+    monkeypatch.setattr("ladder.accounts.api.LoginThrottle.timer", lambda _: 0)
     statuses = [client_of(None).post("/api/v1/tokens/", {}).status_code for _ in range(601)]
     assert statuses == [400] * 600 + [429]

@@ -20,7 +20,7 @@ def starts(log):
 def test_each_bot_gets_only_its_own_and_is_named_by_them(tiny_cli, tmp_path):
     write_tunable(tmp_path / "mybot")
     bots = "mybot depth=3 risk=1 style=very bold", "mybot  bold = True", "mybot"
-    done = tiny_cli("play", GAME, *bots, "--logs", "--json", "--replay", "game.gz")
+    done = tiny_cli("play", GAME, *bots, "--logs", "--json", "--seed=s", "--replay", "game.gz")
     assert [start["params"] for start in starts(done.stderr)] == [
         DEFAULTS | {"depth": 3, "risk": 1.0, "style": "very bold"},
         DEFAULTS | {"bold": True},

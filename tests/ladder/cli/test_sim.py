@@ -40,7 +40,7 @@ def best_by_the_engine(game, view):
 def test_a_game_that_was_played_with_it_is_debugged_to_the_same_moves(tiny_cli, tmp_path):
     (tmp_path / "bot.py").write_text(LOOKS_AHEAD)
     terms = "--option", "round_cap=4", "--rules", 1, "--replay", "game.gz", "--json"
-    done = tiny_cli("play", "manifest", "bot.py", "greedy", *terms)
+    done = tiny_cli("play", "manifest", "bot.py", "greedy", "--seed=s", *terms)
     (game,) = json.loads(done.stdout)["games"]
     assert game["faults"] == [None, None]
     again = tiny_cli("replay", "debug", "game.gz", "bot.py", "--seat", 0, "--json")

@@ -1,5 +1,7 @@
 """Joining, staff and teams."""
 
+import re
+
 import pytest
 
 from ladder.accounts.models import User
@@ -157,7 +159,7 @@ def test_standings_can_show_team_names_only(course):
     red = f"teams/{course.red['id']}/"
     pages = ["/ladders/main@cs101/", "/competitions/cs101/teams/", f"/competitions/cs101/{red}"]
     pages += [f"{course.url}{rest}" for rest in ("teams/", "members/", red)]
-    assert all("abe" in bea.get(page).text.replace("label", "") for page in pages)
+    assert all(re.search(r"\babe\b", bea.get(page).text) for page in pages)
 
     ok(course.host.patch(course.url, {"team_names_only": True}))
     pages += [
@@ -166,8 +168,8 @@ def test_standings_can_show_team_names_only(course):
         f"{V1}ladders/main@cs101/entries/",
     ]
     for page in pages:
-        said = bea.get(page).text.replace("label", "")
-        assert "abe" not in said and '"ann"' not in said and " ann" not in said, page
+        # As words, since a form's random token may hold any three letters.
+        assert not re.search(r"\b(abe|ann)\b", bea.get(page).text), page
     assert "by Red" in words(bea.get(pages[0]))
     assert teams_of(course, "tara")["Red"] == teams_of(course, "abe")["Red"] == ["abe", "ann"]
 

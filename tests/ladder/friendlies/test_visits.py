@@ -61,8 +61,10 @@ def visitor(tmp_path, settings):
 
 
 @pytest.fixture
-def record(ada, tmp_path):
+def record(ada, tmp_path, settings):
     """What the bot `mine` is sent."""
+    # These workers call only once.
+    settings.LEASE_SECONDS = 3600
     Caller(), Caller(queue=Queue.REMOTE)
     bot, _ = bots.register_bot(ada, "mine", GAME, "hosted")
     source = BOT.format(record=str(tmp_path / "record")).encode()

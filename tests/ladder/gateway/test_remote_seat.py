@@ -6,6 +6,7 @@ import time
 from datetime import timedelta
 from unittest.mock import Mock
 
+import psutil
 import pytest
 from django.utils import timezone
 from grpc import StatusCode
@@ -159,6 +160,8 @@ def test_a_frozen_gateway_is_not_taken_for_a_slow_bot(rig, gateway, monkeypatch)
     seat = rig.seated(bot, rig.connect(gateway, bot, key), grace_seconds=1)
     monkeypatch.setattr(remote, "GATEWAY_TIMEOUT_SECONDS", 0.3)
     gateway.signal(signal.SIGSTOP)
+    frozen = psutil.Process(gateway.process.pid)
+    wait_for(lambda: frozen.status() == psutil.STATUS_STOPPED, "the gateway to stop", pause=0.01)
     assert isinstance(ask(seat, 1, seconds=0.1).exception(), PlatformFault)
 
 

@@ -48,8 +48,9 @@ def term(course):
 
 
 def _written(row):
-    """Not times and hashes, in which any run of digits may turn up."""
-    values = [value for value in row.values() if not isinstance(value, datetime)]
+    """Not times, ratings, secrets and hashes, in which any few characters may turn up."""
+    kept = (value for name, value in row.items() if name not in ("password", "token_key", "code"))
+    values = [value for value in kept if not isinstance(value, datetime | float)]
     return [re.sub("[0-9a-f-]{32,}", "", str(value)) for value in values]
 
 

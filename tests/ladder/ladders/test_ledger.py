@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -270,7 +271,7 @@ def test_ticks_and_standings_do_not_read_the_ledger():
     random_results(ladder, entrants(ladder, "abc"), 3)
     tick()
     finish(unfinished()[0], [1, 2])
-    Season.objects.update(fit_due_at=timezone.now().replace(year=3000))
+    Season.objects.update(fit_due_at=timezone.now() + timedelta(days=1))
     with CaptureQueriesContext(connection) as queries:
         tick(60)
         standings.standings(Ladder.objects.get().season)

@@ -46,6 +46,7 @@ def test_no_public_name_is_missing():
 def test_each_bot_plays_a_game(code, tmp_path):
     (bot := tmp_path / "bot.py").write_text(code)
     command = ["play", "manifest", str(bot), "random", "--option=round_cap=2", "--json"]
+    command.append("--seed=s")
     played = CliRunner().invoke(app, command, catch_exceptions=False)
     assert '"faults":[null,null]' in json.dumps(json.loads(played.stdout), separators=",:")
 

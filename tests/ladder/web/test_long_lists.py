@@ -47,7 +47,9 @@ def queries_by_page(client, tag):
     return found
 
 
-def test_pages_make_as_many_queries_for_long_lists_as_for_short(world, ada):
+def test_pages_make_as_many_queries_for_long_lists_as_for_short(world, ada, settings):
+    # Or the workers, which call only once, could be gone by the second count.
+    settings.LEASE_SECONDS = 3600
     client = visitor(ada)
     grow(world, ada, "a", 4)
     short = queries_by_page(client, "a")

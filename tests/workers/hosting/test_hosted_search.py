@@ -14,7 +14,7 @@ GAME = "manhattan-project"
 
 
 def test_it_plays_locally(tiny_cli):
-    terms = ["--option", "round_cap=2", "--clock", "120", "--json"]
+    terms = ["--option", "round_cap=2", "--clock", "120", "--seed", "s", "--json"]
     done = tiny_cli("play", GAME, EXAMPLE, "greedy", *terms)
     (game,) = json.loads(done.stdout)["games"]
     assert game["faults"] == [None, None]
