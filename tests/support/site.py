@@ -18,14 +18,25 @@ import psutil
 import pytest
 
 DEADLINE_SECONDS = 180
+MOST_HELD_PORTS = 64
 QUICK_LOGINS = {"DJANGO_SETTINGS_MODULE": "tests.support.site_settings"}
 # For a site outside the checkout, and for one whose passwords are kept.
 AS_RELEASED = {"DJANGO_SETTINGS_MODULE": "ladder.settings"}
 
 
+_held_ports = []
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """On Linux it stays bound, so no other test is given it. A server can still listen there."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    _held_ports.append(holder)
+    if len(_held_ports) > (MOST_HELD_PORTS if sys.platform == "linux" else 0):
+        _held_ports.pop(0).close()
+    return port
 
 
 def has_ended(process):
