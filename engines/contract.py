@@ -44,7 +44,7 @@ MOST_EVENTS_UNASKED = 100_000
 class Effort(msgspec.Struct, frozen=True, kw_only=True):
     """The most that the search does for one decision."""
 
-    # Moves tried besides greedy's.
+    # Moves tried besides the policy's.
     challengers: int = 10
     # Imagined deals in which a challenger must keep up.
     deals: int = 4
@@ -327,6 +327,10 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
     def greedy(self, view: ViewT, moves: Sequence[Move], chance: Chance) -> Move:
         """Optional: a sensible choice, from the view alone. It gives the game a `greedy` bot."""
         return chance.choice(moves)
+
+    def search_policy(self, view: ViewT, moves: Sequence[Move], chance: Chance) -> Move:
+        """Optional: a search's move to beat, and every move of its playouts."""
+        return self.greedy(view, moves, chance)
 
     def evaluate(self, state: Any) -> list[float]:
         """Optional: each seat's prospects in a state, in about the game's points, for search."""

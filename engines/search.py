@@ -1,6 +1,6 @@
 """Monte Carlo search from one seat's view, for any game. `docs/search.md` gives the reasons.
 
-Greedy's move stands unless another does better when both are played on in the same imagined deals.
+The policy's move stands unless another does better when both play on in the same imagined deals.
 """
 
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ class Search:
 
     def policy(self, view: Any, moves: Sequence[Move], chance: Chance) -> Move:
         """The move to beat, and every seat's move in a playout."""
-        return self.game.greedy(view, moves, chance)
+        return self.game.search_policy(view, moves, chance)
 
     def shortlist(self, view: Any, moves: Sequence[Move]) -> Sequence[Move]:
         """The moves that are worth a playout, the most promising first."""

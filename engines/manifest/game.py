@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from engines.chance import Chance
 from engines.components import load_components
 from engines.contract import Effort, Game, Points, State
-from engines.manifest import greedy, points
+from engines.manifest import greedy, points, policy
 from engines.manifest.board import Board
 from engines.manifest.components import COMPONENTS_PATH, Components
 from engines.manifest.events import EVENT_TYPES
@@ -20,7 +20,9 @@ from engines.manifest.prospects import Forecaster
 from engines.manifest.rules.setup import set_up
 from engines.manifest.rulesets import RULESETS
 from engines.manifest.state import ManifestState
+from engines.manifest.strategy import Strategist
 from engines.manifest.suspicion import fit_contracts_to_cargo
+from engines.manifest.tour_prospects import TourForecaster
 from engines.manifest.view import ManifestView
 from engines.records import Event, Move
 
@@ -40,7 +42,7 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
     options_type = ManifestOptions
     view_type = ManifestView
     # With few deals, a poor move is too often chosen for its luck with the pirates.
-    search_effort = Effort(challengers=30, deals=30)
+    search_effort = Effort(challengers=30, deals=16)
     earlier_efforts = {1: Effort(challengers=10, deals=4)}
 
     @cached_property
@@ -52,13 +54,26 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
         return Planner(self.board)
 
     @cached_property
+    def strategist(self) -> Strategist:
+        return Strategist(self.planner)
+
+    @cached_property
     def forecaster(self) -> Forecaster:
-        return Forecaster(self.planner, self.ruleset.sees_further)
+        if self.ruleset.sees_further:
+            return TourForecaster(self.strategist)
+        return Forecaster(self.planner)
 
     def greedy(self, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
         if len(moves) == 1:
             return moves[0]
-        return greedy.choose(self._outlook(view), moves, chance)
+        return greedy.choose(self._outlook(view), moves, chance, greedy.SCORES)
+
+    def search_policy(self, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
+        game = self.as_in(view)
+        if len(moves) == 1 or not game.ruleset.sees_further:
+            return self.greedy(view, moves, chance)
+        outlook = policy.TourOutlook(game.strategist, game.ruleset, view)
+        return greedy.choose(outlook, moves, chance, policy.SCORES)
 
     def evaluate(self, state: ManifestState) -> list[float]:
         return self.under(state.ruleset.version).forecaster.evaluate(state)

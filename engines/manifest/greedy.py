@@ -24,9 +24,12 @@ MOST_CARDS = 10
 # A Standard card with less Move, its reserve included, is worth less than a fresh draw.
 MOVE_TO_KEEP = 3
 
+# For each type of move, what scores one from an outlook.
+Scores = dict[type[Move], Callable[[Any, Any], float]]
 
-def choose(outlook: Outlook, moves: Sequence[Move], chance: Chance) -> Move:
-    scores = [SCORES[type(move)](outlook, move) for move in moves]
+
+def choose(outlook: Outlook, moves: Sequence[Move], chance: Chance, scoring: Scores) -> Move:
+    scores = [scoring[type(move)](outlook, move) for move in moves]
     best = max(scores)
     if scores.count(best) == 1:
         return chance.choice([moves[scores.index(best)]])
@@ -75,10 +78,10 @@ def _dump(outlook: Outlook, move: m.Dump) -> float:
     return 55 if outlook.to_load(move.ship) and not outlook.ships[move.ship].open_holds() else NEVER
 
 
-def _buy_contract(outlook: Outlook, move: m.BuyContract) -> float:
+def buy_contract(outlook: Outlook, move: m.BuyContract, wanted: int = 2) -> float:
     if outlook.view.current.purse >= outlook.view.contract_deck_prices[0]:
         return 30
-    return 22 if len(outlook.contracts) < 2 and outlook.points_to_go > 2 else 5
+    return 22 if len(outlook.contracts) < wanted and outlook.points_to_go > 2 else 5
 
 
 def _buy_card(outlook: Outlook, move: m.BuyCard) -> float:
@@ -181,7 +184,7 @@ def _discard(outlook: Outlook, move: m.Discard) -> float:
     return NEVER if card.move >= 4 and len(outlook.hand) == 1 else 1
 
 
-SCORES: dict[type[Move], Callable[[Outlook, Any], float]] = {
+SCORES: Scores = {
     # Any move that is not named below scores 0.
     **dict.fromkeys(m.MOVE_TYPES, lambda outlook, move: 0),
     m.Donate: _donate,
@@ -192,7 +195,7 @@ SCORES: dict[type[Move], Callable[[Outlook, Any], float]] = {
     m.Sail: _sail,
     m.Load: _load,
     m.Dump: _dump,
-    m.BuyContract: _buy_contract,
+    m.BuyContract: buy_contract,
     m.UseAbility: ability_score,
     m.BuyCard: _buy_card,
     m.Upgrade: _upgrade,

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from engines.manifest.components import Ability, Card
-from engines.manifest.planning import Planner, sold_out_of
+from engines.manifest.planning import Plan, Planner, sold_out_of
 from engines.manifest.position import Ids, Ship, tops
 from engines.manifest.rulesets import ManifestRules
 from engines.manifest.view import ManifestView
@@ -39,8 +39,11 @@ class Outlook:
         self.contracts = self.company.contracts or ()
         self.public = tops(view.display)
         self.sold_out = sold_out_of(view.supply)
-        plan = planner.plan(self.ships, self.contracts, self.public, self.sold_out)
+        plan = self._plan()
         self.plan, self.courses = plan.jobs, plan.courses
+
+    def _plan(self) -> Plan:
+        return self.planner.plan(self.ships, self.contracts, self.public, self.sold_out)
 
     @property
     def hand(self) -> Ids:
@@ -73,9 +76,12 @@ class Outlook:
                 worth += contracts[name].points
         return worth
 
-    def token_worth(self, ship: int, cargo: str) -> float:
+    def is_planned(self, ship: int, cargo: str) -> bool:
         job = self.plan.get(ship)
-        planned = job is not None and cargo in self.board.contracts[job.contract].cargo
+        return job is not None and cargo in self.board.contracts[job.contract].cargo
+
+    def token_worth(self, ship: int, cargo: str) -> float:
+        planned = self.is_planned(ship, cargo)
         return (self.cargo_worth(cargo) + 10 * planned) / self.ships[ship].cargo.count(cargo) ** 2
 
     def to_load(self, ship: int) -> list[str]:

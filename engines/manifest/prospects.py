@@ -6,17 +6,15 @@ of it for ever, since sailing on can only lose cargo. The weights were tried aga
 
 from functools import cache, lru_cache
 from itertools import permutations, product
-from math import exp, sqrt
+from math import exp
 
 from engines.manifest.components import HOLDS
 from engines.manifest.outlook import card_worth
 from engines.manifest.planning import PUBLIC_SHARE, Planner, sold_out_of
-from engines.manifest.position import Company, Ids, Position, tops, without
+from engines.manifest.position import Company, Ids, Position, tops
 
 # Work is counted in Move. This much of it shrinks a contract's worth by a factor of e.
 WORK_SCALE = 18
-# Or this much for each of its points, which makes a Move worth about the same on any contract.
-WORK_SCALE_PER_POINT = 6.5
 PORT_CALL = 2.5
 # What each red leg adds to the work, when 1, 2, or more tokens of a needed cargo are aboard.
 RED_LEG_RISKS = (4, 2, 1)
@@ -24,15 +22,6 @@ RED_LEG_RISKS = (4, 2, 1)
 UNDELIVERED_SHARE = 0.95
 # The ships share one hand, so the lesser job has to wait.
 SECOND_JOB_SHARE = 0.8
-# No more than that, or delivering could lower the estimate.
-NEXT_JOB_SHARE = SECOND_JOB_SHARE
-# A sunk ship has no job, but it comes back wherever its company likes.
-PER_SHIP_TO_PLACE = 1.2
-CASH_CRISIS = 0.45
-# A card that is spent on defence is missing from the next turn.
-PER_CARD_IN_HAND = 0.4
-# Reaching it ends a seat's other jobs. Without this in their place, a leader would put it off.
-FOR_THE_TARGET = 6.0
 PER_CONTRACT_HELD = 0.1
 PER_POINT_HELD = 0.05
 PER_KIND_ABOARD = 0.03
@@ -50,8 +39,11 @@ Jobs = tuple[Offer, Offer]
 
 
 class Forecaster:
-    def __init__(self, planner: Planner, sees_further: bool = False) -> None:
-        self.sees_further = sees_further
+    """As version 1 has it: each ship is worth its one best contract."""
+
+    for_the_target = 0.0
+
+    def __init__(self, planner: Planner) -> None:
         self.board = planner.board
         self.card_worths = {name: card_worth(card) for name, card in self.board.cards.items()}
         self.distances = cache(self.board.distances)
@@ -67,26 +59,21 @@ class Forecaster:
         company = state.companies[seat]
         if _plays_again(state, seat):
             return company.score + self._to_come(state, company)
-        is_home = self.sees_further and company.score >= state.target
-        return company.score + (FOR_THE_TARGET if is_home else 0.0)
+        return company.score + (self.for_the_target if company.score >= state.target else 0.0)
 
     def _to_come(self, state: Position, company: Company) -> float:
-        jobs = self._jobs(state, company)
-        worth = _together(jobs) + sum(map(self._held, company.contracts))
+        worth = self._under_way(state, company)
         worth += PER_KIND_ABOARD * sum(len(set(ship.cargo)) for ship in company.ships)
         worth -= PER_DOLLAR_OWED * company.debt
-        if self.sees_further:
-            worth += PER_CARD_IN_HAND * len(company.hand)
-        if self.sees_further and state.last_turn is None:
-            worth += NEXT_JOB_SHARE * self._next_job(state, company, jobs)
-            worth += PER_SHIP_TO_PLACE * sum(ship.at is None for ship in company.ships)
-            worth -= CASH_CRISIS * (company.cash_crisis is not None)
         if state.expert:
             deck = (*company.hand, *company.played, *company.deck.draw, *company.deck.discards)
             mean = sum(self.card_worths[card] for card in deck) / len(deck)
             to_go = state.target - max(other.score for other in state.companies)
             worth += DECK_YIELD * (mean - PAR_CARD) * max(0, to_go - LAST_POINTS)
         return worth
+
+    def _under_way(self, state: Position, company: Company) -> float:
+        return _together(self._jobs(state, company)) + sum(map(self._held, company.contracts))
 
     def _held(self, contract: str) -> float:
         """What a private contract is worth before any ship works on it."""
@@ -102,22 +89,6 @@ class Forecaster:
         )
         pairs = product(first, second)
         return max(((a, b) for a, b in pairs if a[1] != b[1] or not a[1]), key=_together)
-
-    def _next_job(self, state: Position, company: Company, jobs: Jobs) -> float:
-        """The best contract that a ship could turn to, from where its job will leave it."""
-        taken = [name for _, name in jobs]
-        private = tuple([name for name in company.contracts if name not in taken])
-        public = tuple([name for name in tops(state.display) if name not in taken])
-        sold_out, best = sold_out_of(state.supply), 0.0
-        for ship, (worth, name) in zip(company.ships, jobs, strict=True):
-            if name:
-                contract, left = self.board.contracts[name], ship.cargo
-                for cargo in contract.cargo:
-                    left = without(left, cargo) if cargo in left else left
-                if offers := self.offers(contract.destination, left, private, public, sold_out):
-                    # It waits for the job before it, and so counts for less while that is far off.
-                    best = max(best, offers[0][0] * sqrt(worth / contract.points))
-        return best
 
     def _offers(
         self, at: str | None, aboard: Ids, private: Ids, public: Ids, sold_out: Ids
@@ -135,8 +106,7 @@ class Forecaster:
             prize = UNDELIVERED_SHARE * contract.points
             prize = prize * PUBLIC_SHARE if name in public else prize - self._held(name)
             work = self.work(at, name, tokens) + dumps
-            scale = WORK_SCALE_PER_POINT * contract.points if self.sees_further else WORK_SCALE
-            found.append((prize * exp(-work / scale), name))
+            found.append((prize * exp(-work / WORK_SCALE), name))
         return sorted(found, reverse=True)[:2]
 
     def _work(self, at: str, name: str, tokens: tuple[int, ...]) -> float:

@@ -14,7 +14,7 @@ class ManifestRules(Ruleset, frozen=True, kw_only=True):
     cycling_in_any_order: bool
     # Else `imagine` may deal a contract once for each of its points, as `search` has always met it.
     contracts_imagined_once: bool
-    # For `search`: `evaluate` counts more than each ship's job, and `guess` reads rivals' cargo.
+    # For `search`: its policy and `evaluate` plan tours, and `guess` reads rivals' cargo.
     sees_further: bool
 
 
