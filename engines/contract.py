@@ -71,6 +71,13 @@ OptionsT = TypeVar("OptionsT", bound=Options)
 ComponentsT = TypeVar("ComponentsT", bound=msgspec.Struct)
 
 
+def blank_view(view_type: type[ViewT]) -> ViewT:
+    """To copy and fill in. Python passes over 15 keywords through a dict, at thrice the cost."""
+    fields = msgspec.structs.fields(view_type)
+    required: dict[str, Any] = {field.name: None for field in fields if field.required}
+    return view_type(**required)
+
+
 class State(ABC, Generic[ViewT]):
     """A game in progress, hidden cards and all. Only its views are ever sent to a bot."""
 
@@ -150,7 +157,7 @@ class State(ABC, Generic[ViewT]):
 
     def view(self, seat: int | None) -> ViewT:
         """What a seat, or a spectator (None), may know. It shares nothing mutable with us."""
-        return self._versioned(self._view(seat, revealed=() if seat is None else (seat,)))
+        return self._versioned(self._view(seat, () if seat is None else (seat,)))
 
     def snapshot(self) -> ViewT:
         """A spectator's view with every seat's secrets face up, for the replay."""
@@ -250,7 +257,8 @@ class Game(ABC, Generic[ComponentsT, OptionsT, ViewT]):
 
     def as_in(self, view: View) -> Self:
         """This game under the rules of the match that a view comes from."""
-        return self.under(view.rules_version or self.rules_versions[0])
+        version = view.rules_version or self.rules_versions[0]
+        return self if version == self.rules_version else self.under(version)
 
     @property
     def ties_win(self) -> bool:

@@ -69,6 +69,14 @@ class Catalogue:
         self.spaces = {space.id: space for space in components.spaces}
         self.buildings = {building.id: building for building in components.buildings}
         self.bombs = {bomb.id: bomb for bomb in components.bombs}
+        # What each built bomb scores: by whether its nation has tested, then whether it is loaded.
+        self.bomb_points = [
+            [
+                {bomb.id: bomb.worth(tested) + loading for bomb in components.bombs}
+                for loading in (0, components.loaded_points)
+            ]
+            for tested in (False, True)
+        ]
         self.limits = dict(amounts(components.track_limits))
         sites = [
             *(_workplace_site(s, s.action, UseSpace(s.id)) for s in components.spaces),

@@ -20,14 +20,22 @@ def narrow(
     """Never empty, and usually all of the moves. With no limit on stalling, always all."""
     if not (ruleset.rounds_to_stall or ruleset.longest_place_streak):
         return moves
-    answers = Answers(catalogue, view, moves)
     quiet_rounds = view.round - (view.last_advance or 0)
     # Half of the time allowed is enough to outlast any block.
     if ruleset.rounds_to_stall and quiet_rounds > ruleset.rounds_to_stall // 2:
+        answers = Answers(catalogue, view, moves)
         return answers.advancing() or answers.keeping_at_home("scientist") or moves
-    if streak := ruleset.longest_place_streak:
-        return answers.getting_designs() or answers.getting_a_plant(streak // 2) or moves
-    return moves
+    if not ruleset.longest_place_streak:
+        return moves
+    assert view.seat is not None
+    me, patience, squatters = view.nations[view.seat], ruleset.longest_place_streak // 2, []
+    for seat, nation in enumerate(view.nations):
+        if (nation.place_streak or 0) > patience and nation is not me:
+            squatters.append(seat)
+    if not squatters and (me.hand or not view.bomb_row):
+        return moves
+    answers = Answers(catalogue, view, moves)
+    return answers.getting_designs() or answers.getting_a_plant(squatters) or moves
 
 
 def makes(site: Site, fuel: str) -> bool:
@@ -84,14 +92,14 @@ class Answers:
 
         return list(filter(spares_the_crew, self.moves))
 
-    def getting_a_plant(self, patience: int) -> list[Move]:
+    def getting_a_plant(self, squatters: list[int]) -> list[Move]:
         """Buy a building that makes the fuel we are denied, or any other, to bring one on."""
         assert self.view.prompt is not None
         # It is too late to go to Construction.
         if self.view.stage == "board_closed" and self.view.prompt.decision != "buy":
             return []
         sites, market = self.catalogue.sites, self.view.market
-        fuel = self._fuel_denied(patience)
+        fuel = self._fuel_denied(squatters)
         if fuel is None or any(makes(sites[card.id], fuel) for card in self.me.buildings):
             return []
         wanted = [card for card in market if makes(sites[card], fuel)] or market
@@ -102,14 +110,9 @@ class Answers:
         affordable = any(card in wanted and slot.price <= self.me.money for card, slot in slots)
         return [construction] if affordable else []
 
-    def _fuel_denied(self, patience: int) -> str | None:
+    def _fuel_denied(self, squatters: list[int]) -> str | None:
         """Our next bomb's fuel, if its space is held by a rival who is slow to retrieve."""
         view = self.view
-        squatters = [
-            seat
-            for seat, nation in enumerate(view.nations)
-            if seat != view.seat and (nation.place_streak or 0) > patience
-        ]
         if not squatters or not (bomb := appraise(self.catalogue, self.me, view.goal).next_bomb):
             return None
         denied = any(

@@ -11,7 +11,7 @@ from engines.manhattan_project.components import KINDS, MarketSlot, amounts
 from engines.manhattan_project.position import Position
 from engines.manhattan_project.prices import CONTRACTOR, Bundle, Terms, paying
 from engines.manhattan_project.rules.scoring import is_drawn
-from engines.manhattan_project.view import ManhattanView, NationView, nation_view
+from engines.manhattan_project.view import ManhattanView, NationView, nation_views
 from engines.records import Move
 
 # Above anything that the ordinary appraisal gives.
@@ -69,7 +69,7 @@ def evaluate(state: Position) -> list[float]:
         return [0.0] * state.players
     if state.ending:
         return [float(nation.score) for nation in state.nations]
-    nations = (nation_view(state, nation, True) for nation in state.nations)
+    nations = nation_views(state, range(state.players))
     return [appraise(state.catalogue, nation, state.goal).prospects(nation) for nation in nations]
 
 

@@ -6,7 +6,7 @@ from engines.manhattan_project.moves import Decline, Done, EndTurn, Reject, Retr
 from engines.manhattan_project.position import Position
 from engines.manhattan_project.rules import scoring
 from engines.manhattan_project.rules.prompts import OFFERS, PLAYS
-from engines.manhattan_project.view import ManhattanView, build_view
+from engines.manhattan_project.view import build_view
 from engines.records import Move, Outcome
 
 
@@ -35,5 +35,4 @@ class ManhattanState(Position):
         # Ending a turn unasked would show that nothing in the hand can be built.
         return self.decision == "turn"
 
-    def _view(self, seat: int | None, revealed: Sequence[int]) -> ManhattanView:
-        return build_view(self, seat, revealed)
+    _view = build_view

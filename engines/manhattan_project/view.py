@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
-from engines.contract import View
+from engines.contract import View, blank_view
 from engines.manhattan_project.components import TEST_COUNTER, Kind, Need
 from engines.manhattan_project.events import Ending
 from engines.manhattan_project.position import (
@@ -123,34 +124,37 @@ class ManhattanView(View, kw_only=True, gc=False):
     last_advance: int | UnsetType = UNSET
 
 
+_BLANK = blank_view(ManhattanView)
+
+
 def build_view(state: Position, seat: int | None, revealed: Sequence[int]) -> ManhattanView:
     progress = state.progress
-    return ManhattanView(
-        seat=seat,
-        to_act=state.to_act,
-        turn=state.turn,
-        options=state.options,
-        goal=state.goal,
-        round=state.round,
-        first_player=state.first_player,
-        turn_owner=progress.owner,
-        stage=progress.stage,
-        spy_visits=progress.spy_visits,
-        prompt=None if state.to_act is None else _prompt(state, state.to_act in revealed),
-        ending=state.ending,
-        nations=[nation_view(state, nation, nation.seat in revealed) for nation in state.nations],
-        board=state.board.copy(),
-        contractors=state.contractors.copy(),
-        bribes=state.bribes,
-        market=state.market,
-        building_deck_size=len(state.building_deck),
-        bomb_row=state.bomb_row,
-        bomb_deck_size=len(state.bomb_deck),
-        drafts=_draft_views(state, seat, revealed),
-        test_counters=state.test_counters,
-        deals=state.deals,
-        last_advance=state.last_advance if state.ruleset.rounds_to_stall else UNSET,
-    )
+    view = replace(_BLANK)
+    view.seat = seat
+    view.to_act = state.to_act
+    view.turn = state.turn
+    view.options = state.options
+    view.goal = state.goal
+    view.round = state.round
+    view.first_player = state.first_player
+    view.turn_owner = progress.owner
+    view.stage = progress.stage
+    view.spy_visits = progress.spy_visits
+    view.prompt = None if state.to_act is None else _prompt(state, state.to_act in revealed)
+    view.ending = state.ending
+    view.nations = nation_views(state, revealed)
+    view.board = state.board.copy()
+    view.contractors = state.contractors.copy()
+    view.bribes = state.bribes
+    view.market = state.market
+    view.building_deck_size = len(state.building_deck)
+    view.bomb_row = state.bomb_row
+    view.bomb_deck_size = len(state.bomb_deck)
+    view.drafts = _draft_views(state, seat, revealed)
+    view.test_counters = state.test_counters
+    view.deals = state.deals
+    view.last_advance = state.last_advance if state.ruleset.rounds_to_stall else UNSET
+    return view
 
 
 def _prompt(state: Position, revealed: bool) -> Prompt:
@@ -170,49 +174,57 @@ def _prompt(state: Position, revealed: bool) -> Prompt:
     )
 
 
-def nation_view(state: Position, nation: Nation, revealed: bool) -> NationView:
-    placed, damage, test = nation.placed, nation.damage, None
-    if nation.tested_bomb is not None:
-        test = ImplosionTest(nation.tested_bomb, nation.test_counter, placed.get(TEST_COUNTER, ()))
-    buildings, bombs = [], []
-    for card in nation.buildings:
-        buildings.append(BuildingView(card, damage.get(card, 0), placed.get(card, ())))
+def nation_views(state: Position, revealed: Sequence[int]) -> list[NationView]:
+    ruleset, views = state.ruleset, []
+    for nation in state.nations:
+        placed, damage, test = nation.placed, nation.damage, None
+        if nation.tested_bomb is not None:
+            crew = placed.get(TEST_COUNTER, ())
+            test = ImplosionTest(nation.tested_bomb, nation.test_counter, crew)
+        buildings = []
+        for card in nation.buildings:
+            buildings.append(BuildingView(card, damage.get(card, 0), placed.get(card, ())))
+        # By position: Python passes more than 15 keywords through a dict, at six times the cost.
+        view = NationView(
+            nation.score,
+            nation.money,
+            nation.yellowcake,
+            nation.uranium,
+            nation.plutonium,
+            nation.fighters,
+            nation.bombers,
+            nation.spies,
+            nation.workers.copy(),
+            nation.contractors.copy(),
+            nation.unrecruited.copy(),
+            buildings,
+            _bomb_views(state, nation) if nation.bombs else [],
+            test,
+            nation.hand if nation.seat in revealed else None,
+            len(nation.hand),
+            nation.owes_strike_on,
+            nation.place_streak if ruleset.longest_place_streak else UNSET,
+            nation.fuel_record if ruleset.rounds_to_stall else UNSET,
+        )
+        views.append(view)
+    return views
+
+
+def _bomb_views(state: Position, nation: Nation) -> list[BombView]:
+    points, views = state.catalogue.bomb_points[nation.tested_bomb is not None], []
     for bomb in nation.bombs:
-        bombs.append(_bomb_view(state, nation, bomb))
-    # By position: Python passes more than 15 keywords through a dict, at six times the cost.
-    return NationView(
-        nation.score,
-        nation.money,
-        nation.yellowcake,
-        nation.uranium,
-        nation.plutonium,
-        nation.fighters,
-        nation.bombers,
-        nation.spies,
-        nation.workers.copy(),
-        nation.contractors.copy(),
-        nation.unrecruited.copy(),
-        buildings,
-        bombs,
-        test,
-        nation.hand if revealed else None,
-        len(nation.hand),
-        nation.owes_strike_on,
-        nation.place_streak if state.ruleset.longest_place_streak else UNSET,
-        nation.fuel_record if state.ruleset.rounds_to_stall else UNSET,
-    )
-
-
-def _bomb_view(state: Position, nation: Nation, bomb: str) -> BombView:
-    points = state.catalogue.bombs[bomb].worth(nation.tested_bomb is not None)
-    if loaded := bomb in nation.loaded:
-        points += state.catalogue.components.loaded_points
-    return BombView(bomb, points, loaded, nation.placed.get(bomb, ()))
+        loaded = bomb in nation.loaded
+        views.append(BombView(bomb, points[loaded][bomb], loaded, nation.placed.get(bomb, ())))
+    return views
 
 
 def _draft_views(state: Position, seat: int | None, revealed: Sequence[int]) -> list[DraftView]:
-    known = _drafts_as_known(state.drafts, state.players, seat, tuple(revealed))
-    return [DraftView(designer, row, [*picks], packet) for designer, row, picks, packet in known]
+    views = []
+    if state.drafts:
+        known = _drafts_as_known(state.drafts, state.players, seat, tuple(revealed))
+        for designer, row, picks, packet in known:
+            views.append(DraftView(designer, row, [*picks], packet))
+    return views
 
 
 @lru_cache(maxsize=256)

@@ -16,6 +16,7 @@ from engines.manifest.moves import MOVE_TYPES
 from engines.manifest.outlook import Outlook
 from engines.manifest.planning import Planner
 from engines.manifest.position import ManifestOptions
+from engines.manifest.prompts import Stowing
 from engines.manifest.prospects import Forecaster
 from engines.manifest.rules.setup import set_up
 from engines.manifest.rulesets import RULESETS
@@ -66,11 +67,13 @@ class Manifest(Game[Components, ManifestOptions, ManifestView]):
     def greedy(self, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
         if len(moves) == 1:
             return moves[0]
+        if type(view.prompts[0]) is Stowing:
+            return greedy.choose_hold(view, moves, chance)
         return greedy.choose(self._outlook(view), moves, chance, greedy.SCORES)
 
     def search_policy(self, view: ManifestView, moves: Sequence[Move], chance: Chance) -> Move:
         game = self.as_in(view)
-        if len(moves) == 1 or not game.ruleset.sees_further:
+        if len(moves) == 1 or type(view.prompts[0]) is Stowing or not game.ruleset.sees_further:
             return self.greedy(view, moves, chance)
         outlook = policy.TourOutlook(game.strategist, game.ruleset, view)
         return greedy.choose(outlook, moves, chance, policy.SCORES)

@@ -4,6 +4,7 @@ A move scores above 0 only if it beats doing nothing: ending the turn, rolling, 
 """
 
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Any
 
 from msgspec import UNSET
@@ -11,8 +12,9 @@ from msgspec import UNSET
 from engines.chance import Chance
 from engines.manifest import moves as m
 from engines.manifest import prompts
-from engines.manifest.outlook import Outlook, card_worth
-from engines.manifest.tactics import ability_score, card_reserve, push_score, ship_score
+from engines.manifest.outlook import Outlook
+from engines.manifest.tactics import RESERVES, ability_score, push_score, ship_score
+from engines.manifest.view import ManifestView
 from engines.records import Move
 
 NEVER = -1.0
@@ -29,11 +31,21 @@ Scores = dict[type[Move], Callable[[Any, Any], float]]
 
 
 def choose(outlook: Outlook, moves: Sequence[Move], chance: Chance, scoring: Scores) -> Move:
-    scores = [scoring[type(move)](outlook, move) for move in moves]
-    best = max(scores)
-    if scores.count(best) == 1:
-        return chance.choice([moves[scores.index(best)]])
-    return chance.choice([move for move, score in zip(moves, scores, strict=True) if score == best])
+    best, leaders = -inf, []
+    for move in moves:
+        score = scoring[type(move)](outlook, move)
+        if score > best:
+            best, leaders = score, [move]
+        elif score == best:
+            leaders.append(move)
+    return chance.choice(leaders)
+
+
+def choose_hold(view: ManifestView, moves: Sequence[Any], chance: Chance) -> Move:
+    """An empty one if there is one. This common decision needs no plan."""
+    assert view.seat is not None
+    holds = view.companies[view.seat].ships[moves[0].ship].holds
+    return chance.choice([move for move in moves if not holds[move.hold - 1]] or moves)
 
 
 def shortlist(outlook: Outlook, moves: Sequence[Move]) -> list[Move]:
@@ -85,40 +97,43 @@ def buy_contract(outlook: Outlook, move: m.BuyContract, wanted: int = 2) -> floa
 
 
 def _buy_card(outlook: Outlook, move: m.BuyCard) -> float:
-    company, worth = outlook.company, card_worth(outlook.board.cards[move.card])
-    owned = len(company.hand_and_deck) + len(company.discards) + len(company.played)
-    if worth < GOOD_CARD or owned >= MOST_CARDS:
+    company, worth = outlook.company, outlook.planner.card_worths[move.card]
+    if worth < GOOD_CARD:
+        return NEVER
+    if len(company.hand_and_deck) + len(company.discards) + len(company.played) >= MOST_CARDS:
         return NEVER
     early = worth >= GOOD_CARD + 1 and outlook.points_to_go >= POINTS_TO_INVEST
     return (23 if early else 6) + worth / 10
 
 
 def _upgrade(outlook: Outlook, move: m.Upgrade) -> float:
-    cards = outlook.board.cards
-    gain = card_worth(cards[outlook.board.upgrades[move.card]]) - card_worth(cards[move.card])
+    worths = outlook.planner.card_worths
+    gain = worths[outlook.board.upgrades[move.card]] - worths[move.card]
     return (75 if outlook.view.round <= ROUNDS_TO_UPGRADE else 7) + gain / 10
 
 
 def _cycle(outlook: Outlook, move: m.Cycle) -> float:
     if outlook.view.current.purse <= 0:
         return NEVER
-    on_sale = (outlook.board.cards[card] for card in outlook.view.market if card)
-    return 1 if all(card_worth(card) < GOOD_CARD for card in on_sale) else NEVER
+    for card in outlook.view.market:
+        if card and outlook.planner.card_worths[card] >= GOOD_CARD:
+            return NEVER
+    return 1
 
 
 def _replace(outlook: Outlook, move: m.Replace) -> float:
     card = outlook.view.market[move.slot]
-    return GOOD_CARD - card_worth(outlook.board.cards[card]) if card else NEVER
+    return GOOD_CARD - outlook.planner.card_worths[card] if card else NEVER
 
 
 def _pay(outlook: Outlook, move: m.Pay) -> float:
     """Prefer the card that is least use for anything else, and that wastes the least."""
-    prompt = outlook.view.prompts[0]
-    if type(prompt) is prompts.Acting and outlook.view.options.mode == "expert":
+    view, cards = outlook.view, outlook.board.cards
+    prompt = view.prompts[0]
+    if type(prompt) is prompts.Acting and view.options.mode == "expert":
         # It has discards to be rid of a weak card.
         return NEVER
-    card = outlook.card(move.card, move.rented)
-    reserve = card_reserve(outlook.board.cards[move.card])
+    card, reserve = cards[move.rented or move.card], RESERVES.get(cards[move.card].ability, 0)
     if type(prompt) is prompts.Acting:
         return 1 if card.move + reserve < MOVE_TO_KEEP else NEVER
     if type(prompt) is prompts.PayingMove:
@@ -130,15 +145,14 @@ def _pay(outlook: Outlook, move: m.Pay) -> float:
         given = card.move * (2 if ship.wind else 1)
         return min(given, needed) - max(0, given - needed) - 0.3 * card.money - reserve
     assert isinstance(prompt, prompts.PayingMoney)
-    owed = prompt.cost - outlook.view.current.purse
+    owed = prompt.cost - view.current.purse
     return 2 * min(card.money, owed) + 0.1 * card.money - card.move - reserve
 
 
 def _stow(outlook: Outlook, move: m.Stow) -> float:
+    """Loot. Any other token goes where `choose_hold` puts it."""
     ship = outlook.ships[move.ship]
-    if type(outlook.view.prompts[0]) is prompts.Looting:
-        return outlook.cargo_worth(move.cargo) - 0.5 - 5 * (move.cargo in ship.cargo)
-    return -len(ship.holds[move.hold - 1])
+    return outlook.cargo_worth(move.cargo) - 0.5 - 5 * (move.cargo in ship.cargo)
 
 
 def _part_with(outlook: Outlook, move: m.Unload | m.GiveUp) -> float:

@@ -1,32 +1,14 @@
 """One seat's reading of its view: its plan, and what contracts, cargo and cards are worth to it."""
 
 from functools import cached_property
+from operator import attrgetter
 
-from engines.manifest.components import Ability, Card
 from engines.manifest.planning import Plan, Planner, sold_out_of
 from engines.manifest.position import Ids, Ship, tops
 from engines.manifest.rulesets import ManifestRules
 from engines.manifest.view import ManifestView
 
-# What an ability adds to a card in an Expert deck, in Move.
-ABILITY_WORTH: dict[Ability, float] = {
-    "bees_knees": 4.0,
-    "coast_guard_rescue": 1.0,
-    "contract_shuffle": 1.0,
-    "double_whammy": 1.5,
-    "hedging": 2.8,
-    "mutiny": 1.0,
-    "pirate_attacks": 1.0,
-    "putting_on_the_ritz": 0.5,
-    "renegotiate": 0.5,
-    "rent_a_card": 1.0,
-    "rough_seas": 1.0,
-    "tail_wind": 1.5,
-}
-
-
-def card_worth(card: Card) -> float:
-    return card.move + 0.4 * card.money + ABILITY_WORTH.get(card.ability, 0)
+_SCORE = attrgetter("score")
 
 
 class Outlook:
@@ -62,7 +44,7 @@ class Outlook:
 
     @property
     def points_to_go(self) -> int:
-        return self.view.target - max([company.score for company in self.view.companies])
+        return self.view.target - max(map(_SCORE, self.view.companies))
 
     def rate(self, contract: str, ships: list[Ship] | None = None) -> float:
         """How rewarding a contract is for the better placed ship."""
@@ -95,6 +77,3 @@ class Outlook:
         """The Move that the ship needs to reach its next port of call."""
         at = self.ships[ship].at
         return self.planner.distance[at][self.plan[ship].port] if at and ship in self.plan else 0
-
-    def card(self, card: str, rented: str | None) -> Card:
-        return self.board.cards[rented or card]

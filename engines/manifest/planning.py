@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise, permutations, product, repeat
+from itertools import repeat
 
 from msgspec import Struct
 
 from engines.manifest.board import Board
+from engines.manifest.card_worths import card_worth
 from engines.manifest.components import HOLDS
 from engines.manifest.position import Ids, Ship, without
 from engines.memo import Memo
@@ -32,8 +33,15 @@ class Job(Struct, frozen=True, gc=False):
 
 
 IDLE = Job("", 0.0, "", ())
-# What a contract comes to for a ship with a given cargo, by where the ship is.
-Errand = Memo[str, Job]
+
+
+class Errand(Struct, frozen=True, gc=False):
+    """What a contract comes to for a ship with a given cargo, by where the ship is."""
+
+    contract: str
+    missing: Ids
+    rates: dict[str, float]
+    first_calls: dict[str, str]
 
 
 class Plan(Struct, frozen=True, gc=False):
@@ -48,25 +56,28 @@ class Planner:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.distance = {place: board.distances(place, RED_LEG_RISK) for place in board.places}
-        self.route = cache(self._route)
+        self.card_worths = {name: card_worth(card) for name, card in board.cards.items()}
+        self.routes = cache(self._routes)
         self.next_stop = cache(self._next_stop)
         self._errands = Memo(self._new_errand, most=1024)
-        self._fresh_starts = Memo(self._fresh_start, most=256)
+        self._fresh_starts = lru_cache(maxsize=256)(self._fresh_start)
         # A decision seldom changes more than one ship, so the same questions keep coming.
         self._errands_for = lru_cache(maxsize=256)(self._list_errands)
-        self._plans = lru_cache(maxsize=256)(self._plan)
+        self._plans = lru_cache(maxsize=64)(self._plan)
 
-    def _route(self, start: str, missing: Ids, destination: str) -> tuple[int, str]:
-        """The cost of fetching the cargo and delivering it, and the first port of call."""
-        return min(
-            (self._length((start, *calls, destination)), (*calls, destination)[0])
-            for order in permutations(missing)
-            for calls in product(*(self.board.sources[cargo] for cargo in order))
-        )
-
-    def _length(self, stops: Ids) -> int:
-        legs = sum(self.distance[here][there] for here, there in pairwise(stops))
-        return legs + PORT_CALL * (len(stops) - 2)
+    def _routes(self, missing: Ids, destination: str) -> tuple[dict[str, int], dict[str, str]]:
+        """By place: the cost of fetching and delivering the cargo, and the first port of call."""
+        if not missing:
+            return self.distance[destination], dict.fromkeys(self.distance, destination)
+        onward = [
+            (port, PORT_CALL + self.routes(without(missing, cargo), destination)[0][port])
+            for cargo in missing
+            for port in self.board.sources[cargo]
+        ]
+        costs, first_calls = {}, {}
+        for at, distance in self.distance.items():
+            costs[at], first_calls[at] = min([(distance[to] + rest, to) for to, rest in onward])
+        return costs, first_calls
 
     def _next_stop(self, start: str, port: str) -> str:
         legs, onward = self.board.legs[start], self.distance[port]
@@ -75,12 +86,10 @@ class Planner:
     def _new_errand(self, terms: tuple[str, Ids, int, float]) -> Errand:
         name, missing, dumps, share = terms
         contract = self.board.contracts[name]
-
-        def job(at: str) -> Job:
-            cost, port = self.route(at, missing, contract.destination)
-            return Job(name, contract.points * share / (cost + dumps + OVERHEAD), port, missing)
-
-        return Memo(job)
+        costs, first_calls = self.routes(missing, contract.destination)
+        prize = contract.points * share
+        rates = {at: prize / (cost + dumps + OVERHEAD) for at, cost in costs.items()}
+        return Errand(name, missing, rates, first_calls)
 
     def _errand(self, aboard: Ids, name: str, sold_out: Ids, share: float = 1) -> Errand | None:
         """None if a cargo that it needs cannot be had."""
@@ -106,18 +115,18 @@ class Planner:
         best = 0.0
         for ship in ships:
             errand = self._errand(ship.cargo, contract, sold_out)
-            if ship.at and errand is not None and errand[ship.at].rate > best:
-                best = errand[ship.at].rate
+            if ship.at and errand is not None and errand.rates[ship.at] > best:
+                best = errand.rates[ship.at]
         return best
 
     def berths(self, contracts: Ids, sold_out: Ids) -> dict[str, float]:
         """For an empty ship at each place, the rate of the best of these contracts."""
-        rates = [self._fresh_starts[contract, sold_out] for contract in contracts]
+        rates = [self._fresh_starts(contract, sold_out) for contract in contracts]
         best = map(max, zip(*rates, strict=True)) if rates else repeat(0)
         return dict(zip(self.board.places, best, strict=False))
 
-    def _fresh_start(self, key: tuple[str, Ids]) -> list[float]:
-        return [self.best_rate([Ship(place)], *key) for place in self.board.places]
+    def _fresh_start(self, contract: str, sold_out: Ids) -> list[float]:
+        return [self.best_rate([Ship(place)], contract, sold_out) for place in self.board.places]
 
     def plan(self, ships: list[Ship], private: Ids, public: Ids, sold_out: Ids) -> Plan:
         first, second = ships
@@ -136,32 +145,29 @@ class Planner:
         sold_out: Ids,
     ) -> Plan:
         """A different job for each ship that has one. The better placed ship chooses first."""
-        first = _two_best(self._errands_for(first_holds, private, public, sold_out), first_at)
-        second = _two_best(self._errands_for(second_holds, private, public, sold_out), second_at)
-        ships = [(0, first_at, first), (1, second_at, second)]
-        if second[0].rate > first[0].rate:
-            ships.reverse()
+        first = self._errands_for(first_holds, private, public, sold_out)
+        second = self._errands_for(second_holds, private, public, sold_out)
+        one, other = _best_job(first, first_at), _best_job(second, second_at)
+        ships = (0, first_at, first, one), (1, second_at, second, other)
         plan, taken = Plan({}, {}), None
-        for number, at, (best, next_best) in ships:
-            job = next_best if best.contract == taken else best
-            if at and job is not IDLE and job.contract != taken:
+        for number, at, errands, job in ships[::-1] if other.rate > one.rate else ships:
+            if job.contract == taken:
+                job = _best_job(errands, at, taken)
+            if at and job is not IDLE:
                 plan.jobs[number], taken = job, job.contract
                 if at != job.port:
                     plan.courses[number] = self.next_stop(at, job.port)
         return plan
 
 
-def _two_best(errands: list[Errand], at: str | None) -> tuple[Job, Job]:
-    """A ship's two most rewarding jobs: the other ship may take one of them."""
-    best = next_best = IDLE
-    if at:
-        for errand in errands:
-            job = errand[at]
-            if job.rate > best.rate:
-                best, next_best = job, best
-            elif job.rate > next_best.rate:
-                next_best = job
-    return best, next_best
+def _best_job(errands: list[Errand], at: str | None, taken: str | None = None) -> Job:
+    if at is None:
+        return IDLE
+    best, most = None, 0.0
+    for errand in errands:
+        if errand.rates[at] > most and errand.contract != taken:
+            best, most = errand, errand.rates[at]
+    return Job(best.contract, most, best.first_calls[at], best.missing) if best else IDLE
 
 
 def sold_out_of(supply: Mapping[str, int]) -> Ids:

@@ -9,7 +9,6 @@ from itertools import permutations, product
 from math import exp
 
 from engines.manifest.components import HOLDS
-from engines.manifest.outlook import card_worth
 from engines.manifest.planning import PUBLIC_SHARE, Planner, sold_out_of
 from engines.manifest.position import Company, Ids, Position, tops
 
@@ -45,7 +44,7 @@ class Forecaster:
 
     def __init__(self, planner: Planner) -> None:
         self.board = planner.board
-        self.card_worths = {name: card_worth(card) for name, card in self.board.cards.items()}
+        self.card_worths = planner.card_worths
         self.distances = cache(self.board.distances)
         self.work = cache(self._work)
         self.offers = lru_cache(maxsize=4096)(self._offers)

@@ -6,7 +6,7 @@ from engines.manifest.moves import Accept, DeclineLoot, Done, EndTurn, Keep, Rol
 from engines.manifest.position import Position
 from engines.manifest.rules.prompts import QUESTIONS
 from engines.manifest.rules.turns import next_prompt
-from engines.manifest.view import ManifestView, build_view
+from engines.manifest.view import build_view
 from engines.records import UNFINISHED, Move, Outcome, places_by
 
 # Every action uses something up, so this is only a backstop.
@@ -41,5 +41,4 @@ class ManifestState(Position):
     def _must_ask(self) -> bool:
         return self.prompts[-1].always_asked
 
-    def _view(self, seat: int | None, revealed: Sequence[int]) -> ManifestView:
-        return build_view(self, seat, revealed)
+    _view = build_view

@@ -64,7 +64,8 @@ class Strategist:
         for ship in ships:
             if ship.at:
                 missing = tuple([cargo for cargo in contract.cargo if cargo not in ship.cargo])
-                least = min(least, self.planner.route(ship.at, missing, contract.destination)[0])
+                costs, _ = self.planner.routes(missing, contract.destination)
+                least = min(least, costs[ship.at])
         return least
 
     def strategy(

@@ -23,12 +23,8 @@ RESERVES: dict[Ability, float] = {
 }
 
 
-def card_reserve(card: Card) -> float:
-    return RESERVES.get(card.ability, 0)
-
-
 def ability_score(outlook: Outlook, move: UseAbility) -> float:
-    card = outlook.card(move.card, move.rented)
+    card = outlook.board.cards[move.rented or move.card]
     return ABILITY_SCORES[card.ability](outlook, card)
 
 

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 
 from msgspec import UNSET, Struct, UnsetType
 
-from engines.contract import View
+from engines.contract import View, blank_view
 from engines.manifest.components import Face
 from engines.manifest.position import (
-    Company,
     Ids,
     ManifestOptions,
     Position,
@@ -72,53 +71,57 @@ class ManifestView(View, kw_only=True, gc=False):
     dice: tuple[Face, Face] | None
 
 
+_BLANK = blank_view(ManifestView)
+
+
 def build_view(state: Position, seat: int | None, revealed: Sequence[int]) -> ManifestView:
-    return ManifestView(
-        seat=seat,
-        to_act=state.to_act,
-        turn=state.turn,
-        options=state.options,
-        target=state.target,
-        round=state.round,
-        last_turn=state.last_turn,
-        idle_turns=state.idle_turns,
-        prompts=state.prompts[::-1],
-        current=copied(state.current),
-        companies=[
-            _company_view(state, company, number in revealed)
-            for number, company in enumerate(state.companies)
-        ],
-        display=state.display.copy(),
-        contract_deck_prices=[*state.board.prices[state.contract_deck]],
-        supply=state.supply.copy(),
-        market=state.market.copy(),
-        deck_size=len(state.deck.draw),
-        discards=state.deck.discards,
-        dice=state.dice,
-    )
+    view = copied(_BLANK)
+    view.seat = seat
+    view.to_act = state.to_act
+    view.turn = state.turn
+    view.options = state.options
+    view.target = state.target
+    view.round = state.round
+    view.last_turn = state.last_turn
+    view.idle_turns = state.idle_turns
+    view.prompts = state.prompts[::-1]
+    view.current = copied(state.current)
+    view.companies = _company_views(state, revealed)
+    view.display = state.display.copy()
+    view.contract_deck_prices = [*state.board.prices[state.contract_deck]]
+    view.supply = state.supply.copy()
+    view.market = state.market.copy()
+    view.deck_size = len(state.deck.draw)
+    view.discards = state.deck.discards
+    view.dice = state.dice
+    return view
 
 
-def _company_view(state: Position, company: Company, revealed: bool) -> CompanyView:
-    board, deck = state.board, company.deck
-    first, second = company.ships
-    # By position: Python passes more than 15 keywords through a dict, at six times the cost.
-    return CompanyView(
-        company.score,
-        [copied(first), copied(second)],
-        company.hand if revealed else None,
-        len(company.hand),
-        company.played,
-        company.contracts if revealed else None,
-        [*board.sorted_prices[company.contracts]],
-        company.known_contracts,
-        company.donation if revealed else None,
-        board.points[company.donation] if company.donation else None,
-        company.completed,
-        company.cash_crisis,
-        company.spare_defence,
-        _POOLED[company.hand, deck.draw] if state.expert else (),
-        len(deck.draw),
-        deck.discards,
-        company.donation_pile,
-        company.debt or UNSET,
-    )
+def _company_views(state: Position, revealed: Sequence[int]) -> list[CompanyView]:
+    board, views = state.board, []
+    for seat, company in enumerate(state.companies):
+        deck, is_open = company.deck, seat in revealed
+        first, second = company.ships
+        # By position: Python passes more than 15 keywords through a dict, at six times the cost.
+        view = CompanyView(
+            company.score,
+            [copied(first), copied(second)],
+            company.hand if is_open else None,
+            len(company.hand),
+            company.played,
+            company.contracts if is_open else None,
+            [*board.sorted_prices[company.contracts]],
+            company.known_contracts,
+            company.donation if is_open else None,
+            board.points[company.donation] if company.donation else None,
+            company.completed,
+            company.cash_crisis,
+            company.spare_defence,
+            _POOLED[company.hand, deck.draw] if state.expert else (),
+            len(deck.draw),
+            deck.discards,
+            company.donation_pile,
+            company.debt or UNSET,
+        )
+        views.append(view)
+    return views
