@@ -8,8 +8,9 @@ V = TypeVar("V")
 
 
 class Memo(dict[K, V]):
-    """`memo[key]` is `work_out(key)`, in a third of the time of a call through `lru_cache`.
+    """`memo[key]` is `work_out(key)`. Outside inner loops, prefer `lru_cache`.
 
+    This reads in half the time of that (45 ns against 100), and is made in a tenth.
     It starts afresh once it holds `most` answers. They are shared, so change none.
     """
 

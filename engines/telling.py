@@ -9,7 +9,7 @@ from msgspec import Struct
 from engines.contract import Game, State
 from engines.faults import Cause
 from engines.match import FORFEIT
-from engines.records import ROUND_CAP, Event, Move, Outcome, Played, counted
+from engines.records import ROUND_CAP, Event, Move, Outcome, Played, counted, winning_place
 from engines.replay import SeatInfo
 
 _IRREGULAR = {"does": "do", "goes": "go", "has": "have", "is": "be"}
@@ -90,7 +90,8 @@ def verdict(game: Game, state: State, outcome: Outcome, faults: Sequence[Cause |
         result = f"Seat {first[0]} wins with {counted(score, 'point')}."
     else:
         shared = f"Seat {' and seat '.join(map(str, first))} share first place"
-        result = f"{shared}." if game.ties_win else f"{shared}, so nobody wins."
+        is_won = winning_place(outcome.places, game.ties_win) is not None
+        result = f"{shared}." if is_won else f"{shared}, so nobody wins."
     sentences = [result, game.ending_text(state) or _any_ending(state)]
     if any(faults):
         sentences.append("A seat that forfeits is placed last, whatever its score.")

@@ -1,4 +1,4 @@
-"""A script for either release: for each line that it reads, a new game of `greedy` in every seat.
+"""A script for either release: for each table that it reads, a game of `greedy` in every seat.
 
 It prints the decisions, the CPU time that the views and choices took, and that of the whole game.
 """
@@ -28,14 +28,15 @@ def play(game: Any, players: int, seed: str, options: dict[str, Any]) -> tuple[i
     return decisions, cpu * choosing / (perf_counter() - began), cpu
 
 
-def main(game_id: str, rules_version: int, players: int, options: dict[str, Any]) -> None:
-    game = engines.get_game(game_id)
-    # The first release has only one version, and no `under`.
-    if game.rules_version != rules_version:
-        game = game.under(rules_version)
-    for seed, _ in enumerate(sys.stdin):
-        print(json.dumps(play(game, players, str(seed), options)), flush=True)
+def main() -> None:
+    for seed, line in enumerate(sys.stdin):
+        game_id, rules_version, players, options = json.loads(line)
+        game = engines.get_game(game_id)
+        # The first release has only one version, and no `under`.
+        if game.rules_version != rules_version:
+            game = game.under(rules_version)
+        print(json.dumps(play(game, players, str(seed), options)))
 
 
 if __name__ == "__main__":
-    main(*json.loads(sys.argv[1]))
+    main()

@@ -1,4 +1,4 @@
-"""The estimate from version 2 on, in which each ship is worth its tour."""
+"""`evaluate` from version 2 on, in which each ship is worth its tour."""
 
 from engines.manifest.planning import sold_out_of
 from engines.manifest.position import Company, Position, tops
