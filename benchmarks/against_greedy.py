@@ -1,4 +1,4 @@
-"""A bot against `greedy` at two seats, on fixed deals, with no process and no clock."""
+"""A bot against `greedy` in every other seat, on fixed deals, with no process and no clock."""
 
 import time
 from collections import Counter
@@ -31,10 +31,11 @@ class Tally:
     def seconds_a_game(self) -> float:
         return self.cpu_seconds / self.results.total()
 
-    def play(self, game: Game, seating: Seating, deal: int) -> None:
-        """Add the deal, played from both seats."""
+    def play(self, game: Game, seating: Seating, deal: int, players: int = 2) -> None:
+        """Add the deal, played from each seat."""
         began = time.process_time()
-        self.results.update(_result(game, seating(deal, seat), deal, seat) for seat in range(2))
+        for seat in range(players):
+            self.results[_result(game, players, seating(deal, seat), deal, seat)] += 1
         self.cpu_seconds += time.process_time() - began
 
     def __str__(self) -> str:
@@ -42,11 +43,11 @@ class Tally:
         return f"{counts}: {self.score:.1%}, {self.seconds_a_game:.2f} s of CPU a game"
 
 
-def _result(game: Game, player: Player, deal: int, seat: int) -> str:
-    state, chance = game.start(2, f"deal {deal}"), Chance(str(deal), "greedy")
+def _result(game: Game, players: int, player: Player, deal: int, seat: int) -> str:
+    state, chance = game.start(players, f"deal {deal}"), Chance(str(deal), "greedy")
     while state.to_act is not None:
         view, moves = state.view(state.to_act), list(state.legal_moves())
         mine = state.to_act == seat
         state.apply(player(view, moves) if mine else game.greedy(view, moves, chance))
-    own, other = (state.outcome().places[each] for each in (seat, 1 - seat))
-    return "tied" if own == other else "won" if own < other else "lost"
+    places = state.outcome().places
+    return "lost" if places[seat] > 1 else "won" if places.count(1) == 1 else "tied"

@@ -1,4 +1,4 @@
-"""The house bot `search` against `greedy` at two seats: python -m benchmarks.house_search GAME"""
+"""The house bot `search` against `greedy`: python -m benchmarks.house_search GAME"""
 
 import argparse
 from functools import partial
@@ -17,12 +17,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game")
     parser.add_argument("--rules", type=int, help="By default, the newest.")
-    parser.add_argument("--deals", type=int, default=DEALS, help="Each is played from both seats.")
+    parser.add_argument("--players", type=int, default=2)
+    parser.add_argument("--deals", type=int, default=DEALS, help="Each is played from every seat.")
     parser.add_argument("--first", type=int, default=0, help=f"To tune, start at {DEALS} or later.")
     arguments = parser.parse_args()
     game, tally = get_game(arguments.game, arguments.rules), Tally()
     for deal in range(arguments.first, arguments.first + arguments.deals):
-        tally.play(game, partial(seated, game), deal)
+        tally.play(game, partial(seated, game), deal, arguments.players)
         print(f"{game.id}, to deal {deal}: {tally}", flush=True)
 
 

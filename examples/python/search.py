@@ -32,7 +32,7 @@ class MySearch(Search):
 
     def policy(self, view: Any, moves: Sequence[Move], chance: Chance) -> Move:
         """The move to beat, and every seat's move in a playout. Nearly all the time goes here."""
-        return self.game.search_policy(view, moves, chance)
+        return super().policy(view, moves, chance)
 
     def shortlist(self, view: Any, moves: Sequence[Move]) -> Sequence[Move]:
         """The moves to try, best first. With none, the policy's move is played at once."""
