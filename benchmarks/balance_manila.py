@@ -12,10 +12,12 @@ from msgspec.structs import replace
 from engines import SetupError
 from engines.chance import Chance
 from engines.contract import State
-from engines.manila import GAME, events
+from engines.manila import GAME, events, greedy
 from engines.manila.game import Manila
+from engines.manila.imagine import imagine
 from engines.manila.moves import STOP, Boost, ChooseAction, SellFish
 from engines.manila.names import ACTIONS, Action
+from engines.manila.rulesets import RULESETS
 from engines.manila.view import ManilaView, PlayerView
 from engines.records import Event, Move
 from engines.search import Search
@@ -31,6 +33,17 @@ def search(view: ManilaView, moves: Sequence[Move], chance: Chance) -> Move:
 
 def at_random(view: ManilaView, moves: Sequence[Move], chance: Chance) -> Move:
     return chance.choice(moves)
+
+
+def first_greedy(view: ManilaView, moves: Sequence[Move], chance: Chance) -> Move:
+    """Version 1's `greedy`, under the view's rules. It knows nothing of boosting late."""
+    if view.prompts[0].boost_left and not view.prompts[0].ap:
+        return STOP
+    prompts = [
+        replace(each, boost_left=0) for each in view.prompts if each.ap or not each.boost_left
+    ]
+    narrowed = replace(view, prompts=prompts)
+    return greedy.choose(imagine(GAME.as_in(view).components, RULESETS[0], narrowed, ""), moves)
 
 
 def own(view: ManilaView) -> PlayerView:
@@ -201,6 +214,7 @@ class Study(StrEnum):
     SELF_PLAY = "self-play"
     BARRED = "barred"
     EXPLOITS = "exploits"
+    FIRST = "first"
 
 
 class House(StrEnum):
@@ -225,8 +239,12 @@ def main(
         if study is Study.SELF_PLAY:
             self_play(game, bot, players, games)
             continue
-        challengers = barred_bots(bot) if study is Study.BARRED else exploit_bots(bot)
-        for name, challenger in challengers.items():
+        challengers: dict[Study, dict[str, Bot]] = {
+            Study.BARRED: barred_bots(bot),
+            Study.EXPLOITS: exploit_bots(bot),
+            Study.FIRST: {"version 1's greedy": first_greedy},
+        }
+        for name, challenger in challengers[study].items():
             wins, leads = challenge(game, challenger, bot, players, games // players)
             print(
                 f"  {name}: wins {100 * mean(wins):.0f} ± {100 * margin(wins):.0f} %,"

@@ -40,12 +40,15 @@ class Manila(Game[Components, ManilaOptions, ManilaView]):
     # Luck hardly touches a turn, so one deal tells as much as many. What an action prepares
     # shows only in the next round, after a throw of the cubes.
     search_effort = Effort(
-        challengers=20, deals=1, pivotal=Effort(challengers=6, deals=5, rounds=1, patience=8)
+        challengers=20, deals=1, pivotal=Effort(challengers=6, deals=12, rounds=1, patience=14)
     )
     earlier_efforts = {1: Effort(challengers=20, deals=1)}
 
     def greedy(self, view: ManilaView, moves: Sequence[Move], chance: Chance) -> Move:
-        return greedy.choose(self.as_in(view)._imagine(view, "greedy"), moves)
+        game = self.as_in(view)
+        if game.ruleset.prices_moves and (habit := greedy.by_habit(view.prompts[0], moves)):
+            return habit
+        return greedy.choose(game._imagine(view, "greedy"), moves)
 
     def evaluate(self, state: ManilaState) -> list[float]:
         estimates = [prospects(state, seat) for seat in range(state.players)]

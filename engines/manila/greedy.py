@@ -1,135 +1,132 @@
-"""The `greedy` house bot: it plays out each choice to the end of its own action and compares."""
+"""The `greedy` house bot. From version 2 it prices its common choices, and tries only the rest."""
 
 from collections.abc import Callable, Sequence
-from math import inf
+from typing import cast
 
-from engines.manila.grid import CELLS
-from engines.manila.landscape import islands_under
-from engines.manila.moves import ADVANCE, STOP, Boost, BuildWarehouse, ChooseAction
-from engines.manila.plans import plan_field, plan_voyage
+from engines.manila import plans, trials
+from engines.manila.grid import spot_of
+from engines.manila.moves import (
+    ADVANCE,
+    NO_BOOST,
+    STOP,
+    ChooseAction,
+    ChooseStart,
+    LosePost,
+    TakeTile,
+)
+from engines.manila.names import Action
 from engines.manila.position import Position, Prompt, PromptKind
-from engines.manila.prospects import POINTS_PER_AP, Outlook
-from engines.manila.rules import actions, warehouses
-from engines.manila.rules.prompts import OFFERS, PLAYS
+from engines.manila.prices import Prices, Use
+from engines.manila.prospects import income
+from engines.manila.rules import actions
 from engines.records import Move
+
+# With these the boost can wait, until it is clear what it would buy.
+_BOOSTED_LATER = ("sail", "field", "trade", "manila")
+
+
+def by_habit(prompt: Prompt, moves: Sequence[Move]) -> Move | None:
+    """The answer, if the prompt alone settles it and no position need be imagined."""
+    if prompt.kind == "manila" and ADVANCE in moves:
+        return ADVANCE
+    return NO_BOOST if prompt.action in _BOOSTED_LATER and NO_BOOST in moves else None
 
 
 def choose(position: Position, moves: Sequence[Move]) -> Move:
     """Any move will do where no plan applies, as on a course that leads to no anchor."""
-    for move in _plan(position):
+    prompt = position.pending[-1]
+    decide = _DECISIONS.get(prompt.kind) if position.ruleset.prices_moves else None
+    # A field's plan does its own buying, since the AP that it needs turn on its shape.
+    if prompt.boost_left and not prompt.ap and prompt.kind != "field":
+        decide = _boost
+    for move in decide(position, prompt, moves) if decide else trials.plan(position):
         if move in moves:
             return move
     return moves[0]
 
 
-def _plan(position: Position, outlook: Outlook | None = None) -> list[Move]:
-    """The next moves of the seat that is asked. There are none if its prompt has no answer."""
-    prompt = position.pending[-1]
-    only_boosts = prompt.boost_left and not prompt.ap
-    if prompt.kind in _PLANS and not only_boosts:
-        return _PLANS[prompt.kind](position, prompt)
-    moves = OFFERS[prompt.kind](position, prompt)
-    if len(moves) < 2:
-        return list(moves)
-    compare = _best_result if only_boosts else _COMPARISONS.get(prompt.kind, _best_result)
-    if outlook is None:
-        # Cloned once, since a trial that finishes an island scores it for rivals too.
-        position, outlook = position.clone(), Outlook(position, prompt.seat)
-    return compare(position, moves, outlook)
+def _action(position: Position, prompt: Prompt, moves: Sequence[Move]) -> list[Move]:
+    prices = Prices(position, prompt.seat)
+    boosts = prices.of_boosts(actions.offer_boosts(position, prompt))
+
+    def worth(choice: ChooseAction) -> float:
+        ap = prompt.ap + actions.extra_ap(prices.player, choice.action)
+        return prices.of_action(choice.action, ap, boosts)[0]
+
+    return [max([move for move in moves if isinstance(move, ChooseAction)], key=worth)]
 
 
-def _after(position: Position, moves: Sequence[Move], outlook: Outlook) -> Position:
-    """A copy with the moves made. The game does not move on, so no throws or rivals blur it."""
-    trial = position.trial(outlook.seat)
-    for move in moves:
-        PLAYS[type(move)](trial, trial.pending.pop(), move)
-    return trial
+def _boost(position: Position, prompt: Prompt, moves: Sequence[Move]) -> list[Move]:
+    """Before an action, or once its AP have run out."""
+    prices, action = Prices(position, prompt.seat), prompt.action or cast(Action, prompt.kind)
+    _, boost = prices.of_action(action, prompt.ap, prices.of_boosts(moves))
+    return [boost, STOP]
 
 
-def _result(position: Position, moves: Sequence[Move], outlook: Outlook) -> float:
-    """The prospects after the moves and all that they lead to, up to what is too open to try."""
-    trial = _after(position, moves, outlook)
-    pending, depth = trial.pending, len(position.pending) - 1
-    while len(pending) > depth and pending[-1].kind not in _TOO_OPEN:
-        # A prompt with no answer lapses, which is all that stopping does.
-        for move in _plan(trial, outlook) or [STOP]:
-            PLAYS[type(move)](trial, pending.pop(), move)
-    return outlook.prospects(trial)
+def _affordable_ap(position: Position, prompt: Prompt) -> int:
+    player = position.seats[prompt.seat]
+    return min(prompt.boost_left, player.coins + player.spendable_fish)
 
 
-def _best_result(position: Position, moves: Sequence[Move], outlook: Outlook) -> list[Move]:
-    """Try each move, with all that it leads to."""
-    return [max(moves, key=lambda move: _result(position, [move], outlook))]
+def _voyage(position: Position, prompt: Prompt, moves: Sequence[Move]) -> list[Move]:
+    return plans.plan_voyage(position, prompt, _affordable_ap(position, prompt))
 
 
-def _best_action(position: Position, moves: Sequence[Move], outlook: Outlook) -> list[Move]:
-    """Try each action with no boost and with the biggest one."""
-    boosts = actions.offer_boosts(position, position.pending[-1])
-    none, biggest = boosts[0], max(boosts, key=_boost_size)
-    choices = [move for move in moves if isinstance(move, ChooseAction)]
-    plans: list[list[Move]] = []
-    for choice in choices:
-        plans.append([choice, none])
-        if biggest != none and choice.action in outlook.weights.boosted_first:
-            plans.append([choice, biggest])
-    return max(plans, key=lambda plan: _result(position, plan, outlook))[:1]
+def _field(position: Position, prompt: Prompt, moves: Sequence[Move]) -> list[Move]:
+    return plans.plan_field(position, prompt, _affordable_ap(position, prompt))
 
 
-def _boost_size(move: Move) -> int:
-    assert isinstance(move, Boost)
-    return move.ap
+def _moves_of(uses: list[Use]) -> list[Move]:
+    return [move for _, _, move in uses if move] + [STOP]
 
 
-def _best_step(position: Position, moves: Sequence[Move], outlook: Outlook) -> list[Move]:
-    """The best single use of AP, looking no further. Unused AP are lost, so they are cheap."""
-    prompt, depth = position.pending[-1], len(position.pending)
-
-    def gain(plan: list[Move]) -> float:
-        trial = _after(position, plan, outlook)
-        kept = trial.pending[-1].ap if len(trial.pending) == depth else 0
-        return outlook.prospects(trial) - (POINTS_PER_AP - 0.1) * kept
-
-    plans = [[move] for move in moves if not isinstance(move, Boost)]
-    if len(plans) == 1:
-        return plans[0]
-    if prompt.kind == "warehouse":
-        site = _best_site(position, prompt)
-        plans = [plan if plan == [STOP] else plan + site for plan in plans]
-    return max(plans, key=gain)
+def _trade(position: Position, prompt: Prompt, moves: Sequence[Move]) -> list[Move]:
+    return _moves_of(Prices(position, prompt.seat).trades())
 
 
-def _best_site(position: Position, prompt: Prompt) -> list[Move]:
-    """A field on the unfinished island that is nearest to being scored."""
-    sites, islands = warehouses.sites(position, prompt), position.landscape.islands
-
-    def room_and_first_site(island: int) -> tuple[float, int]:
-        here = islands[island] & sites
-        return (islands[island] & position.free).bit_count() or inf, here & -here
-
-    _, first_site = min(map(room_and_first_site, islands_under(position.landscape, sites)))
-    return [BuildWarehouse(CELLS[first_site.bit_length() - 1])]
+def _column(position: Position, prompt: Prompt, moves: Sequence[Move]) -> list[Move]:
+    return _moves_of(Prices(position, prompt.seat).warehouses())
 
 
-def _first_move(position: Position, prompt: Prompt) -> list[Move]:
-    return [OFFERS[prompt.kind](position, prompt)[0]]
+def _tile(position: Position, prompt: Prompt, moves: Sequence[Move]) -> list[Move]:
+    """Tiles that give an income need no trial, and a slot has either all such or none."""
+    weights = position.ruleset.weights
+    incomes = {move: income(weights, (move.tile,)) for move in cast(Sequence[TakeTile], moves)}
+    best = max(incomes, key=incomes.__getitem__)
+    return [best] if incomes[best] else trials.plan(position)
 
 
-_TOO_OPEN = ("action", "copy_instant", "landing_island")
-# The prompts that are answered without a trial.
-_PLANS: dict[PromptKind, Callable[[Position, Prompt], list[Move]]] = {
-    "sail": plan_voyage,
-    "destination": plan_voyage,
-    "field": plan_field,
-    "shape": plan_field,
-    "orientation": plan_field,
-    "placement": plan_field,
-    "warehouse_site": _best_site,
-    "manila": lambda position, prompt: [ADVANCE],
-    "black_ship_side": _first_move,
-    "black_ship_cell": _first_move,
-}
-_COMPARISONS: dict[PromptKind, Callable[[Position, Sequence[Move], Outlook], list[Move]]] = {
-    "action": _best_action,
-    "warehouse": _best_step,
-    "trade": _best_step,
+def _start(position: Position, prompt: Prompt, moves: Sequence[Move]) -> list[Move]:
+    landscape = position.landscape
+
+    def plants_and_tightness(move: ChooseStart) -> tuple[int, int]:
+        free = landscape.land_at_anchor[spot_of(move.anchor)] & position.free
+        return (free & landscape.plant_spaces).bit_count(), -free.bit_count()
+
+    return [max(cast(Sequence[ChooseStart], moves), key=plants_and_tightness)]
+
+
+def _post_to_lose(position: Position, prompt: Prompt, moves: Sequence[Move]) -> list[Move]:
+    """A second post on its island if there is one, and where finishing is furthest off."""
+    landscape, posts = position.landscape, position.seats[prompt.seat].posts
+
+    def spareness(move: LosePost) -> tuple[bool, int]:
+        land = landscape.islands[landscape.island_at(spot_of(move.cell))]
+        return (land & posts).bit_count() > 1, (land & position.free).bit_count()
+
+    return [max(cast(Sequence[LosePost], moves), key=spareness)]
+
+
+# Each gives moves in order of preference. The other prompts are left to `trials`.
+_DECISIONS: dict[PromptKind, Callable[[Position, Prompt, Sequence[Move]], list[Move]]] = {
+    "start": _start,
+    "action": _action,
+    "boost": _boost,
+    "sail": _voyage,
+    "destination": _voyage,
+    "field": _field,
+    "trade": _trade,
+    "warehouse": _column,
+    "tile": _tile,
+    "lose_post": _post_to_lose,
 }

@@ -51,7 +51,6 @@ def spots_in(mask: int) -> list[int]:
     return spots
 
 
-@lru_cache(maxsize=1024)
 def cells_in(mask: int) -> tuple[Cell, ...]:
     return tuple(CELLS[spot] for spot in spots_in(mask))
 

@@ -11,9 +11,10 @@ from engines.manila.position import Field, Player
 from engines.manila.rulesets import ManilaRules
 from engines.manila.state import ManilaState
 from engines.manila.view import ManilaView, PlayerView
+from engines.memo import Memo
 
 # A bot imagines at every decision, and most of what it sees is as it was at the last.
-_mask_of = lru_cache(maxsize=256)(mask_of)
+_MASKS = Memo(mask_of, 256)
 
 
 def imagine(
@@ -76,23 +77,23 @@ def _luck(
 
 def _player(seen: PlayerView, no_plants: dict[str, int]) -> Player:
     # Moves are listed in the order of these dictionaries, which JSON need not have kept.
-    ships: dict[Ship, int] = {}
-    for ship in ("own", "black"):
-        if ship in seen.ships:
-            ships[ship] = spot_of(seen.ships[ship])
+    ships: dict[Ship, int] = {"own": spot_of(seen.ships["own"])} if seen.ships else {}
+    if "black" in seen.ships:
+        ships["black"] = spot_of(seen.ships["black"])
+    # By position, since matching so many keywords is slow.
     return Player(
-        holding=no_plants | seen.holding,
-        columns=no_plants | seen.columns,
-        built=no_plants | seen.warehouses_built,
-        ships=ships,
-        score=seen.score,
-        coins=seen.coins,
-        fish=seen.fish,
-        sandbags=seen.sandbags,
-        storage_tiles=seen.storage_tiles,
-        track=seen.track,
-        posts=_mask_of(seen.posts),
-        warehouses=_mask_of(seen.warehouses),
-        tiles=seen.tiles,
-        has_free_plant=seen.has_free_plant,
+        no_plants | seen.holding,
+        no_plants | seen.columns,
+        no_plants | seen.warehouses_built,
+        ships,
+        seen.score,
+        seen.coins,
+        seen.fish,
+        seen.sandbags,
+        seen.storage_tiles,
+        seen.track,
+        _MASKS[seen.posts],
+        _MASKS[seen.warehouses],
+        seen.tiles,
+        seen.has_free_plant,
     )

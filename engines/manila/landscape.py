@@ -191,7 +191,7 @@ def _frame(width: int, height: int) -> tuple[dict[Course, tuple[int, ...]], int,
 
 @lru_cache(maxsize=16)
 def landscape_of(rows: tuple[str, ...], board_size: int) -> Landscape:
-    """Remembered, since a bot imagines the same landscape at every decision."""
+    """Remembered, so that a game and every imagining of it share what is worked out for one."""
     return Landscape(rows, board_size)
 
 
@@ -211,7 +211,7 @@ def deal_landscape(components: Components, players: int, chance: Chance) -> Land
             for first in range(0, len(boards), across)
             for parts in zip(*boards[first : first + across], strict=True)
         )
-        landscape = Landscape(framed(rows), len(boards[0]))
+        landscape = landscape_of(framed(rows), len(boards[0]))
         if (
             grid.is_legal_coast(landscape.land, landscape.water, landscape.frame)
             and len(landscape.islands) >= components.fewest_islands

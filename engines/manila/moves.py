@@ -240,6 +240,7 @@ class LosePost(Move, frozen=True):
 
 
 STOP = Stop()
+NO_BOOST = Boost(0, 0)
 ADVANCE = Advance()
 
 MOVE_TYPES = (

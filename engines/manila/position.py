@@ -76,7 +76,7 @@ class Field(Struct, frozen=True, cache_hash=True):
     cells: tuple[Cell, ...]
 
 
-class Player(Struct):
+class Player(Struct, gc=False):
     # Each by plant: plants in holding, plants in the columns, warehouses taken from the columns.
     holding: dict[str, int]
     columns: dict[str, int]
@@ -97,6 +97,11 @@ class Player(Struct):
     @property
     def posts_left(self) -> int:
         return POSTS - self.posts.bit_count()
+
+    @property
+    def pieces(self) -> int:
+        """Those that earn a share of a finished island."""
+        return self.posts | self.warehouses
 
     @property
     def spendable_fish(self) -> int:

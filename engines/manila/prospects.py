@@ -10,7 +10,12 @@ from engines.manila.landscape import Landscape, islands_under
 from engines.manila.names import TileName
 from engines.manila.position import Player, Position, PromptKind
 from engines.manila.rules.fields import island_share
-from engines.manila.rules.final_scoring import POINTS_PER_PLANT_SET, final_awards
+from engines.manila.rules.final_scoring import (
+    POINTS_PER_PLANT_SET,
+    awards_for_goods,
+    final_awards,
+    track_points,
+)
 from engines.manila.rules.interim_scoring import TYPHOON_POINTS, sandbags_needed
 from engines.manila.rules.rounds import SEASON_ENDS
 from engines.manila.weights import Weights
@@ -108,8 +113,36 @@ class Outlook:
             )
             + _track(components.track, self.weights, player.track, turns)
             + _purse(self.weights, player.coins, player.fish, player.spendable_fish, turns)
-            + turns * _income(player.tiles)
+            + turns * income(self.weights, player.tiles)
         )
+
+    def goods(self, position: Position, player: Player) -> float:
+        """The terms that turn on a player's coins, fish, sandbags and storage."""
+        storage = position.storage(player)
+        return (
+            sum(awards_for_goods(position, player).values())
+            + _typhoons(self.weather, player.sandbags, storage, player.storage_tiles)
+            + _purse(self.weights, player.coins, player.fish, player.spendable_fish, self.turns)
+        )
+
+    def typhoons(self, position: Position, player: Player) -> float:
+        storage = position.storage(player)
+        return _typhoons(self.weather, player.sandbags, storage, player.storage_tiles)
+
+    def pawn(self, track: Track, step: int) -> float:
+        """The terms that turn on where the pawn stands."""
+        return track_points(track, step) + _track(track, self.weights, step, self.turns)
+
+    def warehouse(self, player: Player, plant: str) -> float:
+        """What the next warehouse would add to a column's scorings."""
+        built = player.built[plant]
+        (factor, from_new), (next_factor, next_from_new) = self.factors[built : built + 2]
+        plants = player.columns[plant] + self.held_plant * player.holding[plant]
+        return self.scorings * (plants * (next_factor - factor) + next_from_new - from_new)
+
+    def delivery(self, built: int) -> float:
+        """What a plant gains by going from holding to a column with so many warehouses built."""
+        return self.scorings * self.factors[built][0] * (1 - self.held_plant)
 
     def _owed(self, position: Position) -> float:
         """What the seat's pending decisions will bring, or cost."""
@@ -210,5 +243,6 @@ def _purse(weights: Weights, coins: int, fish: int, spendable_fish: int, turns: 
 
 
 @lru_cache(maxsize=256)
-def _income(tiles: tuple[TileName, ...]) -> float:
-    return sum([TILE_INCOME.get(tile, 0) for tile in tiles])
+def income(weights: Weights, tiles: tuple[TileName, ...]) -> float:
+    incomes = TILE_INCOME | dict(weights.tile_incomes)
+    return sum([incomes.get(tile, 0) for tile in tiles])

@@ -10,6 +10,8 @@ class ManilaRules(Ruleset, frozen=True, kw_only=True):
     # The files that are laid over `components.toml`, in order.
     component_changes: tuple[str, ...]
     weights: Weights
+    # Whether greedy prices its common choices, where it once played each of them out.
+    prices_moves: bool
     # Whether `evaluate` adds `corrections.py` to greedy's estimate.
     corrects_estimates: bool
 
@@ -20,6 +22,7 @@ RULESETS = (
         boost_during_action=False,
         component_changes=(),
         weights=WEIGHTS_1,
+        prices_moves=False,
         corrects_estimates=False,
     ),
     ManilaRules(
@@ -27,6 +30,7 @@ RULESETS = (
         boost_during_action=True,
         component_changes=("components_2.toml",),
         weights=WEIGHTS_2,
+        prices_moves=True,
         corrects_estimates=True,
     ),
 )

@@ -8,9 +8,13 @@ from engines.manila.landscape import Anchor, Island
 from engines.manila.names import Action, Cell, Phase, Ship, TileName
 from engines.manila.position import Cubes, Field, ManilaOptions, Player, Position, Prompt
 from engines.manila.rules.actions import round_actions, round_ap
+from engines.memo import Memo
+
+_OPTIONS = ManilaOptions()
+_CELLS_IN = Memo(cells_in, 1024)
 
 
-class PlayerView(Struct):
+class PlayerView(Struct, gc=False):
     """`holding`, `columns` and `warehouses_built` count by plant."""
 
     score: int
@@ -67,7 +71,7 @@ def build_view(position: Position, seat: int | None) -> ManilaView:
         seat=seat,
         to_act=position.to_act,
         turn=position.turn,
-        options=ManilaOptions(),
+        options=_OPTIONS,
         phase=position.phase,
         season=position.season,
         round=position.round,
@@ -94,6 +98,9 @@ def build_view(position: Position, seat: int | None) -> ManilaView:
 
 
 def _player_view(position: Position, player: Player) -> PlayerView:
+    ships = {}
+    for ship, spot in player.ships.items():
+        ships[ship] = CELLS[spot]
     # By position, since Python passes more than 15 keywords through a dictionary.
     return PlayerView(
         player.score,
@@ -103,10 +110,10 @@ def _player_view(position: Position, player: Player) -> PlayerView:
         position.storage(player),
         player.storage_tiles,
         player.track,
-        {ship: CELLS[spot] for ship, spot in player.ships.items()},
-        cells_in(player.posts),
+        ships,
+        _CELLS_IN[player.posts],
         player.posts_left,
-        cells_in(player.warehouses),
+        _CELLS_IN[player.warehouses],
         player.holding.copy(),
         player.columns.copy(),
         player.built.copy(),

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from engines.manila.names import Action
+from engines.manila.names import TileName
 
 
 class Weights(Struct, frozen=True, kw_only=True, cache_hash=True):
@@ -14,8 +14,8 @@ class Weights(Struct, frozen=True, kw_only=True, cache_hash=True):
     most_fish: int
     # What a plant in holding is worth, as a share of one in its column.
     held_plant: float
-    # The actions that greedy also weighs with the whole boost paid beforehand.
-    boosted_first: tuple[Action, ...]
+    # Where they differ from `TILE_INCOME` in `prospects.py`.
+    tile_incomes: tuple[tuple[TileName, float], ...] = ()
 
 
 WEIGHTS_1 = Weights(
@@ -24,14 +24,22 @@ WEIGHTS_1 = Weights(
     fish=1.9,
     most_fish=4,
     held_plant=0.55,
-    boosted_first=("sail", "field", "warehouse", "sandbags", "manila"),
 )
-# A fish is two coins less the trade that sells it. Trades and steps are boosted as they go.
+# A fish is two coins less the trade that sells it.
 WEIGHTS_2 = Weights(
     next_tile=8.0,
     coin=1.8,
     fish=3.6,
     most_fish=6,
     held_plant=0.35,
-    boosted_first=("sail", "field", "warehouse", "sandbags", "fish"),
+    tile_incomes=(
+        ("coin_per_post", 0.85),
+        ("direct_delivery", 1.2),
+        ("fish_ap", 0.75),
+        ("fish_as_coins", 0.0),
+        ("sail_ap", 0.85),
+        ("sandbags_ap", 0.1),
+        ("trade_ap", 0.25),
+        ("warehouse_ap", 0.15),
+    ),
 )

@@ -20,6 +20,8 @@ from engines.manila.shapes import (
 )
 from engines.records import Move
 
+FINISHING_BONUS = 3
+
 
 def linked(position: Position, player: Player) -> int:
     """The player's posts, and the fields and posts that join them."""
@@ -135,7 +137,7 @@ def island_share(landscape: Landscape, pieces: int, island: int) -> int:
 def _score_island(position: Position, finisher: int, island: int) -> None:
     position.announce(IslandFinished(finisher, island))
     for seat, player in enumerate(position.seats):
-        share = island_share(position.landscape, player.posts | player.warehouses, island)
-        score(position, seat, share + 3 * (seat == finisher), "finished_island")
+        share = island_share(position.landscape, player.pieces, island)
+        score(position, seat, share + FINISHING_BONUS * (seat == finisher), "finished_island")
     if "fish_for_finishing" in position.seats[finisher].tiles:
         gain_fish(position, finisher, 1)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable
 
+from engines.manila.components import Track
 from engines.manila.events import Reason
 from engines.manila.names import TileName
 from engines.manila.position import Player, Position
@@ -62,15 +63,25 @@ _END_GAME_NAMES = frozenset(END_GAME_TILES)
 
 
 def final_awards(position: Position, player: Player) -> dict[Cause, int]:
-    """What the final scoring would give now. Each coin and each fish counts once."""
-    components, purse = position.components, player
-    islands = position.landscape.count_islands(player.posts)
-    paths = bisect_right(components.track.paths, player.track)
-    awards: dict[Cause, int] = {
+    """What the final scoring would give now."""
+    components, islands = position.components, position.landscape.count_islands(player.posts)
+    return {
         ("islands", None): components.island_points[islands],
-        ("track", None): components.track.points[paths - 1] if paths else 0,
+        ("track", None): track_points(components.track, player.track),
         ("plant_sets", None): POINTS_PER_PLANT_SET * min(player.columns.values()),
+        **awards_for_goods(position, player),
     }
+
+
+def track_points(track: Track, pawn: int) -> int:
+    paths = bisect_right(track.paths, pawn)
+    return track.points[paths - 1] if paths else 0
+
+
+def awards_for_goods(position: Position, player: Player) -> dict[Cause, int]:
+    """The end-game tiles and the coins. Each coin and each fish counts once."""
+    awards: dict[Cause, int] = {}
+    purse = player
     if not _END_GAME_NAMES.isdisjoint(player.tiles):
         purse = player.clone()
         for tile, points_for in END_GAME_TILES.items():

@@ -1,10 +1,12 @@
 """Sail, and the two tiles that put a ship somewhere without sailing."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from engines.manila.events import PostBuilt
 from engines.manila.grid import CELLS, STEPS, mask_at, spot_of
-from engines.manila.landscape import islands_under
+from engines.manila.landscape import Landscape, islands_under
 from engines.manila.moves import (
     STOP,
     ChooseLanding,
@@ -68,8 +70,12 @@ def arrive(position: Position, seat: int, ship: Ship, spot: int) -> None:
 
 def open_anchors(position: Position, ships: int) -> int:
     """The anchors with neither one of the ships nor a post."""
-    landscape = position.landscape
-    return landscape.anchors_of(landscape.post_spaces & ~position.all_posts()) & ~ships
+    return _anchors_without(position.landscape, position.all_posts()) & ~ships
+
+
+@lru_cache(maxsize=64)
+def _anchors_without(landscape: Landscape, posts: int) -> int:
+    return landscape.anchors_of(landscape.post_spaces & ~posts)
 
 
 def _landings(position: Position) -> dict[int, int]:

@@ -41,11 +41,14 @@ def _pay(player: Player, pay: Payment) -> None:
         player.fish -= 1
 
 
+def fish_price(player: Player) -> int:
+    return 3 if "better_fish_price" in player.tiles else 2
+
+
 def sell_fish(position: Position, prompt: Prompt, move: SellFish) -> None:
     player = position.seats[prompt.seat]
     player.fish -= move.count
-    price = 3 if "better_fish_price" in player.tiles else 2
-    gain_coins(position, prompt.seat, price * move.count)
+    gain_coins(position, prompt.seat, fish_price(player) * move.count)
     position.resume("trade", prompt, spent=1)
 
 

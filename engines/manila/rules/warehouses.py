@@ -4,23 +4,24 @@ from msgspec.structs import replace
 
 from engines.manila.grid import CELLS, spot_of, spots_in
 from engines.manila.moves import STOP, BuildWarehouse, ChooseColumn
-from engines.manila.position import Position, Prompt
+from engines.manila.position import Player, Position, Prompt
 from engines.manila.rules.fields import linked
 from engines.manila.rules.gains import gain_coins
 from engines.records import Move
 
 
-def sites(position: Position, prompt: Prompt) -> int:
-    return linked(position, position.seats[prompt.seat]) & position.empty_fields
+def sites(position: Position, player: Player) -> int:
+    return linked(position, player) & position.empty_fields
 
 
 def offer_columns(position: Position, prompt: Prompt) -> list[Move]:
-    if not sites(position, prompt):
+    player = position.seats[prompt.seat]
+    if not sites(position, player):
         return [STOP]
     costs = position.components.warehouse_costs
     moves = [
         ChooseColumn(plant)
-        for plant, row in position.seats[prompt.seat].built.items()
+        for plant, row in player.built.items()
         if row < len(costs) and costs[row] <= prompt.ap
     ]
     return [*moves, STOP]
@@ -31,7 +32,8 @@ def choose_column(position: Position, prompt: Prompt, move: ChooseColumn) -> Non
 
 
 def offer_sites(position: Position, prompt: Prompt) -> list[Move]:
-    return [BuildWarehouse(CELLS[spot]) for spot in spots_in(sites(position, prompt))]
+    spots = spots_in(sites(position, position.seats[prompt.seat]))
+    return [BuildWarehouse(CELLS[spot]) for spot in spots]
 
 
 def build_warehouse(position: Position, prompt: Prompt, move: BuildWarehouse) -> None:

@@ -4,7 +4,7 @@ from statistics import mean
 
 import pytest
 
-from benchmarks.balance_manila import barred_bots, challenge, exploit_bots, play
+from benchmarks.balance_manila import barred_bots, challenge, exploit_bots, first_greedy, play
 from engines.manila import GAME, events
 from tests.engines.manila.support import of_type
 
@@ -31,6 +31,11 @@ def test_greedy_fishes_and_takes_tiles_under_version_2_as_it_did_not_before():
 )
 def test_a_bot_with_one_idea_loses_to_greedy(name):
     _, leads = challenge(GAME, exploit_bots(GAME.greedy)[name], GAME.greedy, players=2, deals=2)
+    assert mean(leads) < 0
+
+
+def test_pricing_moves_beats_trying_them_as_version_1_does():
+    _, leads = challenge(GAME, first_greedy, GAME.greedy, players=2, deals=6)
     assert mean(leads) < 0
 
 
