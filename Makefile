@@ -3,17 +3,21 @@ BIN := .venv/bin
 FLOORS := .venv/floors
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint bench pins floors
+.PHONY: run test test-long lint bench pins floors
 
 # More flags go in ARGS: make run ARGS="--port 8080"
 run: .venv/installed
 	@exec $(BIN)/ladder up --demo $(ARGS)
 
 # Many tests wait on real servers, so four run at once even on two cores. Files start in the order
-# of their names, which puts the longest, the drills, early.
+# that tests/conftest.py gives them.
 PARALLEL := --numprocesses 4 --dist loadfile --no-loadscope-reorder
 test: .venv/installed-dev
-	$(BIN)/pytest $(PARALLEL) $(ARGS)
+	$(BIN)/pytest $(PARALLEL) -m 'not long' $(ARGS)
+
+# The drills, the deployment, an installed wheel, and whole sites in a browser.
+test-long: .venv/installed-dev
+	$(BIN)/pytest $(PARALLEL) -m long $(ARGS)
 
 lint: .venv/installed-dev node_modules
 	$(BIN)/ruff check .

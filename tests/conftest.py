@@ -18,6 +18,34 @@ gc.set_threshold(50_000)
 
 pytest_plugins = ["tests.support.fixtures", "tests.support.games", "tests.support.tiny"]
 
+# `make test-long` runs these, and `make test` the rest. Each starts a whole site of its own, and
+# breaks it, moves it or goes through it in a browser. The longest come first.
+LONG = (
+    "tests/drill/test_drill.py",
+    "tests/release/test_installed.py",
+    "tests/drill/test_one_machine.py",
+    "tests/ladder/competitions/test_a_term_in_a_browser.py",
+    "tests/ladder/runtime/test_up.py",
+    "tests/engines/test_adding_a_game.py",
+    "tests/ladder/web/test_in_a_browser.py",
+    "tests/drill/test_many_machines.py",
+    "tests/deploy/test_compose.py",
+    "tests/ladder/web/test_workers_in_a_browser.py",
+    "tests/ladder/operations/test_backup.py",
+    "tests/ladder/friendlies/test_on_a_site.py",
+    "tests/ladder/web/test_removal_in_a_browser.py",
+    "tests/ladder/web/test_match_filters_in_a_browser.py",
+    "tests/ladder/accounts/test_in_a_browser.py",
+)
+# The longest of the rest.
+EARLY = (
+    "tests/ladder/web/test_taking_a_seat.py",
+    "tests/ladder/access/test_every_route.py",
+    "tests/ladder/web/test_accessibility.py",
+    "tests/engines/test_conformance.py",
+    "tests/workers/hosting/",
+)
+
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
@@ -37,10 +65,19 @@ def pytest_runtest_makereport(item, call):
     return report
 
 
+def place_in_a_run(item):
+    first = (*LONG, *EARLY)
+    return next((n for n, file in enumerate(first) if item.nodeid.startswith(file)), len(first))
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A test that touches the database, or a running site, is one of the service's."""
+    # So that no run ends with one process on a long file.
+    items.sort(key=place_in_a_run)
     for item in items:
+        if item.nodeid.startswith(LONG):
+            item.add_marker(pytest.mark.long)
         uses_service = {"db", "transactional_db", "site"} & set(item.fixturenames)
         if uses_service or item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.service)

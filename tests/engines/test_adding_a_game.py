@@ -1,6 +1,6 @@
 """Follows docs/adding-a-game.md, with the page's own commands and code, outside the checkout.
 
-tests/release/check_installed.py does the like beside a wheel, and without `pip install -e`.
+tests/release/test_installed.py does the like beside a wheel, and without `pip install -e`.
 """
 
 import re

@@ -1,6 +1,5 @@
 """A copy installed outside the checkout, with only its declared dependencies.
 
-It takes a minute or two, so it runs by name: pytest tests/release/check_installed.py
 CHECK_FROM=git installs from a git URL and not from a wheel, and CHECK_PYTHON picks the Python.
 """
 

@@ -1,4 +1,4 @@
-"""What the site gives a newcomer. `release/check_installed.py` installs it."""
+"""What the site gives a newcomer. `release/test_installed.py` installs it."""
 
 import io
 import sys
