@@ -1,8 +1,9 @@
 """What anyone may know of a game: all but the face-down typhoon tiles and the tower's luck."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from engines.contract import View
+from engines.contract import View, blank_view
 from engines.manila.grid import CELLS, cells_in
 from engines.manila.landscape import Anchor, Island
 from engines.manila.names import Action, Cell, Phase, Ship, TileName
@@ -66,35 +67,38 @@ class ManilaView(View, kw_only=True):
     typhoon_strength: int
 
 
+_BLANK = blank_view(ManilaView)
+
+
 def build_view(position: Position, seat: int | None) -> ManilaView:
-    return ManilaView(
-        seat=seat,
-        to_act=position.to_act,
-        turn=position.turn,
-        options=_OPTIONS,
-        phase=position.phase,
-        season=position.season,
-        round=position.round,
-        first_player=position.first_player,
-        turns_begun=position.turns_begun,
-        prompts=position.pending[::-1],
-        players=[_player_view(position, player) for player in position.seats],
-        actions=round_actions(position),
-        ap=round_ap(position),
-        action_space=position.action_space,
-        round_spaces=position.round_spaces.copy(),
-        tower=position.tower,
-        map=position.landscape.rows,
-        islands=position.landscape.island_list,
-        anchors=position.landscape.anchor_list,
-        finished_islands=position.finished_islands(),
-        fields=position.fields,
-        field_supply=position.field_supply.copy(),
-        plant_supply=position.plant_supply.copy(),
-        tile_slots=position.slots.copy(),
-        typhoon_tiles=position.typhoons,
-        typhoon_strength=position.typhoon_strength,
-    )
+    view = replace(_BLANK)
+    view.seat = seat
+    view.to_act = position.to_act
+    view.turn = position.turn
+    view.options = _OPTIONS
+    view.phase = position.phase
+    view.season = position.season
+    view.round = position.round
+    view.first_player = position.first_player
+    view.turns_begun = position.turns_begun
+    view.prompts = position.pending[::-1]
+    view.players = [_player_view(position, player) for player in position.seats]
+    view.actions = round_actions(position)
+    view.ap = round_ap(position)
+    view.action_space = position.action_space
+    view.round_spaces = position.round_spaces.copy()
+    view.tower = position.tower
+    view.map = position.landscape.rows
+    view.islands = position.landscape.island_list
+    view.anchors = position.landscape.anchor_list
+    view.finished_islands = position.finished_islands()
+    view.fields = position.fields
+    view.field_supply = position.field_supply.copy()
+    view.plant_supply = position.plant_supply.copy()
+    view.tile_slots = position.slots.copy()
+    view.typhoon_tiles = position.typhoons
+    view.typhoon_strength = position.typhoon_strength
+    return view
 
 
 def _player_view(position: Position, player: Player) -> PlayerView:
