@@ -16,7 +16,12 @@ RELEASED = [
     ("manifest", 1, 2, {}, "0ee1c624919d6d94"),
     ("manifest", 1, 3, {"mode": "expert"}, "144a1fc2e137a22b"),
     ("manila", 1, 2, {}, "bbf632bb79118e80"),
+    ("manhattan-project", 2, 2, {}, "842ff41177c60ad6"),
+    ("manifest", 2, 2, {}, "a8941bb13a543658"),
+    ("manifest", 2, 3, {"mode": "expert"}, "bd1ac67ff0e6ffd8"),
+    ("manila", 2, 2, {}, "2c2508399149ab3e"),
 ]
+OF_FIRST_RULES = RELEASED[3]
 
 
 def digest_of_play(game, state):
@@ -36,6 +41,6 @@ def test_search_plays_as_it_did(game_id, rules, players, options, digest):
 
 
 def test_a_search_that_asks_for_no_version_follows_the_rules_of_its_match():
-    game_id, rules, players, options, digest = RELEASED[-1]
+    game_id, rules, players, options, digest = OF_FIRST_RULES
     state = get_game(game_id, rules).start(players, "as released", options)
     assert digest_of_play(get_game(game_id), state) == digest
