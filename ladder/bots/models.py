@@ -165,9 +165,9 @@ class FormerName(models.Model):
         return self.name
 
     @classmethod
-    def held(cls, name: str) -> models.QuerySet["FormerName"]:
+    def held(cls, *names: str) -> models.QuerySet["FormerName"]:
         rows = cls.objects.alias(lowered=Lower("name")).order_by()
-        return rows.filter(lowered=name.lower(), bot__deleted_at=None)
+        return rows.filter(lowered__in=[name.lower() for name in names], bot__deleted_at=None)
 
 
 class BotVersion(models.Model):

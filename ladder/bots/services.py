@@ -65,8 +65,8 @@ def ensure_house_bots() -> None:
     named = Bot.objects.alias(lowered=Lower("name")).filter(lowered__in=list(names_and_games))
     existing = {bot.name.lower(): bot for bot in named.prefetch_related("versions")}
     # A name leads to one bot only.
-    former = FormerName.objects.alias(lowered=Lower("name"))
-    former.filter(lowered__in=names_and_games.keys() - existing, bot__deleted_at=None).delete()
+    former = FormerName.held(*names_and_games.keys() - existing)
+    FormerName.objects.filter(pk__in=former.values("pk")).delete()
     for name, game in names_and_games.items():
         if name not in existing:
             house_versions.start(Bot.objects.create(name=name, game=game, kind=Bot.Kind.HOUSE))
@@ -260,6 +260,8 @@ def roll_back(user: Actor, version: BotVersion) -> None:
     """Make it the one that plays, even once an upload that is being validated has passed."""
     access.require(user, Act.CHANGE_BOT, version.bot)
     bot = version.bot.locked()
+    if bot.kind == Bot.Kind.HOUSE and bot.active_version != version:
+        raise Conflict(f"{bot} is a house bot, so a match's rules decide which version plays.")
     version.refresh_from_db(fields=["status"])
     if version.status not in choices.VALIDATED:
         raise Conflict(f"{version} is {version.status}. Only a validated version can play.")

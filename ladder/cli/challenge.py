@@ -43,7 +43,8 @@ def challenge(
 
     site = current_site()
     site.user()
-    names = {bot: own_bot.with_version(bot) for bot in bots if not own_bot.is_a_kind(bot)}
+    named = [bot for bot in bots if not own_bot.is_a_kind(own_bot.split_version(bot)[0])]
+    names = {bot: own_bot.with_version(bot) for bot in named}
     game = _game_of(site, next(iter(names.values()), None))
     asked = {
         "game": game,

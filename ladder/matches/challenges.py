@@ -173,7 +173,8 @@ def _check_house_versions(terms: Match, named: list[BotVersion]) -> None:
             raise ValidationError(
                 {
                     "bots": f"{asked} plays version {asked.number} of the rules, and this "
-                    f"challenge is under version {terms.rules_version}. Name the bot alone."
+                    f"challenge is under version {terms.rules_version}. Ask for those rules, "
+                    "or name the bot alone."
                 }
             )
 

@@ -156,7 +156,7 @@ class PlayAgainSerializer(serializers.Serializer):
     all = serializers.BooleanField(required=False, help_text="Every team that has been played.")
     fresh_deals = serializers.BooleanField(default=False, help_text="With `all`.")
     new_opponents = serializers.BooleanField(
-        default=False, help_text="With `all`, from a host: pin the opponents' active versions."
+        default=False, help_text="With `all`, from a host: pin reference bots' active versions."
     )
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 
 from ladder import access
 from ladder.access import Act, Actor
-from ladder.bots import choices, fleet, services, uploads
+from ladder.bots import choices, fleet, house_versions, services, uploads
 from ladder.bots.models import Bot, BotVersion
 from ladder.competitions import people
 from ladder.friendlies.opening import why_not_met
@@ -114,7 +114,9 @@ def _tournaments(user: Actor, bot: Bot) -> list[tuple[Any, BotVersion | None]]:
         if tournament.started_at or tournament.is_over:
             version = entry.version
         else:
-            version = choices.last(bot, extensions.deadline_of(tournament, bot.team_id))
+            house = house_versions.by_bot(tournament.game, tournament.rules_version)
+            deadline = extensions.deadline_of(tournament, bot.team_id)
+            version = house.get(bot.pk) or choices.last(bot, deadline)
         found.append((entry, version))
     return found
 

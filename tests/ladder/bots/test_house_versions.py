@@ -10,6 +10,7 @@ from ladder.milestones import services as milestones
 from tests.ladder.competitions.course import class_of_two_teams
 from tests.ladder.ladders.running import URL, entrants, entry_of, new_ladder, tick, unfinished
 from tests.ladder.tournaments import playing as cups
+from tests.ladder.web.pages import visitor, words
 from tests.support.rows import (
     GAME,
     add_workers,
@@ -60,6 +61,13 @@ def test_an_upgrade_leaves_a_season_its_house_bots_until_new_rules_are_chosen(mo
         assert [row["version"] for row in rows if row["bot"] == GREEDY] == [season]
 
 
+def test_nobody_chooses_a_house_bots_version(organiser):
+    greedy = house_bot("greedy")
+    refused = client_of(organiser).post(f"/api/v1/bots/{greedy}/versions/1/activate/")
+    assert refused.status_code == 409 and b"rules decide" in refused.content
+    assert "Roll back" not in words(visitor(organiser).get(f"/bots/{greedy}/"))
+
+
 def test_a_season_on_older_rules_keeps_the_older_version():
     ladder, greedy = new_ladder(), house_bot("greedy")
     ladders.change_ladder(SITE, ladder, rules_version=1)
@@ -75,6 +83,7 @@ def test_a_tournament_shows_and_draws_the_version_of_its_rules(rules):
     route = f"/api/v1/tournaments/{cup.slug}/entries/"
     rows = client_of(None).get(route).json()["results"]
     assert [row["chosen_version"] for row in rows] == [rules, 1]
+    assert f"version {rules}" in words(visitor().get(f"/bots/{GREEDY}/")).rpartition("cup")[2]
     cups.tick(cup)
     assert greedy_versions(cups.open_matches(cup)) == {rules}
 

@@ -174,6 +174,7 @@ def test_a_slip_in_naming_a_bot_or_a_version_is_named(log_in, ada):
         "rollback mine": "Give the version's number",
         "rollback mine/ 9": "mine has no version 9",
         "challenge greedy random": "to say which game",
+        "challenge mine greedy@1": "plays version 1 of the rules",
         "challenge mine@9 mine": "mine has no version 9",
     }.items():
         with pytest.raises(Refusal, match=cause):
