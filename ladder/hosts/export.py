@@ -1,7 +1,8 @@
 """Every team's graded source as one zip, a folder each, made as it is sent."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -29,22 +30,28 @@ def sources(
     """Of that contest. With none, what each team had graded last, or else will have next."""
     access.require(user, Act.OVERSEE, competition)
     rows = _archives(competition, contest)
-    if rows:
+    first = list(islice(rows, 1))
+    if first:
         # Now, while storage that is away can still be answered with an error.
-        default_storage.exists(rows[0][2])
+        default_storage.exists(first[0][2])
     log.note(user, competition, f"Downloaded the sources of {contest or competition}.")
-    return zips.streamed(_members(rows))
+    return zips.streamed(_members(chain(first, rows)))
 
 
-def _archives(competition: Competition, contest: Milestone | Tournament | None) -> list[Archive]:
-    teams = competition.teams.competing().order_by("pk")
+def _archives(
+    competition: Competition, contest: Milestone | Tournament | None
+) -> Iterator[Archive]:
     coming = _next_milestone(competition, contest)
-    chosen = selection.selections(coming, teams, choices.VALIDATED) if coming else []
-    to_grade = {each.team.pk: each.version.file.name for each in chosen if each.version}
     versions = _versions(competition, contest, coming)
     kept = versions.exclude(version__status=BotVersion.Status.REMOVED).exclude(version__file="")
-    rows = teams.values_list("pk", "name", Subquery(kept.values("version__file")[:1]))
-    return [(pk, name, file) for pk, name, played in rows if (file := played or to_grade.get(pk))]
+    teams = competition.teams.competing().order_by("pk")
+    rows = teams.annotate(played=Subquery(kept.values("version__file")[:1]))
+    ungraded = rows.filter(played=None)
+    chosen = selection.selections(coming, ungraded, choices.VALIDATED) if coming else []
+    to_grade = {each.team.pk: each.version.file.name for each in chosen if each.version}
+    for pk, name, played in rows.values_list("pk", "name", "played").iterator(100):
+        if file := played or to_grade.get(pk):
+            yield pk, name, file
 
 
 def _next_milestone(
@@ -70,7 +77,7 @@ def _versions(
     return hosted.filter(version__status__in=choices.VALIDATED).order_by("-pk")
 
 
-def _members(archives: list[Archive]) -> Iterator[zips.Member]:
+def _members(archives: Iterable[Archive]) -> Iterator[zips.Member]:
     for pk, name, file in archives:
         folder = folder_of(pk, name)
         with default_storage.open(file) as stored, ZipFile(stored) as source:

@@ -59,7 +59,7 @@ class MilestoneForm(ContestedForm):
     description = Prose(max_length=5000, required=False)
     opponents = forms.MultipleChoiceField(
         widget=forms.CheckboxSelectMultiple,
-        help_text="A team plays each in turn. The versions shown are pinned, but a house bot's follows the rules.",
+        help_text="A team plays each in turn. Versions are pinned; a house bot's, by the rules.",
     )
     tiers = TiersField()
     layout = [

@@ -166,6 +166,7 @@ def test_a_download_waits_out_a_429_but_not_for_ever(monkeypatch, tmp_path):
 def test_a_slip_in_naming_a_bot_or_a_version_is_named(log_in, ada):
     hosted_bot(ada, "mine")
     log_in(ada)
+    house_bot("greedy")
     for words, cause in {
         "versions": "no bot.toml, so name the bot",
         "versions ~nobody": "no bot called '~nobody'",
