@@ -4,7 +4,7 @@ import json
 import os
 import sys
 import tempfile
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
@@ -90,8 +90,8 @@ def fill_class(host, member, archive):
     post(f"{CLASS}members/", user="grace")
     send(member, "bots/", name="agent", kind="hosted", competition="cs101")
     upload(member, "agent@cs101", archive)
-    soon = (datetime.now(UTC) + timedelta(seconds=3)).isoformat()
-    post(f"{CLASS}milestones/", slug="m1", due_at=soon, opponents=["greedy"], games=2)
+    now = datetime.now(UTC).isoformat()
+    post(f"{CLASS}milestones/", slug="m1", due_at=now, opponents=["greedy"], games=2)
     wait_for(lambda: host.get(milestone).json()["status"] == "finished", "the marks")
     post(f"{milestone}overrides/", team="Blue", points=0.5, reason="Handed in on paper.")
     post(f"{milestone}release/")

@@ -3,6 +3,7 @@
 CHECK_FROM=git installs from a git URL and not from a wheel, and CHECK_PYTHON picks the Python.
 """
 
+import csv
 import os
 import re
 import shutil
@@ -15,6 +16,8 @@ import httpx
 import pytest
 from bs4 import BeautifulSoup
 
+from tests.promises.capture import CLASS, fill_class
+from tests.promises.releases import RELEASES
 from tests.support import lecturer
 from tests.support.browser import chromium
 from tests.support.site import AS_RELEASED, new_site, wait_for
@@ -94,6 +97,15 @@ def test_a_starter_in_each_language_goes_from_nothing_to_ranked(installed):
     wait_for(lambda: rated(installed).keys() >= set(bots), "the starters to be ranked")
     assert [rated(installed)[bot]["forfeits"] for bot in bots] == [0] * len(bots)
     assert "my-rust" in succeed(installed, "standings", GAME)
+
+
+def test_a_class_goes_from_roster_to_marks(installed):
+    member = installed.api(installed.add_user("grace")["token"])
+    host = installed.first_login()
+    # An archive as a release's author made it.
+    fill_class(host, member, RELEASES[0] / "bot.zip")
+    marks = csv.DictReader(host.get(f"{CLASS}marks.csv").content.decode("utf-8-sig").splitlines())
+    assert {row["user"]: row["m1_played"] for row in marks} == {"zoe-roe": "0", "grace": "2"}
 
 
 def test_a_game_installed_beside_it_conforms_and_a_bot_is_rated_and_watched_there(installed):
