@@ -1,8 +1,8 @@
 """Every team's graded source as one zip, a folder each, made as it is sent."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -29,18 +29,19 @@ def sources(
 ) -> Iterator[bytes]:
     """Of that contest. With none, what each team had graded last, or else will have next."""
     access.require(user, Act.OVERSEE, competition)
-    rows = _archives(competition, contest)
-    first = list(islice(rows, 1))
+    # Closed at once, as the database keeps a cursor for it, and the answer may never be read.
+    with closing(_archives(competition, contest)) as rows:
+        first = next(rows, None)
     if first:
         # Now, while storage that is away can still be answered with an error.
-        default_storage.exists(first[0][2])
+        default_storage.exists(first[2])
     log.note(user, competition, f"Downloaded the sources of {contest or competition}.")
-    return zips.streamed(_members(chain(first, rows)))
+    return zips.streamed(_members(_archives(competition, contest)))
 
 
 def _archives(
     competition: Competition, contest: Milestone | Tournament | None
-) -> Iterator[Archive]:
+) -> Generator[Archive, None, None]:
     coming = _next_milestone(competition, contest)
     versions = _versions(competition, contest, coming)
     kept = versions.exclude(version__status=BotVersion.Status.REMOVED).exclude(version__file="")
