@@ -41,7 +41,7 @@ def play_what_is_queued():
 
 
 def race(act):
-    """Two organisers each call `act` so many times."""
+    """Two organisers each call `act` at least so many times."""
     organisers = [client_of(make_user(f"olive{n}", organiser=True)) for n in range(2)]
     done = threading.Event()
 
@@ -51,9 +51,12 @@ def race(act):
         connection.close()
 
     def organise(number):
-        chance = random.Random(number)
+        chance, statuses = random.Random(number), []
         try:
-            return [act(organisers[number], chance).status_code for _ in range(ACTS_EACH)]
+            # How many are refused is up to the race, so go on until enough have been carried out.
+            while len(statuses) < (ACTS_EACH if statuses.count(200) >= 5 else 10 * ACTS_EACH):
+                statuses.append(act(organisers[number], chance).status_code)
+            return statuses
         finally:
             connection.close()
 
